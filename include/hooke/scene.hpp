@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace hooke {
+
+struct Document;
+
+/// A scene as its author wrote it. Reading checks the syntax; a `Simulation` checks the meaning.
+class Scene {
+ public:
+  /// Throws `InputError`.
+  static Scene load(const std::filesystem::path& file);
+  /// `name` stands for the file in messages; tables and meshes are looked for in `folder`.
+  static Scene parse(std::string_view json, std::string name = "scene", std::filesystem::path folder = ".");
+
+  /// Gives a parameter another value: a number, a number with a unit, or an expression. Throws `InputError`.
+  void set(std::string_view parameter, std::string_view value);
+  void set(std::string_view parameter, double value);
+
+  [[nodiscard]] std::string json() const;
+  [[nodiscard]] const std::shared_ptr<const Document>& document() const { return document_; }
+
+ private:
+  std::shared_ptr<const Document> document_;
+};
+
+/// The SI value of text such as "2.5", "40 ms" or "1/240", checked against `unit` ("s"; "1" for a pure number).
+/// Throws `InputError`.
+double quantity(std::string_view text, std::string_view unit);
+
+}  // namespace hooke

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hooke/error.hpp"
+#include "hooke/scene.hpp"
+
+namespace hooke {
+
+/// Overrides of the scene's `run` and `record`.
+struct RunOptions {
+  std::optional<double> until{}, sample{}, tolerance{}, step{};
+  std::optional<std::string> method{};  ///< auto, dop853, radau, verlet, realtime, rk4 or euler
+  std::optional<std::string> start{};   ///< as_drawn or equilibrium
+  std::optional<int> threads{};
+  std::vector<std::string> record{};
+  bool peaks = false;  ///< find the recorded outputs' extremes, between samples too
+};
+
+struct Event {
+  double time = 0;
+  std::string part, name;
+};
+
+struct Peak {
+  std::string output;
+  double min = 0, time_of_min = 0, max = 0, time_of_max = 0;
+};
+
+struct Statistics {
+  std::string method, simd;
+  std::int64_t steps = 0, rejected = 0, evaluations = 0, events = 0, nodes = 0, links = 0;
+  int threads = 1;
+  double setup_seconds = 0, step_seconds = 0;
+};
+
+/// A scene's scales at its start. A time or step that nothing limits is infinite.
+struct Scales {
+  int dimensions = 0;
+  double size = 0;
+  double fastest_time = 0;  ///< 1 / the fastest rate of oscillation or decay
+  double stable_step = 0;   ///< for `verlet`
+  std::string limiting_part;
+};
+
+/// Receives a run's results as they are made.
+class Observer {
+ public:
+  Observer() = default;
+  Observer(const Observer&) = delete;
+  Observer& operator=(const Observer&) = delete;
+  virtual ~Observer() = default;
+  /// One value per `Simulation::columns()`.
+  virtual void row(double time, std::span<const double> values) = 0;
+  virtual void event(const Event& /*event*/) {}
+  /// Called often, between rows too. Returning false interrupts the run.
+  virtual bool progress(double /*time*/) { return true; }
+};
+
+/// A scene in motion. Whatever advances it may throw `SolverError`, or `InputError` for a change that is bad input.
+class Simulation {
+ public:
+  /// Throws `InputError` with every problem in the scene.
+  explicit Simulation(const Scene& scene, const RunOptions& options = {});
+  Simulation(Simulation&&) noexcept;
+  Simulation& operator=(Simulation&&) noexcept;
+  ~Simulation();
+
+  /// Runs to the end, giving a row at each sample time. Returns false if the observer interrupted it.
+  bool run(Observer& observer);
+
+  /// Moves on to `time`, or to an earlier `stop`, and returns the events on the way.
+  std::vector<Event> advance_to(double time);
+  /// Changes a parameter now, as an entry of `changes` does.
+  void set(std::string_view parameter, double value);
+  /// Any output's value now. `energy.supplied`, `energy.dissipated` and `energy.error` must be among the recorded.
+  double value(std::string_view output);
+
+  [[nodiscard]] double time() const;
+  [[nodiscard]] double until() const;
+  [[nodiscard]] bool stopped() const;
+  /// The recorded outputs' names.
+  [[nodiscard]] const std::vector<std::string>& columns() const;
+  /// Grows if the run finds more to warn of.
+  [[nodiscard]] const std::vector<Diagnostic>& warnings() const;
+  /// The tables and meshes that were read.
+  [[nodiscard]] std::vector<std::filesystem::path> input_files() const;
+  /// Empty unless `RunOptions::peaks` was set.
+  [[nodiscard]] std::vector<Peak> peaks() const;
+  [[nodiscard]] Statistics statistics() const;
+  [[nodiscard]] Scales scales() const;
+
+ private:
+  struct Implementation;
+  std::unique_ptr<Implementation> implementation_;
+};
+
+}  // namespace hooke

@@ -1,0 +1,64 @@
+#include "base/suggest.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+
+namespace hooke {
+namespace {
+
+bool same_letter(char first, char second) {
+  return std::tolower(static_cast<unsigned char>(first)) == std::tolower(static_cast<unsigned char>(second));
+}
+
+/// Edits between two words, a swap of neighbours counting as one and letter case as none.
+std::size_t distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> older(to.size() + 1), old(to.size() + 1), row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (std::size_t i = 1; i <= from.size(); ++i) {
+    older.swap(old);
+    old.swap(row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= to.size(); ++j) {
+      row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (same_letter(from[i - 1], to[j - 1]) ? 0 : 1)});
+      if (i > 1 && j > 1 && same_letter(from[i - 1], to[j - 2]) && same_letter(from[i - 2], to[j - 1]))
+        row[j] = std::min(row[j], older[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string did_you_mean(std::string_view word, const std::vector<std::string>& known) {
+  constexpr std::size_t longest = 100;
+  if (word.size() > longest) return {};
+  const std::string* nearest = nullptr;
+  std::size_t least = std::max<std::size_t>(1, word.size() / 3) + 1;
+  for (const std::string& candidate : known) {
+    if (candidate.size() > longest) continue;
+    const std::size_t edits = distance(word, candidate);
+    if (edits < least) {
+      least = edits;
+      nearest = &candidate;
+    }
+  }
+  if (nearest == nullptr && word.size() >= 3) {
+    const auto longer = std::find_if(known.begin(), known.end(), [&](const std::string& candidate) {
+      return candidate.starts_with(word) || candidate.ends_with(word);
+    });
+    if (longer != known.end()) nearest = &*longer;
+  }
+  return nearest != nullptr ? " Did you mean '" + *nearest + "'?" : "";
+}
+
+std::string listed(const std::vector<std::string>& words, std::string_view last_link) {
+  std::string list;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (i > 0) list += i + 1 == words.size() ? " " + std::string(last_link) + " " : ", ";
+    list += words[i];
+  }
+  return list;
+}
+
+}  // namespace hooke

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scene/table.hpp"
+
+namespace hooke {
+
+/// What a name in an expression stands for.
+struct Symbol {
+  enum class Kind : std::uint8_t { constant, time, input, table };
+  Kind kind = Kind::constant;
+  double value = 0;
+  int input = 0;  ///< its place in the `inputs` of an evaluation
+  std::shared_ptr<const Table> table{};
+};
+
+struct Scope {
+  /// Asked for every name but the built-in ones; `called` tells whether brackets follow. May throw `ExpressionError`.
+  std::function<std::optional<Symbol>(std::string_view name, bool called)> find;
+  /// The names to suggest from when `find` has nothing.
+  std::function<std::vector<std::string>()> names;
+};
+
+/// Says what is wrong and what to do; the caller adds where.
+class ExpressionError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// The corners of an expression (comparisons, step, abs, floor, a table's segments…) are its switches. While their
+/// modes are held the expression is smooth, and each switch has a guard that is negative once its mode is out of date.
+struct Switches {
+  const double* modes = nullptr;  ///< null: every switch follows its argument
+  double* guards = nullptr;       ///< if not null, receives every switch's guard; infinity in a branch not taken
+  bool live = false;              ///< switches that depend on inputs follow their arguments; those of time alone hold
+};
+
+class Expression {
+ public:
+  /// Throws `ExpressionError`. The number of switches depends on the text and the kinds of its names, never on values.
+  static Expression compile(std::string_view text, const Scope& scope);
+  /// Whether a user's name would be hidden by a function, constant or keyword.
+  static bool is_built_in(std::string_view name);
+
+  /// Uses neither time nor inputs.
+  [[nodiscard]] bool is_constant() const;
+  [[nodiscard]] int switch_count() const;
+  /// Whether any switch depends on inputs, so that only its guard can find its corner.
+  [[nodiscard]] bool has_input_switches() const;
+
+  /// T is double, Dual or Jet. Where held modes give no finite value (a root past its corner), the live one is given.
+  template <class T>
+  [[nodiscard]] T evaluate(const T& time, const T* inputs, const Switches& switches = {}) const;
+
+  /// Brings `modes` up to date, so that no guard is negative, and tells whether any changed.
+  bool settle(double time, const double* inputs, double* modes) const;
+
+  /// The first time in (from, to] at which a switch of time alone is out of date, exact to the last bit; else infinity.
+  [[nodiscard]] double first_corner(double from, double to, const double* modes) const;
+  /// A time in (from, to) inside a smooth pulse that a step over that span could miss; else infinity.
+  [[nodiscard]] double hidden_pulse(double from, double to, const double* modes) const;
+
+  struct Program;
+
+ private:
+  std::shared_ptr<const Program> program_;
+};
+
+}  // namespace hooke

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace hooke {
+
+/// Powers of the base units. Angles have none, as in SI.
+struct Dimension {
+  int length = 0, mass = 0, time = 0;
+  bool operator==(const Dimension&) const = default;
+};
+
+struct Quantity {
+  double value = 0;  ///< in SI
+  Dimension dimension;
+  std::string unit;  ///< as written
+};
+
+/// A number followed by a unit, such as "40 kN/m"; nothing if the text is anything else, a bare number included.
+std::optional<Quantity> parse_quantity(std::string_view text);
+
+/// What is wrong with giving `quantity` to a field in `unit` ("N/m", "rad/s", "1"); empty if it fits.
+std::string unit_mismatch(const Quantity& quantity, std::string_view unit);
+
+}  // namespace hooke

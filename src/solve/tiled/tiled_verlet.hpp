@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/linear_links.hpp"
+
+namespace hooke {
+
+/// A rigid half-space that the tiled nodes meet by their radii.
+struct TiledGround {
+  std::vector<double> point, normal;
+  double friction = 0, static_friction = 0, restitution = 0;
+};
+
+/// Arrays "per coordinate" are indexed node·dimensions + axis. Everything is copied.
+struct TiledProblem {
+  int dimensions = 2;
+  const LinearLinks* links = nullptr;
+  std::span<const double> inverse_mass{};   ///< per node; zero holds it still
+  std::span<const std::int32_t> outside{};  ///< nodes that the caller moves, in rising order
+  std::span<const double> drag{};           ///< per node, N·s/m against the wind; or empty
+  std::span<const double> radius{};         ///< per node; or empty
+  std::vector<TiledGround> grounds{};
+  int threads = 1;
+};
+
+/// The rest of the scene, called on the caller's thread. Its arrays are indexed (place in `outside`)·dimensions + axis.
+class TiledSurroundings {
+ public:
+  TiledSurroundings() = default;
+  TiledSurroundings(const TiledSurroundings&) = delete;
+  TiledSurroundings& operator=(const TiledSurroundings&) = delete;
+  virtual ~TiledSurroundings() = default;
+
+  struct Ahead {
+    std::span<double> position, velocity;  ///< of the outside nodes; the velocity is the predicted one
+    std::span<double> gravity, wind;
+  };
+  /// Fills in the surroundings as they are at the end of step number `step` (from 0) of this `advance`.
+  virtual void begin_step(std::int64_t step, const Ahead& ahead) = 0;
+
+  struct Outcome {
+    std::span<const double> force;  ///< of the links on the outside nodes, at the end of the step
+    double dissipation = 0;         ///< W, in dampers and drag at the end of the step
+    double impact_loss = 0;         ///< J, to the grounds over the step
+  };
+  virtual void end_step(std::int64_t step, const Outcome& outcome) = 0;
+};
+
+/// Per coordinate. Entries of outside nodes are neither read nor written.
+struct TiledState {
+  std::span<double> position, velocity;
+  std::span<double> acceleration;  ///< from links, gravity and drag
+  std::span<double> support{};     ///< if not empty, receives the grounds' force at the end
+  std::span<double> pressure{};    ///< if not empty, receives per node the sum of their normal forces
+};
+
+/// Velocity Verlet for linear links, vectorised and threaded:
+///
+///     u = v + h/2·a      x' = x + h·u      w = u + h/2·a      a' = f(x', w)/m      v' = u + h/2·a'
+///
+/// The dampers see the predicted velocity w, which keeps the order at two. The result is the same to the bit for any
+/// number of threads, and however the steps are shared among calls.
+class TiledVerlet {
+ public:
+  explicit TiledVerlet(const TiledProblem& problem);
+  TiledVerlet(const TiledVerlet&) = delete;
+  TiledVerlet& operator=(const TiledVerlet&) = delete;
+  ~TiledVerlet();
+
+  void advance(const TiledState& state, std::int64_t steps, double step, TiledSurroundings& surroundings);
+
+  /// The threads in use: fewer than asked for when the scene is too small to share.
+  [[nodiscard]] int threads() const;
+  /// The instruction set in use.
+  [[nodiscard]] static std::string simd();
+
+ private:
+  struct Implementation;
+  std::unique_ptr<Implementation> implementation_;
+};
+
+}  // namespace hooke
