@@ -24,4 +24,7 @@ std::optional<Quantity> parse_quantity(std::string_view text);
 /// What is wrong with giving `quantity` to a field in `unit` ("N/m", "rad/s", "1"); empty if it fits.
 std::string unit_mismatch(const Quantity& quantity, std::string_view unit);
 
+/// A sentence of advice if the text looks like a number with an unknown unit ("40 kn/m", "3 lbs"); else empty.
+std::string unit_hint(std::string_view text);
+
 }  // namespace hooke

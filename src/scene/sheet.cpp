@@ -1,0 +1,204 @@
+#include "scene/sheet.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "scene/sheet_layout.hpp"
+#include "scene/sheet_scanner.hpp"
+#include "scene/text_file.hpp"
+#include "scene/text_scan.hpp"
+
+namespace hooke {
+namespace {
+
+using namespace text_scan;
+
+constexpr std::size_t most_columns = 100'000;
+
+/// The marks that a column or a file uses in numbers that can be read only one way.
+struct Evidence {
+  bool point = false, comma = false;  ///< as the decimal mark
+  bool grouped = false;               ///< the other mark stands between thousands
+
+  void add(std::string_view cell) {
+    const bool has_point = contains(cell, "."), has_comma = contains(cell, ",");
+    const auto marks = std::count_if(cell.begin(), cell.end(), [](char mark) { return mark == '.' || mark == ','; });
+    if (marks == 0 || (marks == 1 && (has_point ? point : comma))) return;  // nothing new to learn
+    const bool with_point = parse_grouped_number(cell, '.').has_value();
+    if (with_point == parse_grouped_number(cell, ',').has_value()) return;
+    (with_point ? point : comma) = true;
+    grouped = grouped || (with_point ? has_comma : has_point);
+  }
+};
+
+/// Cells that slip into the wrong column would be misread without a sign, so rows must keep to the table's width.
+void check_width(const SheetRecord& row, const SheetLayout& layout, const SheetRecord& first, std::size_t named,
+                 const std::string& file) {
+  const bool has_header = !layout.headers.empty();
+  const std::size_t width = has_header ? layout.headers.size() : first.width;
+  const std::size_t filled = has_header ? named : first.cells.size();
+  const bool too_many = row.width > width && row.cells.size() > filled;
+  const bool too_few = row.width < filled && (!has_header || layout.separator == ' ');
+  if (!too_many && !too_few) return;
+  const char* remedy = too_few ? "Fill in the missing cells, or start whichever line is not data with #."
+                       : layout.separator == ','
+                           ? "If numbers have commas in them, use decimal points and nothing between thousands. "
+                             "Otherwise give every column a header, and start titles and notes with #."
+                           : "Give every column a header, and start titles and notes with #.";
+  refuse(file, row.line,
+         fmt::format("the row {} has {} cell{}, but {} {} has {}. {}", excerpt(row.text), row.cells.size(),
+                     row.cells.size() == 1 ? "" : "s", has_header ? "the header on line" : "line",
+                     has_header ? layout.header_line : first.line, filled, remedy));
+}
+
+/// Two stray quotes would swallow the rows between them.
+void check_quotes(const SheetRecord& row, char separator, const std::string& file) {
+  for (std::string_view rest : row.cells)
+    for (take_line(rest); !rest.empty();) {
+      const std::string_view line = take_line(rest);
+      if (contains(line, {&separator, 1}) && parse_number(trimmed(line.substr(0, line.find(separator)))))
+        refuse(file, row.line,
+               "a quote opens here and runs on over the rows below. Close it on this line, or remove it.");
+    }
+}
+
+}  // namespace
+
+Sheet Sheet::read(const std::filesystem::path& path, const std::vector<std::string>& expected_headers) {
+  return parse(read_text_file(path), path.string(), expected_headers);
+}
+
+Sheet Sheet::parse(std::string text, std::string file, const std::vector<std::string>& expected_headers) {
+  Sheet sheet;
+  sheet.text_ = std::move(text);
+  sheet.file_ = std::move(file);
+  if (sheet.text_.size() > static_cast<std::size_t>(std::numeric_limits<int>::max()))
+    refuse(sheet.file_, 0, "the text is over the limit of 2 GiB. Thin it out or split it.");
+  const SheetLayout layout = find_sheet_layout(sheet.text_, sheet.file_, expected_headers);
+  sheet.separator_ = layout.separator;
+  sheet.header_line_ = layout.header_line;
+  sheet.headers_ = layout.headers;
+  while (!sheet.headers_.empty() && sheet.headers_.back().empty()) sheet.headers_.pop_back();
+  sheet.columns_ = sheet.headers_.size();
+
+  SheetScanner scanner(sheet.text_, layout.separator);
+  bool has_commas = false;
+  for (SheetRecord row, first; scanner.next(row);) {
+    if (row.is_comment || row.line < layout.data_line) continue;
+    if (row.cells.size() > most_columns)
+      refuse(sheet.file_, row.line,
+             fmt::format("the row has more than {} cells. Give one point per line.", most_columns));
+    if (sheet.lines_.empty()) first = row;
+    check_width(row, layout, first, sheet.headers_.size(), sheet.file_);
+    if (row.has_quotes) check_quotes(row, layout.separator, sheet.file_);
+    if (row.has_quotes || layout.separator != ',') has_commas = has_commas || contains(row.text, ",");
+    for (const std::string_view cell : row.cells) sheet.cells_.push_back(sheet.keep(cell, row.has_quotes));
+    sheet.first_cells_.push_back(static_cast<std::uint32_t>(sheet.cells_.size()));
+    sheet.lines_.push_back(row.line);
+    sheet.columns_ = std::max(sheet.columns_, row.cells.size());
+  }
+  if (!sheet.headers_.empty()) sheet.headers_.resize(sheet.columns_);
+  if (has_commas || layout.separator == ';') sheet.find_decimal_marks();
+  return sheet;
+}
+
+/// Turns doubled quotes into single ones in place.
+Sheet::Span Sheet::keep(std::string_view cell, bool has_quotes) {
+  const auto start = static_cast<std::uint32_t>(cell.data() - text_.data());
+  if (!has_quotes) return {start, static_cast<std::uint32_t>(cell.size())};
+  std::uint32_t size = 0;
+  for (std::size_t i = 0; i < cell.size(); ++i) {
+    if (cell.substr(i).starts_with("\"\"")) ++i;
+    text_[start + size++] = cell[i];
+  }
+  return {start, size};
+}
+
+/// "1,234" and "1.234" can each be read two ways. The other numbers of the column settle it, or else those of the file.
+/// Reading a mark as thousands takes more proof than reading it as decimal, since hand-edited files mix their marks.
+void Sheet::find_decimal_marks() {
+  std::vector<Evidence> columns(columns_);
+  for (std::size_t row = 0; row < rows(); ++row)
+    for (std::size_t column = 0; column < first_cells_[row + 1] - first_cells_[row]; ++column)
+      columns[column].add(cell(row, column));
+  Evidence whole;
+  for (const Evidence& column : columns) {
+    whole.point = whole.point || column.point;
+    whole.comma = whole.comma || column.comma;
+  }
+  if (!whole.comma && separator_ != ';') {
+    whole.grouped = separator_ == ',' && whole.point;
+    whole.point = true;
+  }
+  for (const Evidence& column : columns) {
+    const Evidence& used = column.point || column.comma ? column : whole;
+    marks_.push_back({used.point == used.comma ? '\0' : used.point ? '.' : ',', column.grouped || whole.grouped});
+  }
+}
+
+std::optional<std::size_t> Sheet::find_column(std::string_view header) const {
+  const std::string wanted = tidy_header(header), lower_wanted = lower_case(wanted);
+  if (wanted.empty()) return std::nullopt;
+  constexpr int no_fit = 5;
+  const auto distance = [&](std::size_t column) {
+    const std::string name = tidy_header(headers_[column]), lower = lower_case(name);
+    if (name == wanted) return 0;
+    if (without_label(name) == wanted) return 1;
+    if (lower == lower_wanted) return 2;
+    if (without_label(lower) == lower_wanted) return 3;
+    return lower == without_label(lower_wanted) ? 4 : no_fit;  // two labels that differ are two different things
+  };
+  std::vector<int> distances(headers_.size());
+  for (std::size_t column = 0; column < headers_.size(); ++column) distances[column] = distance(column);
+  const auto best = std::min_element(distances.begin(), distances.end());
+  if (best == distances.end() || *best == no_fit) return std::nullopt;
+  if (const auto rival = std::find(best + 1, distances.end(), *best); rival != distances.end())
+    refuse(file_, header_line_,
+           fmt::format("columns {} and {} both go by {}. Rename one of them, or give the name in full.",
+                       best - distances.begin() + 1, rival - distances.begin() + 1, excerpt(wanted)));
+  return static_cast<std::size_t>(best - distances.begin());
+}
+
+std::string_view Sheet::cell(std::size_t row, std::size_t column) const {
+  if (row >= rows() || column >= first_cells_[row + 1] - first_cells_[row]) return {};
+  const Span span = cells_[first_cells_[row] + column];
+  return {text_.data() + span.start, span.size};
+}
+
+std::optional<double> Sheet::try_number(std::size_t row, std::size_t column) const {
+  const std::string_view text = cell(row, column);
+  if (separator_ == '\t' && contains(text, " ")) return std::nullopt;  // as likely two columns as thousands
+  const auto with_point = parse_grouped_number(text, '.');
+  if (column >= marks_.size()) return with_point;
+  const char mark = marks_[column].decimal;
+  if (with_point && mark == '.' && !contains(text, ",")) return with_point;
+  const auto with_comma = parse_grouped_number(text, ',');
+  if (!with_point || !with_comma || with_point == with_comma) return with_point ? with_point : with_comma;
+  if (mark == '\0' || (!marks_[column].grouped && !contains(text, {&mark, 1}))) return std::nullopt;
+  return mark == '.' ? with_point : with_comma;
+}
+
+double Sheet::number(std::size_t row, std::size_t column) const {
+  if (const auto value = try_number(row, column)) return *value;
+  const std::string_view text = cell(row, column);
+  std::string where = fmt::format("column {}", column + 1);
+  if (column < headers_.size() && !headers_[column].empty()) where += fmt::format(" ({})", excerpt(headers_[column]));
+  if (text.empty())
+    refuse(file_, line(row),
+           fmt::format("{} is empty. Fill in a number, or start the line with # to leave it out.", where));
+  const auto with_point = parse_grouped_number(text, '.'), with_comma = parse_grouped_number(text, ',');
+  if (with_point && with_comma && with_point != with_comma)
+    refuse(file_, line(row),
+           fmt::format(
+               "{} in {} may mean {} or {}. Save the file with nothing between thousands, or add a 0 to the decimals.",
+               excerpt(text), where, *with_point, *with_comma));
+  refuse(file_, line(row),
+         fmt::format("{} in {} is not a finite number. Write a plain number such as -1.5 or 2e-3, or start the line "
+                     "with # if it is not data.",
+                     excerpt(text), where));
+}
+
+}  // namespace hooke

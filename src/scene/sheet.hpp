@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace hooke {
+
+/// A delimited text file: CSV and its cousins. Rows and columns count from 0, and rows are data rows only.
+class Sheet {
+ public:
+  /// `expected_headers` identify the header row where the data need not be numbers: it is the first row that has the
+  /// most of them, and at least two. Throws `InputError`.
+  static Sheet read(const std::filesystem::path& path, const std::vector<std::string>& expected_headers = {});
+  /// `text` is as `decode_text` gives it; `file` is for messages.
+  static Sheet parse(std::string text, std::string file, const std::vector<std::string>& expected_headers = {});
+
+  [[nodiscard]] const std::string& file() const { return file_; }
+  /// One per column as written, some perhaps empty; none if the file has no header.
+  [[nodiscard]] const std::vector<std::string>& headers() const { return headers_; }
+  [[nodiscard]] std::size_t rows() const { return lines_.size(); }
+  [[nodiscard]] std::size_t columns() const { return columns_; }
+  [[nodiscard]] int line(std::size_t row) const { return lines_.at(row); }
+  /// Zero if the file has no header.
+  [[nodiscard]] int header_line() const { return header_line_; }
+
+  /// Ignores letter case, stray spaces, quotes and a unit label such as "(s)" or "[m]", but prefers the closest
+  /// spelling. Throws `InputError` if two columns fit equally well.
+  [[nodiscard]] std::optional<std::size_t> find_column(std::string_view header) const;
+
+  /// Trimmed and unquoted; empty if missing.
+  [[nodiscard]] std::string_view cell(std::size_t row, std::size_t column) const;
+  /// Finite. Throws `InputError` with the line, the cell, the column and a remedy.
+  [[nodiscard]] double number(std::size_t row, std::size_t column) const;
+  /// Nothing wherever `number` would throw, an ambiguous "1,234" included.
+  [[nodiscard]] std::optional<double> try_number(std::size_t row, std::size_t column) const;
+
+ private:
+  struct Span {
+    std::uint32_t start, size;
+  };
+
+  /// How a column reads "1,234" and "1.234".
+  struct Marks {
+    char decimal;  ///< zero if nothing settles it
+    bool grouped;  ///< the other mark is known to stand between thousands
+  };
+
+  Span keep(std::string_view cell, bool has_quotes);
+  void find_decimal_marks();
+
+  std::string text_, file_;
+  std::vector<std::string> headers_;
+  std::vector<Span> cells_;
+  std::vector<std::uint32_t> first_cells_{0};  ///< per row, and one past the last
+  std::vector<int> lines_;
+  std::vector<Marks> marks_;  ///< per column; none where the point is the only mark in use
+  std::size_t columns_ = 0;
+  int header_line_ = 0;
+  char separator_ = ',';
+};
+
+}  // namespace hooke

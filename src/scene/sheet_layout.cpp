@@ -1,0 +1,288 @@
+#include "scene/sheet_layout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+
+#include "scene/sheet_scanner.hpp"
+#include "scene/text_scan.hpp"
+#include "scene/units.hpp"
+
+namespace hooke {
+namespace {
+
+using namespace text_scan;
+
+constexpr std::size_t sampled_rows = 2000, sampled_bytes = std::size_t{4} << 20U;
+
+bool is_number(std::string_view cell) { return parse_grouped_number(cell, '.') || parse_grouped_number(cell, ','); }
+
+struct Row : SheetRecord {
+  std::uint64_t numbers = 0;  ///< a bit per column that holds a number; the last bit serves all further columns
+};
+
+/// The start of the file as one separator splits it.
+struct Sample {
+  char separator;
+  std::vector<Row> rows{}, comments{};
+  std::size_t score = 0;  ///< how many characters this separator turns into numbers
+  bool is_even = true;    ///< all rows of numbers have one width
+
+  Sample(std::string_view text, char mark, int first_line) : separator(mark) {
+    SheetScanner scanner(text.substr(0, sampled_bytes), separator);
+    std::size_t width = 0;
+    for (Row row; rows.size() < sampled_rows && scanner.next(row);) {
+      const bool is_rule =
+          row.text.find_first_not_of("-=_+|:,; \t") == std::string_view::npos && contains(row.text, "--");
+      if (row.line < first_line || (is_rule && score == 0)) continue;
+      row.numbers = 0;
+      for (std::size_t i = 0; i < row.cells.size(); ++i) {
+        if (!is_number(row.cells[i])) continue;
+        row.numbers |= std::uint64_t{1} << std::min<std::size_t>(i, 63);
+        if (row.is_comment || row.cells.size() < 2) continue;
+        score +=
+            row.cells[i].size() - static_cast<std::size_t>(std::count(row.cells[i].begin(), row.cells[i].end(), ' '));
+      }
+      if (!row.is_comment && (std::popcount(row.numbers) > 1 || (width > 0 && !row.text.empty()))) {
+        is_even = is_even && (width == 0 || width == row.width);
+        width = row.width;
+      }
+      (row.is_comment ? comments : rows).push_back(row);
+    }
+  }
+};
+
+bool is_bracketed(std::string_view cell) { return cell.starts_with('(') || cell.starts_with('['); }
+
+bool is_unit(std::string_view cell) {
+  if (cell.empty() || is_bracketed(cell)) return true;
+  if (cell == "t") return false;  // time far more often than tonnes
+  return contains(" - % v mv sec secs seconds lbs nm °c ", " " + lower_case(cell) + " ") ||
+         parse_quantity("1 " + std::string(cell));
+}
+
+bool is_units_row(const Row& row) { return std::all_of(row.cells.begin(), row.cells.end(), is_unit); }
+
+/// Whether a row without a number is still more like data than like a title or a header.
+bool is_damaged_data(const Row& row) {
+  return std::all_of(row.cells.begin(), row.cells.end(), [](std::string_view cell) {
+    const std::size_t first = cell.find_first_not_of("+-.,<>~#");
+    return first == std::string_view::npos || is_digit(cell[first]) || (cell[0] == '#' && cell.ends_with('!')) ||
+           contains(" nan na n/a nv null none inf infinity ? ", " " + lower_case(cell.substr(first)) + " ");
+  });
+}
+
+/// The names in a row, if it can be the header of `width` columns.
+std::vector<std::string> names_in(const Row& row, char separator, std::size_t width) {
+  std::vector<std::string> names(row.cells.begin(), row.cells.end());
+  if (separator != ' ') {
+    if (names.size() < 2 && width > 1) return {};
+    for (std::string& name : names)
+      for (std::size_t at = 0; (at = name.find("\"\"", at)) != std::string::npos; ++at) name.erase(at, 1);
+    names.resize(row.width);
+    return names;
+  }
+  // Blanks also stand inside names. Join first before labels, as in "Time (s)", then across single spaces too.
+  for (const bool across_spaces : {false, true}) {
+    std::vector<std::string> joined;
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+      const char* gap = i > 0 ? row.cells[i - 1].data() + row.cells[i - 1].size() : nullptr;
+      if (i > 0 && (is_bracketed(row.cells[i]) || (across_spaces && *gap == ' ' && gap + 1 == row.cells[i].data())))
+        joined.back().append(" ").append(row.cells[i]);
+      else
+        joined.emplace_back(row.cells[i]);
+    }
+    if (joined.size() == width) return joined;
+  }
+  if (names.size() != width) names.clear();
+  return names;
+}
+
+std::size_t count_expected(const Row& row, const std::vector<std::string>& expected) {
+  std::vector<std::string> names;
+  names.reserve(row.cells.size());
+  for (const std::string_view cell : row.cells) names.push_back(lower_case(without_label(tidy_header(cell))));
+  return static_cast<std::size_t>(std::count_if(expected.begin(), expected.end(), [&](const std::string& name) {
+    return std::find(names.begin(), names.end(), lower_case(name)) != names.end();
+  }));
+}
+
+/// Names such as "m" and "s" may be ids, so bare units count only above columns of numbers.
+bool labels_numbers(const Row& row, std::span<const Row> below) {
+  if (row.numbers != 0 || !is_units_row(row)) return false;
+  for (std::size_t i = 0; i < row.cells.size(); ++i) {
+    if (row.cells[i].empty() || row.cells[i] == "-" || is_bracketed(row.cells[i])) continue;
+    const auto has_text = [&](const Row& data) {
+      return i < data.cells.size() && !data.cells[i].empty() && !is_number(data.cells[i]);
+    };
+    if (below.empty() || std::any_of(below.begin(), below.end(), has_text)) return false;
+  }
+  return true;
+}
+
+std::optional<SheetLayout> layout_by_names(const std::vector<Sample>& samples, const std::string& file,
+                                           const std::vector<std::string>& expected) {
+  const Sample* sample = nullptr;
+  const Row* header = nullptr;
+  std::size_t most = 1;
+  for (const auto kind : {&Sample::rows, &Sample::comments}) {
+    for (const Sample& candidate : samples)
+      for (const Row& row : candidate.*kind) {
+        const std::size_t count = count_expected(row, expected);
+        // A sentence may mention the names too, so a header must be made mostly of them.
+        if (count <= most || (candidate.separator == ' ' && 3 * count < row.cells.size())) continue;
+        most = count;
+        sample = &candidate;
+        header = &row;
+      }
+    if (header != nullptr) break;
+  }
+  if (header == nullptr) return std::nullopt;
+
+  std::span<const Row> below = sample->rows;
+  for (; !below.empty() && below[0].line <= header->line; below = below.subspan(1)) {
+    const Row& row = below[0];
+    const auto is_word = [](std::string_view cell) {
+      return !cell.empty() && !contains(cell, " ") && !cell.ends_with(':');
+    };
+    if (row.line < header->line && row.cells.size() == header->cells.size() &&
+        std::all_of(row.cells.begin(), row.cells.end(), is_word))
+      refuse(file, row.line,
+             fmt::format("this looks like a row of the table, but the header seems to be on line {}. Put the header "
+                         "first, or start this line with # if it is a title.",
+                         header->line));
+  }
+  SheetLayout layout{sample->separator, {}, header->line, header->line + 1};
+  if (!below.empty() && labels_numbers(below[0], below.subspan(1))) layout.data_line = below[0].line + 1;
+  layout.headers =
+      names_in(*header, sample->separator, below.empty() ? header->cells.size() : below.back().cells.size());
+  if (layout.headers.empty()) layout.headers.assign(header->cells.begin(), header->cells.end());
+  return layout;
+}
+
+/// The last of `samples` splits at blanks. It would also split names and swallow empty cells, so an even split at tabs
+/// goes first.
+const Sample& best_sample(const std::vector<Sample>& samples) {
+  const auto rank = [](const Sample& sample) {
+    return std::pair(sample.score, sample.rows.empty() ? 0 : sample.rows.back().cells.size());
+  };
+  const Sample* best = samples.data();
+  for (const Sample& sample : samples) {
+    if (sample.separator != ' ') {
+      if (rank(sample) > rank(*best)) best = &sample;
+    } else if (best->separator == '\t' && best->score > 0) {
+      if (!best->is_even && (sample.score > best->score || sample.is_even)) best = &sample;
+    } else if (sample.score > best->score && 2 * sample.score > 3 * best->score) {
+      best = &sample;
+    }
+  }
+  return *best;
+}
+
+/// The columns that hold numbers in the typical row. Settings above the data have numbers too, but fewer and earlier.
+std::uint64_t number_columns(const std::vector<Row>& rows) {
+  std::vector<std::uint64_t> patterns;
+  for (const Row& row : rows)
+    if (row.numbers != 0) patterns.push_back(row.numbers);
+  std::map<std::uint64_t, int> weights;
+  std::uint64_t typical = 0;
+  for (std::size_t i = patterns.size() / 2; i < patterns.size(); ++i) {
+    const int weight = weights[patterns[i]] += std::popcount(patterns[i]) * std::popcount(patterns[i]);
+    if (weight >= weights[typical]) typical = patterns[i];
+  }
+  return typical;
+}
+
+SheetLayout layout_by_numbers(const Sample& sample, const std::string& file, bool separator_is_stated) {
+  const std::vector<Row>& rows = sample.rows;
+  SheetLayout layout{sample.separator};
+  if (rows.empty()) refuse(file, 1, "the file has no data in it. Give one row of numbers per line.");
+  const std::uint64_t columns = number_columns(rows);
+  if (columns == 0)
+    return {sample.separator, names_in(rows[0], sample.separator, rows[0].cells.size()), rows[0].line,
+            rows[0].line + 1};
+
+  std::size_t first = 0;
+  while ((rows[first].numbers & columns) != columns) ++first;
+  const std::size_t width = rows[first].cells.size();
+  // What might be a bad row counts as data, so that it is reported and not dropped as a title.
+  while (first > 0 && ((rows[first - 1].numbers & columns) != 0 || is_damaged_data(rows[first - 1]))) --first;
+
+  const auto names = [&](std::size_t row) { return names_in(rows[row], sample.separator, width); };
+  const auto fills_width = [&](std::size_t row) {
+    return rows[row].numbers == 0 && names(row).size() >= width && rows[row].cells.size() >= width;
+  };
+  std::size_t header = first;  // one past its row
+  if (first > 1 && fills_width(first - 2)) {
+    const Row& last = rows[first - 1];
+    const bool repeats =
+        last.cells.size() > 1 && std::equal(last.cells.begin() + 1, last.cells.end(), last.cells.begin());
+    if (is_units_row(last))
+      --header;
+    else if (repeats || names(first - 1).empty())
+      header = --first;
+  }
+  layout.data_line = rows[first].line;
+  if (header > 0) layout.headers = names(header - 1);
+  if (!layout.headers.empty()) {
+    layout.header_line = rows[header - 1].line;
+    return layout;
+  }
+
+  for (const Row& comment : sample.comments) {  // NumPy and gnuplot write the header as a comment
+    if (comment.line > layout.data_line) break;
+    std::vector<std::string> found = names_in(comment, sample.separator, width);
+    if (found.size() != width || (comment.numbers & columns) == columns) continue;
+    layout.headers = std::move(found);
+    layout.header_line = comment.line;
+  }
+  const auto might_be_decimal = [](const Row& row) {
+    return row.width <= 2 && !contains(row.text, ".") && !contains(row.text, " ") && is_number(row.text);
+  };
+  if (layout.headers.empty() && first > 0 && sample.separator == ',' && !separator_is_stated &&
+      std::all_of(rows.begin() + static_cast<std::ptrdiff_t>(first), rows.end(), might_be_decimal))
+    refuse(file, layout.data_line,
+           fmt::format("{} may be one number with a decimal comma, or two columns. Give each column a header.",
+                       excerpt(rows[first].text)));
+  return layout;
+}
+
+}  // namespace
+
+std::string tidy_header(std::string_view header) {
+  std::string tidy;
+  for (const std::string_view word : words_of(header)) tidy.append(tidy.empty() ? "" : " ").append(word);
+  const bool quoted = tidy.size() > 1 && tidy.front() == tidy.back() && (tidy[0] == '"' || tidy[0] == '\'');
+  return quoted ? std::string(trimmed(std::string_view(tidy).substr(1, tidy.size() - 2))) : tidy;
+}
+
+std::string_view without_label(std::string_view header) {
+  if (!header.ends_with(')') && !header.ends_with(']')) return header;
+  int depth = 0;
+  for (std::size_t at = header.size() - 1; at > 0; --at) {
+    if (header[at] == ')' || header[at] == ']') ++depth;
+    if (is_bracketed(header.substr(at)) && --depth == 0) return trimmed(header.substr(0, at));
+  }
+  return header;
+}
+
+SheetLayout find_sheet_layout(std::string_view text, const std::string& file,
+                              const std::vector<std::string>& expected_headers) {
+  std::string_view rest = text;
+  std::string top = lower_case(take_line(rest).substr(0, 8));
+  std::erase(top, '"');
+  const bool is_stated = top.starts_with("sep=") && top.size() > 4;
+  std::vector<Sample> samples;
+  for (const char separator : is_stated ? top.substr(4, 1) : std::string("\t;|, "))
+    samples.emplace_back(text, separator, is_stated ? 2 : 1);
+  if (!expected_headers.empty())
+    if (auto layout = layout_by_names(samples, file, expected_headers)) return std::move(*layout);
+  return layout_by_numbers(best_sample(samples), file, is_stated);
+}
+
+}  // namespace hooke
