@@ -1,0 +1,82 @@
+#include "scene_options.hpp"
+
+#include <array>
+#include <cstdio>
+
+#include "hooke/error.hpp"
+
+namespace hooke::cli {
+namespace {
+
+std::string trimmed(const std::string& text) {
+  const std::size_t first = text.find_first_not_of(' ');
+  return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(' ') + 1 - first);
+}
+
+std::string standard_input() {
+  constexpr std::size_t most_mebibytes = 256;
+  std::string text;
+  std::array<char, 1 << 16> block{};
+  while (const std::size_t count = std::fread(block.data(), 1, block.size(), stdin)) {
+    text.append(block.data(), count);
+    if (text.size() > most_mebibytes << 20)
+      bad_usage("Standard input holds over " + std::to_string(most_mebibytes) + " MiB, too much for a scene.");
+  }
+  if (std::ferror(stdin) != 0) bad_usage("Standard input cannot be read.");
+  return text;
+}
+
+}  // namespace
+
+std::vector<Option> scene_options(const std::vector<Option>& others) {
+  std::vector<Option> options = {
+      {"SCENE", "", "A scene file, or - for standard input", Option::Count::required},
+      {"--set", "NAME=VALUE", "Give a parameter another value; repeatable", Option::Count::repeatable},
+      {"--record", "A,B", "The outputs to record, in place of the scene's", Option::Count::repeatable},
+  };
+  options.insert(options.end(), others.begin(), others.end());
+  return options;
+}
+
+Scene read_scene(const Arguments& arguments) {
+  const std::string file = *arguments.text("SCENE");
+  Scene scene = file == "-" ? Scene::parse(standard_input(), "<stdin>") : Scene::load(file);
+  for (const std::string& setting : arguments.all("--set")) {
+    const std::size_t equals = setting.find('=');
+    const std::string name = trimmed(setting.substr(0, equals));
+    const std::string value = equals == std::string::npos ? "" : trimmed(setting.substr(equals + 1));
+    if (name.empty() || value.empty()) bad_usage("--set " + setting + ": write NAME=VALUE, as in --set k=40.");
+    scene.set(name, value);
+  }
+  return scene;
+}
+
+std::filesystem::path scene_location(const Arguments& arguments) {
+  const std::string file = *arguments.text("SCENE");
+  return file == "-" ? "/dev/stdin" : file;
+}
+
+std::vector<std::string> recorded_outputs(const Arguments& arguments) {
+  std::vector<std::string> outputs;
+  for (const std::string& list : arguments.all("--record")) {
+    for (std::size_t from = 0; from <= list.size();) {
+      const std::size_t comma = std::min(list.find(',', from), list.size());
+      outputs.push_back(trimmed(list.substr(from, comma - from)));
+      if (outputs.back().empty()) bad_usage("--record " + list + ": a name is missing. Write, say, m.x,m.vx.");
+      from = comma + 1;
+    }
+  }
+  return outputs;
+}
+
+std::optional<double> quantity_option(const Arguments& arguments, const std::string& name, std::string_view unit) {
+  const std::optional<std::string> text = arguments.text(name);
+  if (!text) return std::nullopt;
+  try {
+    return quantity(*text, unit);
+  } catch (const InputError& error) {
+    bad_usage(name + " " + *text + ": " + error.problems().front().message);
+  }
+}
+
+}  // namespace hooke::cli

@@ -1,0 +1,39 @@
+#include "signals.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+#include <ctime>
+
+#include "command.hpp"
+
+namespace hooke::cli {
+namespace {
+
+std::atomic<bool> deferred = false;
+std::atomic<std::time_t> first_interrupt = 0;
+
+void on_interrupt(int /*signal*/) {
+  const std::time_t now = std::time(nullptr);
+  if (first_interrupt == 0) first_interrupt = now;
+  // Tools such as `timeout` send one interrupt twice, so a quick second one is not impatience.
+  if (!deferred || now - first_interrupt > 1) std::_Exit(static_cast<int>(Exit::interrupted));
+}
+
+}  // namespace
+
+void handle_signals() {
+  struct sigaction action = {};
+  action.sa_handler = on_interrupt;
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+void defer_interrupts() { deferred = true; }
+
+bool interrupted() { return first_interrupt != 0; }
+
+}  // namespace hooke::cli

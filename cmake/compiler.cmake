@@ -1,0 +1,29 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+add_compile_options(-Wall -Wextra -fno-math-errno)
+
+find_program(HOOKE_CCACHE ccache)
+if(HOOKE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${HOOKE_CCACHE}")
+endif()
+
+if(HOOKE_SANITIZERS)
+  add_compile_options(-fsanitize=${HOOKE_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer -O1 -g1)
+  add_link_options(-fsanitize=${HOOKE_SANITIZERS})
+endif()
+
+if(EMSCRIPTEN)
+  # This build only proves that the engine runs as WebAssembly, so it favours build time.
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+  set(CMAKE_EXE_LINKER_FLAGS_RELEASE "")
+  add_compile_options(-msimd128 -fwasm-exceptions)
+  add_link_options(-msimd128 -fwasm-exceptions -sSINGLE_FILE=1 -sALLOW_MEMORY_GROWTH=1)
+endif()

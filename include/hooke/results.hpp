@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "hooke/error.hpp"
+#include "hooke/simulation.hpp"
+
+namespace hooke {
+
+/// The reader of a pipe has gone. Seen only by programs that ignore SIGPIPE.
+class ClosedPipe : public OutputError {
+ public:
+  using OutputError::OutputError;
+};
+
+/// Where a run's results go. "-" is standard output, and an empty path is nowhere.
+struct ResultFiles {
+  std::filesystem::path rows = "-";  ///< CSV: t, then the recorded outputs
+  std::filesystem::path events{};    ///< CSV: t,part,event
+  std::filesystem::path peaks{};     ///< CSV: output,min,t_min,max,t_max; needs `RunOptions::peaks`
+  std::filesystem::path stats{};     ///< JSON
+  /// Files that must not be overwritten, such as the scene. The simulation's tables and meshes never are.
+  std::vector<std::filesystem::path> inputs{};
+};
+
+/// Streams a run to files, in whole rows. Whatever writes may throw `OutputError`.
+///
+///     ResultWriter writer(simulation, {.rows = "motion.csv"});
+///     simulation.run(writer);
+///     writer.finish();
+class ResultWriter : public Observer {
+ public:
+  /// Changes no file unless all can be written. Throws `InputError` if one is an input or is named twice.
+  ResultWriter(const Simulation& simulation, const ResultFiles& files);
+  ~ResultWriter() override;
+
+  /// Throws `SolverError` rather than write a number that is not finite.
+  void row(double time, std::span<const double> values) override;
+  void event(const Event& event) override;
+  /// Passes on rows and events that have waited a fraction of a second.
+  bool progress(double time) override;
+
+  /// Writes the peaks and statistics so far, and closes the files. Call it after a failed run too.
+  void finish();
+
+  [[nodiscard]] std::int64_t rows() const;
+
+ private:
+  struct Implementation;
+  std::unique_ptr<Implementation> implementation_;
+};
+
+/// Replaces a file's content; "-" is standard output. Throws `OutputError`.
+void write_file(const std::filesystem::path& file, std::string_view text);
+
+}  // namespace hooke

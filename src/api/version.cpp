@@ -1,0 +1,7 @@
+#include "hooke/version.hpp"
+
+namespace hooke {
+
+std::string_view version() { return HOOKE_VERSION; }
+
+}  // namespace hooke

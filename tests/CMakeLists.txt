@@ -1,0 +1,36 @@
+add_executable(hooke_wasm_check wasm/closed_forms.cpp)
+target_link_libraries(hooke_wasm_check PRIVATE hooke::hooke)
+if(EMSCRIPTEN)
+  add_test(NAME wasm COMMAND hooke_wasm_check)
+  return()
+endif()
+# Outside WebAssembly it is declared only so that clang-tidy knows its flags.
+set_target_properties(hooke_wasm_check PROPERTIES EXCLUDE_FROM_ALL ON)
+
+find_package(GTest REQUIRED CONFIG)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(hooke_tests ${test_sources})
+add_dependencies(hooke_tests hooke_cli)
+set_target_properties(hooke_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_include_directories(hooke_tests PRIVATE "${PROJECT_SOURCE_DIR}/src" .)
+target_compile_definitions(hooke_tests PRIVATE
+  HOOKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" HOOKE_PROGRAM="$<TARGET_FILE:hooke_cli>")
+target_compile_options(hooke_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(hooke_tests PRIVATE hooke::hooke hooke_libraries GTest::gmock_main)
+
+set(shards 4)
+foreach(shard RANGE 1 ${shards})
+  math(EXPR index "${shard} - 1")
+  add_test(NAME engine_${shard} COMMAND hooke_tests --gtest_brief=1)
+  set_tests_properties(engine_${shard} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}")
+endforeach()
+
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.py)
+foreach(script IN LISTS scripts)
+  string(REPLACE "_test.py" "" name "${script}")
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "HOOKE_PROGRAM=$<TARGET_FILE:hooke_cli>;HOOKE_SANITIZERS=${HOOKE_SANITIZERS}")
+endforeach()
