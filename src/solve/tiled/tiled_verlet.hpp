@@ -72,6 +72,7 @@ class TiledVerlet {
   TiledVerlet& operator=(const TiledVerlet&) = delete;
   ~TiledVerlet();
 
+  /// An exception from `surroundings` passes through. `state` is written during the last step, before its `end_step`.
   void advance(const TiledState& state, std::int64_t steps, double step, TiledSurroundings& surroundings);
 
   /// The threads in use: fewer than asked for when the scene is too small to share.

@@ -1,0 +1,150 @@
+// Highway includes this file once for each instruction set, and picks among the results at run time.
+
+#include "solve/tiled/kernel.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+#include "solve/tiled/small_vector.hpp"
+
+#ifdef __EMSCRIPTEN__
+// Highway 1.0 has no lanes of doubles for WebAssembly.
+#define HWY_COMPILE_ONLY_SCALAR
+#elif !defined(HWY_DISABLED_TARGETS)
+// Other targets add compile time and no speed, or have vectors without operators. The bit after NEON is NEON without
+// AES, which only later versions of Highway name.
+#define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_NEON | (HWY_NEON << 1) | HWY_EMU128 | HWY_SCALAR))
+#endif
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "solve/tiled/kernel.cpp"
+#include <hwy/foreach_target.h>  // must come before highway.h
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace hooke::tiled::HWY_NAMESPACE {
+namespace {
+
+#include "model/linear_law.inc"
+#include "solve/tiled/kernel_lanes.inc"
+
+#include "solve/tiled/kernel_links.inc"
+#include "solve/tiled/kernel_nodes.inc"
+#include "solve/tiled/kernel_state.inc"
+
+template <int Dimensions>
+void start_tile(const Sweep& sweep, const Tile& tile) {
+  load_tile<Dimensions>(sweep, tile);
+  if (sweep.grounds != nullptr) contact_of(sweep, tile) = {};
+  drift<Dimensions>(sweep, tile);
+}
+
+/// Ends this step for a tile whose forces are complete, and begins the next.
+template <int Dimensions>
+void finish_tile(const Sweep& sweep, const Tile& tile, Losses& losses) {
+  losses.dissipation += kick<Dimensions>(sweep, tile);
+  if (sweep.last) clear_support(sweep, tile);
+  if (touched_nodes(sweep, tile) != 0) {
+    TileContact& contact = contact_of(sweep, tile);
+    sweep.grounds->kick(tile, sweep.step, contact, sweep.last ? &sweep.state : nullptr);
+    losses.impact += contact.loss;
+  }
+  if (sweep.last) {
+    store_tile<Dimensions>(sweep, tile);
+  } else {
+    drift<Dimensions>(sweep, tile);
+  }
+}
+
+void refresh_ghosts(const Sweep& sweep, const Slab& slab) {
+  const NodeArrays& nodes = sweep.nodes;
+  for (const GhostRun& run : slab.borrowed) {
+    for (int axis = 0; axis < sweep.dimensions; ++axis) {
+      std::copy_n(nodes.position[axis] + run.owner_slot, run.count, nodes.position[axis] + run.ghost_slot);
+      std::copy_n(nodes.predicted[axis] + run.owner_slot, run.count, nodes.predicted[axis] + run.ghost_slot);
+      std::fill_n(nodes.force[axis] + run.ghost_slot, run.count, 0.0);
+    }
+  }
+}
+
+void collect_ghost_forces(const Sweep& sweep, const Slab& slab) {
+  for (const GhostRun& run : slab.lent) {
+    for (int axis = 0; axis < sweep.dimensions; ++axis) {
+      double* owner = sweep.nodes.force[axis] + run.owner_slot;
+      const double* ghost = sweep.nodes.force[axis] + run.ghost_slot;
+      std::size_t index = 0;
+      for (; index + lanes <= run.count; index += lanes)
+        store(load(owner + index) + load(ghost + index), owner + index);
+      for (; index < run.count; ++index) owner[index] += ghost[index];
+    }
+  }
+}
+
+template <int Dimensions>
+void open_slab(const Sweep& sweep, const Slab& slab) {
+  for (const Tile& tile : slab.tiles) {
+    if (tile.shared) start_tile<Dimensions>(sweep, tile);
+  }
+}
+
+template <int Dimensions>
+Losses sweep_slab(const Sweep& sweep, const Slab& slab) {
+  refresh_ghosts(sweep, slab);
+  Losses losses;
+  std::size_t started = sweep.first ? 0 : slab.tiles.size();
+  for (const Tile& tile : slab.tiles) {
+    // Loading just ahead of the links makes a single step one pass over memory.
+    for (; started < tile.reach; ++started) {
+      if (!slab.tiles[started].shared) start_tile<Dimensions>(sweep, slab.tiles[started]);
+    }
+    losses.dissipation += add_link_forces<Dimensions>(sweep, slab, tile);
+    if (!tile.shared) finish_tile<Dimensions>(sweep, tile, losses);
+  }
+  return losses;
+}
+
+template <int Dimensions>
+Losses close_slab(const Sweep& sweep, const Slab& slab) {
+  collect_ghost_forces(sweep, slab);
+  for (const OutsideNode& node : slab.outside) {
+    for (int axis = 0; axis < sweep.dimensions; ++axis) {
+      sweep.outside_force[node.place * sweep.dimensions + axis] = sweep.nodes.force[axis][node.slot];
+    }
+  }
+  Losses losses;
+  for (const Tile& tile : slab.tiles) {
+    if (tile.shared) finish_tile<Dimensions>(sweep, tile, losses);
+  }
+  return losses;
+}
+
+template <int Dimensions>
+Kernel kernel_for() {
+  return {open_slab<Dimensions>, sweep_slab<Dimensions>, close_slab<Dimensions>, hwy::TargetName(HWY_TARGET)};
+}
+
+Kernel target_kernel(int dimensions) {
+  switch (dimensions) {
+    case 1: return kernel_for<1>();
+    case 2: return kernel_for<2>();
+    case 3: return kernel_for<3>();
+    default: return kernel_for<any_dimensions>();
+  }
+}
+
+}  // namespace
+}  // namespace hooke::tiled::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace hooke::tiled {
+
+HWY_EXPORT(target_kernel);
+
+Kernel select_kernel(int dimensions) { return HWY_DYNAMIC_DISPATCH(target_kernel)(dimensions); }
+
+}  // namespace hooke::tiled
+#endif

@@ -1,0 +1,172 @@
+#include "solve/tiled/layout.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "solve/tiled/link_groups.hpp"
+
+namespace hooke::tiled {
+namespace {
+
+/// Links and nodes that make a slab worth handing to another thread.
+constexpr std::size_t least_slab_work = 16384;
+constexpr std::size_t most_slabs = 256;
+
+class Builder {
+ public:
+  Builder(std::size_t node_count, const LinearLinks& links) : node_count_(node_count), links_(links) {
+    layout_.numbering = renumber(node_count, links);
+    layout_.tile_count = round_up(node_count, tile_size) / tile_size;
+  }
+
+  Layout build(std::span<const std::int32_t> outside) {
+    const std::size_t slab_count = choose_slab_count();
+    sort_links_by_tile();
+    std::vector<std::vector<std::size_t>> ghosts;
+    for (std::size_t slab = 1, begin = 0; slab <= slab_count; ++slab) {
+      std::size_t end = begin;
+      const std::uint64_t goal = work_before(layout_.tile_count) * slab / slab_count;
+      while (work_before(end) < goal) ++end;
+      if (end == begin) continue;
+      ghosts.push_back(find_ghosts(begin, end));
+      add_slab(begin, end, ghosts.back());
+      begin = end;
+    }
+    for (std::size_t slab = 0; slab < ghosts.size(); ++slab) connect_ghosts(layout_.slabs[slab], ghosts[slab]);
+    for (std::size_t place = 0; place < outside.size(); ++place) mark_outside(outside[place], place);
+    return std::move(layout_);
+  }
+
+ private:
+  /// Each cut costs a front of ghosts. Taking the root lets bigger scenes use more threads while the ghosts' share of
+  /// the work still falls. A power of two divides evenly among the usual numbers of cores.
+  [[nodiscard]] std::size_t choose_slab_count() const {
+    const std::size_t by_work = (links_.size() + node_count_) / least_slab_work;
+    if (by_work < 2) return 1;
+    const double front = std::max(1.0, front_width(node_count_, links_, layout_.numbering));
+    const auto by_ghosts = static_cast<std::size_t>(1.5 * std::sqrt(static_cast<double>(node_count_) / front));
+    return std::bit_floor(std::clamp<std::size_t>(std::min(by_work, by_ghosts), 2, most_slabs));
+  }
+
+  /// The lower and the higher rank.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> ranks_of(std::size_t link) const {
+    const std::size_t a = layout_.numbering.rank(links_.a[link]), b = layout_.numbering.rank(links_.b[link]);
+    return {std::min(a, b), std::max(a, b)};
+  }
+
+  void sort_links_by_tile() {
+    tile_start_.assign(layout_.tile_count + 1, 0);
+    for (std::size_t link = 0; link < links_.size(); ++link) ++tile_start_[ranks_of(link).first / tile_size];
+    std::partial_sum(tile_start_.begin(), tile_start_.end(), tile_start_.begin());
+    by_tile_.resize(links_.size());
+    for (std::size_t link = links_.size(); link-- > 0;) {
+      by_tile_[--tile_start_[ranks_of(link).first / tile_size]] = static_cast<std::uint32_t>(link);
+    }
+  }
+
+  [[nodiscard]] std::span<const std::uint32_t> links_of(std::size_t begin_tile, std::size_t end_tile) const {
+    return std::span(by_tile_).subspan(tile_start_[begin_tile], tile_start_[end_tile] - tile_start_[begin_tile]);
+  }
+
+  [[nodiscard]] std::uint64_t work_before(std::size_t tile) const { return tile_start_[tile] + tile * tile_size; }
+
+  /// Their ranks, rising.
+  [[nodiscard]] std::vector<std::size_t> find_ghosts(std::size_t begin_tile, std::size_t end_tile) const {
+    std::vector<std::size_t> ghosts;
+    for (const std::uint32_t link : links_of(begin_tile, end_tile)) {
+      const std::size_t high = ranks_of(link).second;
+      if (high >= end_tile * tile_size) ghosts.push_back(high);
+    }
+    std::sort(ghosts.begin(), ghosts.end());
+    return {ghosts.begin(), std::unique(ghosts.begin(), ghosts.end())};
+  }
+
+  void add_slab(std::size_t begin_tile, std::size_t end_tile, const std::vector<std::size_t>& ghosts) {
+    Slab& slab = layout_.slabs.emplace_back();
+    slab.slot = layout_.slot_count;
+    slab.first_tile = begin_tile;
+    slab.tiles.resize(end_tile - begin_tile);
+    const std::size_t first_rank = begin_tile * tile_size, own = slab.tiles.size() * tile_size;
+    // The absent lanes of a band may lie up to a tile beyond the last ghost.
+    layout_.slot_count += own + round_up(ghosts.size(), max_lanes) + tile_size;
+
+    std::vector<PlacedLink> placed;
+    for (std::size_t index = 0; index < slab.tiles.size(); ++index) {
+      Tile& tile = slab.tiles[index];
+      tile.slot = slab.slot + index * tile_size;
+      tile.rank = first_rank + index * tile_size;
+      tile.count = std::min(tile_size, node_count_ - tile.rank);
+      tile.reach = index + 1;
+      placed.clear();
+      for (const std::uint32_t link : links_of(begin_tile + index, begin_tile + index + 1)) {
+        const auto [low, high] = ranks_of(link);
+        std::size_t far = high - first_rank;
+        if (far < own) {
+          tile.reach = std::max(tile.reach, far / tile_size + 1);
+        } else {
+          far = own + (std::lower_bound(ghosts.begin(), ghosts.end(), high) - ghosts.begin());
+        }
+        placed.push_back({{static_cast<std::uint32_t>(low - first_rank), static_cast<std::uint32_t>(far)}, link});
+      }
+      group_links(links_, placed, tile, slab);
+    }
+    slab.bands.shrink_to_fit();
+    slab.packs.shrink_to_fit();
+    slab.ends.shrink_to_fit();
+    slab.parameters.shrink_to_fit();
+  }
+
+  struct Home {
+    Slab& slab;
+    Tile& tile;
+    std::size_t slot;
+  };
+
+  Home home_of(std::size_t rank) {
+    const std::size_t number = rank / tile_size;
+    Slab& slab = *std::prev(std::partition_point(layout_.slabs.begin(), layout_.slabs.end(),
+                                                 [&](const Slab& other) { return other.first_tile <= number; }));
+    Tile& tile = slab.tiles[number - slab.first_tile];
+    return {slab, tile, tile.slot + rank % tile_size};
+  }
+
+  void connect_ghosts(Slab& slab, const std::vector<std::size_t>& ghosts) {
+    std::size_t slot = slab.slot + slab.tiles.size() * tile_size;
+    for (const std::size_t rank : ghosts) {
+      const Home home = home_of(rank);
+      home.tile.shared = true;
+      if (!slab.borrowed.empty() && slab.borrowed.back().owner_slot + slab.borrowed.back().count == home.slot) {
+        ++slab.borrowed.back().count;
+        ++home.slab.lent.back().count;
+      } else {
+        slab.borrowed.push_back({slot, home.slot, 1});
+        home.slab.lent.push_back(slab.borrowed.back());
+      }
+      ++slot;
+    }
+  }
+
+  void mark_outside(std::size_t node, std::size_t place) {
+    const Home home = home_of(layout_.numbering.rank(node));
+    home.tile.shared = true;
+    home.tile.outside |= TileMask{1} << (home.slot - home.tile.slot);
+    home.slab.outside.push_back({home.slot, place});
+  }
+
+  std::size_t node_count_;
+  const LinearLinks& links_;
+  Layout layout_;
+  std::vector<std::size_t> tile_start_;
+  std::vector<std::uint32_t> by_tile_;
+};
+
+}  // namespace
+
+Layout lay_out(std::size_t node_count, const LinearLinks& links, std::span<const std::int32_t> outside) {
+  return Builder(node_count, links).build(outside);
+}
+
+}  // namespace hooke::tiled

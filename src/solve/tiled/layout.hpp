@@ -1,0 +1,94 @@
+// The nodes are put in order and cut into slabs, the unit of work for a thread, and each slab into tiles. A link
+// belongs to the tile of its lower node, so a tile's forces are complete as soon as its own links are done. A slab
+// keeps ghosts, private copies of the later slabs' nodes that its links reach. Nothing here depends on the number of
+// threads.
+//
+// A *slot* is an index into the node arrays, where each slab has its tiles, then its ghosts, then padding.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "model/linear_links.hpp"
+#include "solve/tiled/renumbering.hpp"
+
+namespace hooke::tiled {
+
+/// One bit for each node of a tile.
+using TileMask = std::uint64_t;
+constexpr std::size_t tile_size = 64;
+/// Doubles in the widest vector.
+constexpr std::size_t max_lanes = 8;
+
+constexpr std::size_t round_up(std::size_t value, std::size_t unit) { return (value + unit - 1) / unit * unit; }
+
+/// Stiffness, damping and rest length of a group of links, one after the other in `Slab::parameters`. Each takes one
+/// value if the whole group shares it, and otherwise one for each lane.
+struct GroupParameters {
+  std::size_t first = 0;
+  bool stiffness_varies = false, damping_varies = false, rest_length_varies = false;
+};
+
+/// Links from a tile's nodes to the nodes `span` slots further on: both ends load as whole vectors.
+struct Band {
+  TileMask present = 0;
+  std::size_t span = 0;
+  GroupParameters parameters;
+};
+
+/// Slots, counted from the slab's first.
+struct LinkEnds {
+  std::uint32_t low = 0, high = 0;
+};
+
+/// Up to `tile_size` links with no pattern, padded to whole vectors by links from a node to itself.
+struct Pack {
+  std::size_t first_ends = 0, count = 0;
+  GroupParameters parameters;
+};
+
+struct Tile {
+  std::size_t slot = 0, rank = 0;  ///< of the first node
+  std::size_t count = 0;
+  std::size_t first_band = 0, end_band = 0, first_pack = 0, end_pack = 0;
+  std::size_t reach = 0;  ///< its links touch only ghosts and the slab's tiles below this number
+  TileMask outside = 0;
+  /// Another slab or the caller uses some of its nodes, so it is integrated only when all links are done.
+  bool shared = false;
+};
+
+/// Consecutive ghosts of consecutive nodes.
+struct GhostRun {
+  std::size_t ghost_slot = 0, owner_slot = 0, count = 0;
+};
+
+struct OutsideNode {
+  std::size_t slot = 0;
+  std::size_t place = 0;  ///< in the caller's list
+};
+
+struct Slab {
+  std::size_t slot = 0;
+  std::size_t first_tile = 0;  ///< counted over all slabs
+  std::vector<Tile> tiles;
+  std::vector<Band> bands;
+  std::vector<Pack> packs;
+  std::vector<LinkEnds> ends;
+  std::vector<double> parameters;
+  std::vector<GhostRun> borrowed;  ///< its ghosts
+  std::vector<GhostRun> lent;      ///< other slabs' ghosts of its nodes
+  std::vector<OutsideNode> outside;
+};
+
+struct Layout {
+  Numbering numbering;
+  std::vector<Slab> slabs;
+  std::size_t slot_count = 0, tile_count = 0;
+};
+
+Layout lay_out(std::size_t node_count, const LinearLinks& links, std::span<const std::int32_t> outside);
+
+}  // namespace hooke::tiled

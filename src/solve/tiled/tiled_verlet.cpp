@@ -1,0 +1,166 @@
+#include "solve/tiled/tiled_verlet.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "base/thread_team.hpp"
+#include "solve/tiled/grounds.hpp"
+#include "solve/tiled/kernel.hpp"
+#include "solve/tiled/layout.hpp"
+#include "solve/tiled/node_arrays.hpp"
+#include "solve/tiled/small_vector.hpp"
+
+namespace hooke {
+namespace {
+
+void require(bool condition, const char* what) {
+  if (!condition) throw std::invalid_argument(std::string("TiledVerlet needs ") + what);
+}
+
+bool is_nonzero(double value) { return value != 0; }
+
+const TiledProblem& checked(const TiledProblem& problem) {
+  const std::size_t nodes = problem.inverse_mass.size();
+  const auto dimensions = static_cast<std::size_t>(problem.dimensions);
+  const auto are_nodes = [&](std::span<const std::int32_t> list) {
+    return std::all_of(list.begin(), list.end(), [&](std::size_t node) { return node < nodes; });
+  };
+  require(problem.dimensions >= 1 && problem.dimensions <= tiled::max_dimensions, "1 to 16 dimensions");
+  require(problem.links != nullptr, "a list of links");
+  require(are_nodes(problem.links->a) && are_nodes(problem.links->b) && are_nodes(problem.outside),
+          "an inverse mass for every node");
+  require(problem.drag.empty() || problem.drag.size() == nodes, "a drag for every node or for none");
+  require(problem.radius.empty() || problem.radius.size() == nodes, "a radius for every node or for none");
+  for (const TiledGround& ground : problem.grounds) {
+    require(ground.point.size() == dimensions && ground.normal.size() == dimensions &&
+                std::any_of(ground.normal.begin(), ground.normal.end(), is_nonzero),
+            "a point and a normal for every ground");
+  }
+  return problem;
+}
+
+}  // namespace
+
+struct TiledVerlet::Implementation {
+  explicit Implementation(const TiledProblem& problem)
+      : dimensions(problem.dimensions),
+        node_count(problem.inverse_mass.size()),
+        layout(tiled::lay_out(node_count, *problem.links, problem.outside)),
+        store(layout.slot_count, dimensions, std::any_of(problem.drag.begin(), problem.drag.end(), is_nonzero),
+              !problem.grounds.empty()),
+        grounds(tiled::Grounds::create(problem, layout, store.arrays())),
+        contacts(grounds ? layout.tile_count : 0),
+        kernel(tiled::select_kernel(dimensions)),
+        team(std::min(problem.threads, static_cast<int>(layout.slabs.size()))),
+        losses(layout.slabs.size()),
+        gravity(dimensions),
+        wind(dimensions),
+        outside_position(problem.outside.size() * dimensions),
+        outside_velocity(outside_position.size()),
+        outside_force(outside_position.size()) {
+    for (const tiled::Slab& slab : layout.slabs) {
+      for (const tiled::Tile& tile : slab.tiles) {
+        copy_properties(problem, tile);
+        shares_tiles = shares_tiles || tile.shared;
+      }
+    }
+  }
+
+  void copy_properties(const TiledProblem& problem, const tiled::Tile& tile) const {
+    const tiled::NodeArrays& nodes = store.arrays();
+    for (std::size_t lane = 0; lane < tile.count; ++lane) {
+      if ((tile.outside >> lane & 1U) != 0) continue;
+      const std::size_t node = layout.numbering.node(tile.rank + lane), slot = tile.slot + lane;
+      nodes.inverse_mass[slot] = problem.inverse_mass[node];
+      if (nodes.drag != nullptr) nodes.drag[slot] = problem.drag[node];
+      if (nodes.radius != nullptr && !problem.radius.empty()) nodes.radius[slot] = problem.radius[node];
+    }
+  }
+
+  void place_outside_nodes() {
+    if (outside_position.empty()) return;
+    const tiled::NodeArrays& nodes = store.arrays();
+    for (const tiled::Slab& slab : layout.slabs) {
+      for (const tiled::OutsideNode& node : slab.outside) {
+        for (int axis = 0; axis < dimensions; ++axis) {
+          nodes.position[axis][node.slot] = outside_position[node.place * dimensions + axis];
+          nodes.predicted[axis][node.slot] = outside_velocity[node.place * dimensions + axis];
+        }
+      }
+    }
+  }
+
+  TiledSurroundings::Outcome take_step(const tiled::Sweep& sweep) {
+    const std::vector<tiled::Slab>& slabs = layout.slabs;
+    if (sweep.first && shares_tiles) {
+      team.for_each(slabs.size(), [&](std::size_t slab) { kernel.open(sweep, slabs[slab]); });
+    }
+    place_outside_nodes();
+    team.for_each(slabs.size(), [&](std::size_t slab) { losses[slab].sweep = kernel.sweep(sweep, slabs[slab]); });
+    if (shares_tiles) {
+      team.for_each(slabs.size(), [&](std::size_t slab) { losses[slab].close = kernel.close(sweep, slabs[slab]); });
+    }
+    TiledSurroundings::Outcome outcome{.force = outside_force};
+    for (const SlabLosses& slab : losses) {
+      outcome.dissipation += slab.sweep.dissipation + slab.close.dissipation;
+      outcome.impact_loss += slab.sweep.impact + slab.close.impact;
+    }
+    return outcome;
+  }
+
+  /// Kept apart and added in order, so that the sums do not depend on which thread took which slab.
+  struct SlabLosses {
+    tiled::Losses sweep, close;
+  };
+
+  int dimensions;
+  std::size_t node_count;
+  tiled::Layout layout;
+  tiled::NodeStore store;
+  std::unique_ptr<tiled::Grounds> grounds;
+  std::vector<tiled::TileContact> contacts;
+  tiled::Kernel kernel;
+  ThreadTeam team;
+  std::vector<SlabLosses> losses;
+  std::vector<double> gravity, wind, outside_position, outside_velocity, outside_force;
+  bool shares_tiles = false;
+};
+
+TiledVerlet::TiledVerlet(const TiledProblem& problem)
+    : implementation_(std::make_unique<Implementation>(checked(problem))) {}
+
+TiledVerlet::~TiledVerlet() = default;
+
+void TiledVerlet::advance(const TiledState& state, std::int64_t steps, double step, TiledSurroundings& surroundings) {
+  Implementation& self = *implementation_;
+  const std::size_t coordinates = self.node_count * self.dimensions;
+  require(state.position.size() >= coordinates && state.velocity.size() >= coordinates &&
+              state.acceleration.size() >= coordinates &&
+              (state.support.empty() || state.support.size() >= coordinates) &&
+              (state.pressure.empty() || state.pressure.size() >= self.node_count),
+          "a state that covers every node");
+  require(steps <= 0 || step > 0, "a positive step");
+
+  tiled::Sweep sweep{.dimensions = self.dimensions,
+                     .nodes = self.store.arrays(),
+                     .numbering = &self.layout.numbering,
+                     .grounds = self.grounds.get(),
+                     .contacts = self.contacts,
+                     .gravity = self.gravity,
+                     .wind = self.wind,
+                     .outside_force = self.outside_force,
+                     .state = state,
+                     .step = step};
+  for (std::int64_t number = 0; number < steps; ++number) {
+    sweep.first = number == 0;
+    sweep.last = number == steps - 1;
+    surroundings.begin_step(number, {self.outside_position, self.outside_velocity, self.gravity, self.wind});
+    surroundings.end_step(number, self.take_step(sweep));
+  }
+}
+
+int TiledVerlet::threads() const { return implementation_->team.size(); }
+
+std::string TiledVerlet::simd() { return tiled::select_kernel(1).instruction_set; }
+
+}  // namespace hooke
