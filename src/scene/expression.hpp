@@ -56,6 +56,9 @@ class Expression {
   [[nodiscard]] int switch_count() const;
   /// Whether any switch depends on inputs, so that only its guard can find its corner.
   [[nodiscard]] bool has_input_switches() const;
+  /// Whether it tests a moving input for equality. That is exact, so the input can pass the value without making it
+  /// true.
+  [[nodiscard]] bool has_fleeting_equality() const;
 
   /// T is double, Dual or Jet. Where held modes give no finite value (a root past its corner), the live one is given.
   template <class T>

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "scene/expression_program.hpp"
+
+namespace hooke::expression {
+
+/// Assembles a program from operands and operations given in postfix order, folding whatever is constant.
+class Builder {
+ public:
+  void push(const Symbol& symbol);
+  void push(double constant);
+  /// Replaces the last `arity` operands by the result.
+  void apply(Operation operation, int arity);
+  void apply(const std::shared_ptr<const Table>& table);
+  /// Turns the last operand into 0 or 1.
+  void make_truth();
+
+  /// `if(c, a, b)` is given as  c  begin_then  a  begin_else  b  end_if.
+  void begin_then();
+  void begin_else();
+  void end_if();
+
+  Expression::Program finish();
+
+ private:
+  /// What is known of a subexpression.
+  struct Operand {
+    std::size_t start = 0;  ///< its first instruction
+    bool uses_time = false;
+    bool uses_inputs = false;
+    bool is_truth = false;
+    double degree = 0;  ///< as a polynomial in time and the inputs, with modes held; infinite if it is none
+
+    [[nodiscard]] bool is_constant() const { return !uses_time && !uses_inputs; }
+  };
+
+  void add_operand(const Operand& operand, const Instruction& instruction);
+  void emit(Instruction instruction);
+  [[nodiscard]] double degree_of(const Instruction& instruction) const;
+  void merge(int arity, bool is_truth, double degree);
+
+  Expression::Program program_;
+  std::vector<Operand> operands_;
+};
+
+}  // namespace hooke::expression

@@ -1,0 +1,272 @@
+// The grammar, loosest first:
+//   either     = both {"or" both}
+//   both       = negation {"and" negation}
+//   negation   = "not" negation | comparison
+//   comparison = sum [("<" | "<=" | ">" | ">=" | "==" | "!=") sum]
+//   sum        = product {("+" | "-") product}
+//   product    = factor {("*" | "/") factor}
+//   factor     = ("+" | "-") factor | primary ["^" factor]
+//   primary    = number | name | name "(" either {"," either} ")" | "(" either ")"
+
+#include <fmt/format.h>
+
+#include <limits>
+#include <numbers>
+
+#include "base/suggest.hpp"
+#include "scene/expression_builder.hpp"
+#include "scene/expression_functions.hpp"
+#include "scene/expression_lexer.hpp"
+
+namespace hooke {
+namespace expression {
+namespace {
+
+constexpr std::size_t longest_text = 100'000;
+constexpr int deepest_nesting = 200;
+
+bool is_keyword(std::string_view name) { return name == "and" || name == "or" || name == "not"; }
+
+std::optional<Operation> comparison_of(std::string_view mark) {
+  if (mark == "<") return Operation::less;
+  if (mark == "<=") return Operation::less_equal;
+  if (mark == ">") return Operation::greater;
+  if (mark == ">=") return Operation::greater_equal;
+  if (mark == "==") return Operation::equal;
+  if (mark == "!=") return Operation::not_equal;
+  return std::nullopt;
+}
+
+/// Advice on names from other languages that no spelling would lead to.
+std::string_view advice_on(std::string_view name) {
+  if (name == "ln") return " Write log(x), the natural logarithm.";
+  if (name == "log10") return " Write log(x)/log(10).";
+  if (name == "pow") return " Write x^y.";
+  if (name == "ceil") return " Write -floor(-x).";
+  if (name == "round") return " Write floor(x + 0.5).";
+  if (name == "e") return " Write exp(x) for a power of e.";
+  if (name == "π") return " Write 'pi'.";
+  return {};
+}
+
+template <class... Values>
+[[noreturn]] void fail(fmt::format_string<Values...> format, Values&&... values) {
+  throw ExpressionError(fmt::format(format, std::forward<Values>(values)...));
+}
+
+class Parser {
+ public:
+  Parser(std::string_view text, const Scope& scope) : tokens_(tokenize(text)), scope_(scope) {}
+
+  Expression::Program parse() {
+    if (peek().kind == Token::Kind::end) fail("the expression is empty. Write a number or a formula.");
+    either();
+    if (peek().text == ")") fail("a ')' has no '(' to close. Remove it, or add the '('.");
+    if (peek().kind != Token::Kind::end) fail_after_value();
+    return builder_.finish();
+  }
+
+ private:
+  [[nodiscard]] const Token& peek() const { return tokens_[next_]; }
+  [[nodiscard]] const Token& previous() const { return tokens_[next_ - 1]; }
+
+  bool accept(std::string_view text) {
+    if (peek().text != text) return false;
+    ++next_;
+    return true;
+  }
+
+  /// Every recursion passes through here.
+  void nested(void (Parser::*rule)()) {
+    if (++depth_ > deepest_nesting) fail("the expression is nested more than {} deep. Simplify it.", deepest_nesting);
+    (this->*rule)();
+    --depth_;
+  }
+
+  // `a or b` is if(a, true, b), and `a and b` is if(a, b, false).
+  void either() {
+    both();
+    while (accept("or")) {
+      builder_.begin_then();
+      push_truth(true);
+      builder_.begin_else();
+      both();
+      builder_.make_truth();
+      builder_.end_if();
+    }
+  }
+
+  void both() {
+    negation();
+    while (accept("and")) {
+      builder_.begin_then();
+      negation();
+      builder_.make_truth();
+      builder_.begin_else();
+      push_truth(false);
+      builder_.end_if();
+    }
+  }
+
+  void push_truth(bool truth) {
+    builder_.push(truth ? 1.0 : 0.0);
+    builder_.make_truth();
+  }
+
+  void negation() {
+    if (!accept("not")) return comparison();
+    nested(&Parser::negation);
+    builder_.make_truth();
+    builder_.apply(Operation::invert_truth, 1);
+  }
+
+  void comparison() {
+    sum();
+    const std::optional<Operation> operation = comparison_of(peek().text);
+    if (!operation) return;
+    ++next_;
+    sum();
+    builder_.apply(*operation, 2);
+    if (comparison_of(peek().text)) fail("comparisons cannot be chained. Join them with 'and', as in 0 < t and t < 1.");
+  }
+
+  void sum() {
+    product();
+    while (accept("+") || accept("-")) {
+      const Operation operation = previous().text == "+" ? Operation::add : Operation::subtract;
+      product();
+      builder_.apply(operation, 2);
+    }
+  }
+
+  void product() {
+    factor();
+    while (accept("*") || accept("/")) {
+      const Operation operation = previous().text == "*" ? Operation::multiply : Operation::divide;
+      factor();
+      builder_.apply(operation, 2);
+    }
+  }
+
+  void factor() {
+    if (accept("+")) return nested(&Parser::factor);
+    if (accept("-")) {
+      nested(&Parser::factor);
+      return builder_.apply(Operation::negate, 1);
+    }
+    primary();
+    if (!accept("^")) return;
+    nested(&Parser::factor);
+    builder_.apply(Operation::power, 2);
+  }
+
+  void primary() {
+    if (accept("(")) {
+      nested(&Parser::either);
+      return close_bracket();
+    }
+    const Token& token = peek();
+    if (token.kind != Token::Kind::number && (token.kind != Token::Kind::name || is_keyword(token.text))) {
+      fail_without_value();
+    }
+    ++next_;
+    if (token.kind == Token::Kind::number) return builder_.push(token.value);
+    if (!accept("(")) return variable(token.text);
+    if (const Function* function = find_function(token.text)) return call(*function);
+    call_table(token.text);
+  }
+
+  void variable(std::string_view name) {
+    if (name == "pi") return builder_.push(std::numbers::pi);
+    if (name == "inf") return builder_.push(std::numeric_limits<double>::infinity());
+    if (const Function* function = find_function(name)) {
+      fail("'{0}' is a function. Call it: {0}({1}).", name, function->arguments);
+    }
+    const Symbol symbol = look_up(name, false);
+    if (symbol.kind == Symbol::Kind::table) fail("'{0}' is a table. Call it, as in {0}(t).", name);
+    builder_.push(symbol);
+  }
+
+  void call(const Function& function) {
+    int count = 0;
+    for (bool more = peek().text != ")"; more; more = accept(",")) {
+      if (function.name == "if" && count == 1) builder_.begin_then();
+      if (function.name == "if" && count == 2) builder_.begin_else();
+      if (function.name == "clamp" && count == 2) builder_.apply(Operation::max, 2);
+      if (function.takes_more() && count >= 2) builder_.apply(function.operation, 2);
+      nested(&Parser::either);
+      ++count;
+    }
+    close_bracket();
+    if (count < function.arity || (count > function.arity && !function.takes_more())) {
+      fail("'{0}' takes {1}{2} argument{3}, not {4}. Write {0}({5}).", function.name, function.arity,
+           function.takes_more() ? " or more" : "", function.arity == 1 ? "" : "s", count, function.arguments);
+    }
+    if (function.name == "if") return builder_.end_if();
+    builder_.apply(function.operation, function.name == "clamp" ? 2 : function.arity);
+  }
+
+  void call_table(std::string_view name) {
+    const Symbol symbol = Expression::is_built_in(name) ? Symbol{} : look_up(name, true);
+    if (symbol.kind != Symbol::Kind::table) fail("'{0}' is not a function. To multiply, write {0}*(...).", name);
+    const bool empty = peek().text == ")";
+    if (!empty) nested(&Parser::either);
+    if (empty || peek().text == ",") fail("the table '{0}' takes 1 argument. Write {0}(x).", name);
+    close_bracket();
+    builder_.apply(symbol.table);
+  }
+
+  [[nodiscard]] Symbol look_up(std::string_view name, bool called) const {
+    if (std::optional<Symbol> symbol = scope_.find ? scope_.find(name, called) : std::nullopt) return *symbol;
+    std::vector<std::string> known = scope_.names ? scope_.names() : std::vector<std::string>();
+    if (called) {
+      for (const Function& function : functions) known.emplace_back(function.name);
+    } else {
+      known.insert(known.end(), {"pi", "inf"});
+    }
+    const std::string_view advice = advice_on(name);
+    fail("unknown {} '{}'.{}", called ? "function or table" : "name", name,
+         advice.empty() ? did_you_mean(name, known) : std::string(advice));
+  }
+
+  void close_bracket() {
+    if (peek().kind == Token::Kind::end) fail("a '(' is never closed. Add the ')'.");
+    if (!accept(")")) fail_after_value();
+  }
+
+  [[noreturn]] void fail_after_value() const {
+    if (peek().text == ",") fail("a ',' belongs only between a function's arguments. For a decimal point, write '.'.");
+    if (peek().text == "not") fail("'not' cannot follow a value. Write 'and not' or 'or not'.");
+    fail("an operator is missing between '{0}' and '{1}'. To multiply, write {0}*{1}.", previous().text, peek().text);
+  }
+
+  [[noreturn]] void fail_without_value() const {
+    if (peek().text == "not") fail("'not' cannot follow '{}'. Put it in brackets: (not ...).", previous().text);
+    if (next_ == 0) fail("a value is missing before '{}'.", peek().text);
+    fail("a value is missing after '{}'.", previous().text);
+  }
+
+  std::vector<Token> tokens_;
+  const Scope& scope_;
+  Builder builder_;
+  std::size_t next_ = 0;
+  int depth_ = 0;
+};
+
+}  // namespace
+}  // namespace expression
+
+Expression Expression::compile(std::string_view text, const Scope& scope) {
+  if (text.size() > expression::longest_text) {
+    expression::fail("the expression is longer than {} characters. Put its data in a table.", expression::longest_text);
+  }
+  Expression compiled;
+  compiled.program_ = std::make_shared<const Program>(expression::Parser(text, scope).parse());
+  return compiled;
+}
+
+bool Expression::is_built_in(std::string_view name) {
+  return name == "pi" || name == "inf" || expression::is_keyword(name) || expression::find_function(name) != nullptr;
+}
+
+}  // namespace hooke

@@ -1,0 +1,95 @@
+#pragma once
+
+// What a switch's mode means:
+//   < <= > >= step abs min max   1 where `excess` is zero or more, else 0
+//   == != sign                   the sign of `excess`: −1, 0 or 1
+//   floor mod                    the whole quotient
+//   smoothstep                   0 before the ramp, 1 on it, 2 after
+//   a table                      the segment
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "base/chain_rule.hpp"
+#include "base/periods.hpp"
+#include "scene/expression_program.hpp"
+
+namespace hooke::expression {
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
+
+/// The values of a switch's operands, padded with zeros.
+using Arguments = std::array<double, 3>;
+
+template <class T>
+Arguments arguments_of(const Instruction& instruction, const T* operands) {
+  return {value_of(operands[0]), instruction.arity > 1 ? value_of(operands[1]) : 0,
+          instruction.arity > 2 ? value_of(operands[2]) : 0};
+}
+
+inline bool any_undefined(const Arguments& x) { return std::isnan(x[0]) || std::isnan(x[1]) || std::isnan(x[2]); }
+
+/// a − b, with equal infinities no distance apart.
+inline double difference(double a, double b) { return a == b ? 0 : a - b; }
+
+inline double excess(Operation operation, const Arguments& x) {
+  const bool reversed = operation == Operation::less_equal || operation == Operation::greater;
+  return reversed ? difference(x[1], x[0]) : difference(x[0], x[1]);
+}
+
+/// How far a smoothstep's argument is past one of its ends, in the direction of the ramp.
+inline double progress(const Arguments& x, double end) {
+  return x[2] >= x[1] ? difference(x[0], end) : difference(end, x[0]);
+}
+
+/// The mode that these arguments call for; NaN if there is none.
+inline double wanted_mode(const Instruction& instruction, const Arguments& x) {
+  if (any_undefined(x)) return undefined;
+  switch (instruction.operation) {
+    case Operation::equal:
+    case Operation::not_equal:
+    case Operation::sign: return x[0] == x[1] ? 0 : (x[0] > x[1] ? 1 : -1);
+    case Operation::floor: return std::floor(x[0]);
+    case Operation::mod: {
+      const double quotient = whole_periods(x[1] < 0 ? -x[0] : x[0], 0, std::abs(x[1]));
+      return std::isfinite(quotient) ? quotient : undefined;
+    }
+    case Operation::smoothstep: return progress(x, x[2]) >= 0 ? 2 : (progress(x, x[1]) >= 0 ? 1 : 0);
+    case Operation::table: return instruction.table->segment_at(x[0]);
+    default: return excess(instruction.operation, x) >= 0 ? 1 : 0;
+  }
+}
+
+/// The distance from the arguments to the nearer edge of a mode, positive inside it.
+inline double margin(const Instruction& instruction, const Arguments& x, double mode) {
+  switch (instruction.operation) {
+    case Operation::equal:
+    case Operation::not_equal:
+    case Operation::sign: return mode == 0 ? -std::abs(difference(x[0], x[1])) : mode * difference(x[0], x[1]);
+    case Operation::floor: return std::min(x[0] - mode, mode + 1 - x[0]);
+    case Operation::mod: {
+      const double along = x[1] < 0 ? -x[0] : x[0];
+      return std::min(along - mode * std::abs(x[1]), (mode + 1) * std::abs(x[1]) - along);
+    }
+    case Operation::smoothstep:
+      if (mode == 0) return -progress(x, x[1]);
+      return mode == 1 ? std::min(progress(x, x[1]), -progress(x, x[2])) : progress(x, x[2]);
+    case Operation::table:
+      return std::min(x[0] - instruction.table->start_of(mode), instruction.table->start_of(mode + 1) - x[0]);
+    default: return mode == 1 ? excess(instruction.operation, x) : -excess(instruction.operation, x);
+  }
+}
+
+/// The margin, with its sign taken from `wanted_mode` so that the two agree on the edge itself.
+inline double guard(const Instruction& instruction, const Arguments& x, double mode) {
+  const double wanted = wanted_mode(instruction, x);
+  if (std::isnan(wanted)) return infinity;
+  const double distance = margin(instruction, x, mode);
+  if (wanted == mode) return std::isnan(distance) ? infinity : std::max(0.0, distance);
+  return distance < 0 ? distance : -std::numeric_limits<double>::min();
+}
+
+}  // namespace hooke::expression
