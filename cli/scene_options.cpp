@@ -14,7 +14,7 @@ std::string trimmed(const std::string& text) {
 }
 
 std::string standard_input() {
-  constexpr std::size_t most_mebibytes = 256;
+  constexpr std::size_t most_mebibytes = 512;
   std::string text;
   std::array<char, 1 << 16> block{};
   while (const std::size_t count = std::fread(block.data(), 1, block.size(), stdin)) {

@@ -8,7 +8,7 @@ if(EMSCRIPTEN)
   foreach(library Eigen nlohmann fmt fast_float hwy)
     find_file(HOOKE_HEADERS_${library} ${library}
       PATHS /usr/local/include /usr/include /opt/homebrew/include PATH_SUFFIXES eigen3
-      NO_CMAKE_FIND_ROOT_PATH REQUIRED)
+      NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH REQUIRED)
     file(CREATE_LINK "${HOOKE_HEADERS_${library}}" "${headers}/${library}" SYMBOLIC)
   endforeach()
   target_include_directories(hooke_libraries SYSTEM INTERFACE "${headers}")

@@ -1,7 +1,8 @@
 add_executable(hooke_wasm_check wasm/closed_forms.cpp)
 target_link_libraries(hooke_wasm_check PRIVATE hooke::hooke)
 if(EMSCRIPTEN)
-  add_test(NAME wasm COMMAND hooke_wasm_check)
+  # The emulator that Emscripten names comes with a flag that newer versions of Node refuse.
+  add_test(NAME wasm COMMAND node $<TARGET_FILE:hooke_wasm_check>)
   return()
 endif()
 # Outside WebAssembly it is declared only so that clang-tidy knows its flags.
