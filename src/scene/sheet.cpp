@@ -16,8 +16,6 @@ namespace {
 
 using namespace text_scan;
 
-constexpr std::size_t most_columns = 100'000;
-
 /// The marks that a column or a file uses in numbers that can be read only one way.
 struct Evidence {
   bool point = false, comma = false;  ///< as the decimal mark
@@ -56,13 +54,21 @@ void check_width(const SheetRecord& row, const SheetLayout& layout, const SheetR
 
 /// Two stray quotes would swallow the rows between them.
 void check_quotes(const SheetRecord& row, char separator, const std::string& file) {
-  for (std::string_view rest : row.cells)
-    for (take_line(rest); !rest.empty();) {
-      const std::string_view line = take_line(rest);
-      if (contains(line, {&separator, 1}) && parse_number(trimmed(line.substr(0, line.find(separator)))))
-        refuse(file, row.line,
-               "a quote opens here and runs on over the rows below. Close it on this line, or remove it.");
-    }
+  std::string_view rest = row.text;
+  for (take_line(rest); !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    if (contains(line, {&separator, 1}) && parse_number(trimmed(line.substr(0, line.find(separator)))))
+      refuse(file, row.line,
+             "a quote opens here and runs on over the rows below. Close it on this line, or remove it.");
+  }
+}
+
+/// Where the first column holds ids, a row of sums would pass for one more node.
+void check_for_totals(const Sheet& sheet) {
+  const std::size_t last = sheet.rows() - 1;
+  if (contains("|total|totals|total:|grand total|sum|summe|", "|" + lower_case(sheet.cell(last, 0)) + "|"))
+    refuse(sheet.file(), sheet.line(last),
+           "this looks like a row of totals. Remove it or start it with #; if it is data, change its name.");
 }
 
 }  // namespace
@@ -87,19 +93,20 @@ Sheet Sheet::parse(std::string text, std::string file, const std::vector<std::st
   SheetScanner scanner(sheet.text_, layout.separator);
   bool has_commas = false;
   for (SheetRecord row, first; scanner.next(row);) {
+    if (row.has_quotes) check_quotes(row, layout.separator, sheet.file_);
     if (row.is_comment || row.line < layout.data_line) continue;
-    if (row.cells.size() > most_columns)
+    if (row.width > SheetScanner::most_cells)
       refuse(sheet.file_, row.line,
-             fmt::format("the row has more than {} cells. Give one point per line.", most_columns));
+             fmt::format("the row has more than {} cells. Give one point per line.", SheetScanner::most_cells));
     if (sheet.lines_.empty()) first = row;
     check_width(row, layout, first, sheet.headers_.size(), sheet.file_);
-    if (row.has_quotes) check_quotes(row, layout.separator, sheet.file_);
     if (row.has_quotes || layout.separator != ',') has_commas = has_commas || contains(row.text, ",");
     for (const std::string_view cell : row.cells) sheet.cells_.push_back(sheet.keep(cell, row.has_quotes));
     sheet.first_cells_.push_back(static_cast<std::uint32_t>(sheet.cells_.size()));
     sheet.lines_.push_back(row.line);
     sheet.columns_ = std::max(sheet.columns_, row.cells.size());
   }
+  if (sheet.rows() > 1) check_for_totals(sheet);
   if (!sheet.headers_.empty()) sheet.headers_.resize(sheet.columns_);
   if (has_commas || layout.separator == ';') sheet.find_decimal_marks();
   return sheet;
@@ -171,11 +178,11 @@ std::string_view Sheet::cell(std::size_t row, std::size_t column) const {
 std::optional<double> Sheet::try_number(std::size_t row, std::size_t column) const {
   const std::string_view text = cell(row, column);
   if (separator_ == '\t' && contains(text, " ")) return std::nullopt;  // as likely two columns as thousands
-  const auto with_point = parse_grouped_number(text, '.');
-  if (column >= marks_.size()) return with_point;
+  if (column >= marks_.size()) return parse_grouped_number(text, '.');
   const char mark = marks_[column].decimal;
-  if (with_point && mark == '.' && !contains(text, ",")) return with_point;
-  const auto with_comma = parse_grouped_number(text, ',');
+  if (mark != '\0' && !contains(text, mark == '.' ? "," : "."))
+    if (const auto value = parse_grouped_number(text, mark)) return value;
+  const auto with_point = parse_grouped_number(text, '.'), with_comma = parse_grouped_number(text, ',');
   if (!with_point || !with_comma || with_point == with_comma) return with_point ? with_point : with_comma;
   if (mark == '\0' || (!marks_[column].grouped && !contains(text, {&mark, 1}))) return std::nullopt;
   return mark == '.' ? with_point : with_comma;

@@ -9,7 +9,7 @@
 #include <optional>
 #include <span>
 
-#include "scene/sheet_scanner.hpp"
+#include "scene/sheet_sample.hpp"
 #include "scene/text_scan.hpp"
 #include "scene/units.hpp"
 
@@ -18,44 +18,8 @@ namespace {
 
 using namespace text_scan;
 
-constexpr std::size_t sampled_rows = 2000, sampled_bytes = std::size_t{4} << 20U;
-
-bool is_number(std::string_view cell) { return parse_grouped_number(cell, '.') || parse_grouped_number(cell, ','); }
-
-struct Row : SheetRecord {
-  std::uint64_t numbers = 0;  ///< a bit per column that holds a number; the last bit serves all further columns
-};
-
-/// The start of the file as one separator splits it.
-struct Sample {
-  char separator;
-  std::vector<Row> rows{}, comments{};
-  std::size_t score = 0;  ///< how many characters this separator turns into numbers
-  bool is_even = true;    ///< all rows of numbers have one width
-
-  Sample(std::string_view text, char mark, int first_line) : separator(mark) {
-    SheetScanner scanner(text.substr(0, sampled_bytes), separator);
-    std::size_t width = 0;
-    for (Row row; rows.size() < sampled_rows && scanner.next(row);) {
-      const bool is_rule =
-          row.text.find_first_not_of("-=_+|:,; \t") == std::string_view::npos && contains(row.text, "--");
-      if (row.line < first_line || (is_rule && score == 0)) continue;
-      row.numbers = 0;
-      for (std::size_t i = 0; i < row.cells.size(); ++i) {
-        if (!is_number(row.cells[i])) continue;
-        row.numbers |= std::uint64_t{1} << std::min<std::size_t>(i, 63);
-        if (row.is_comment || row.cells.size() < 2) continue;
-        score +=
-            row.cells[i].size() - static_cast<std::size_t>(std::count(row.cells[i].begin(), row.cells[i].end(), ' '));
-      }
-      if (!row.is_comment && (std::popcount(row.numbers) > 1 || (width > 0 && !row.text.empty()))) {
-        is_even = is_even && (width == 0 || width == row.width);
-        width = row.width;
-      }
-      (row.is_comment ? comments : rows).push_back(row);
-    }
-  }
-};
+using Row = SheetSample::Row;
+using Sample = SheetSample;
 
 bool is_bracketed(std::string_view cell) { return cell.starts_with('(') || cell.starts_with('['); }
 
@@ -70,6 +34,7 @@ bool is_units_row(const Row& row) { return std::all_of(row.cells.begin(), row.ce
 
 /// Whether a row without a number is still more like data than like a title or a header.
 bool is_damaged_data(const Row& row) {
+  if (is_units_row(row)) return false;
   return std::all_of(row.cells.begin(), row.cells.end(), [](std::string_view cell) {
     const std::size_t first = cell.find_first_not_of("+-.,<>~#");
     return first == std::string_view::npos || is_digit(cell[first]) || (cell[0] == '#' && cell.ends_with('!')) ||
@@ -118,7 +83,7 @@ bool labels_numbers(const Row& row, std::span<const Row> below) {
   for (std::size_t i = 0; i < row.cells.size(); ++i) {
     if (row.cells[i].empty() || row.cells[i] == "-" || is_bracketed(row.cells[i])) continue;
     const auto has_text = [&](const Row& data) {
-      return i < data.cells.size() && !data.cells[i].empty() && !is_number(data.cells[i]);
+      return i < data.cells.size() && !data.cells[i].empty() && !could_be_number(data.cells[i]);
     };
     if (below.empty() || std::any_of(below.begin(), below.end(), has_text)) return false;
   }
@@ -163,25 +128,6 @@ std::optional<SheetLayout> layout_by_names(const std::vector<Sample>& samples, c
       names_in(*header, sample->separator, below.empty() ? header->cells.size() : below.back().cells.size());
   if (layout.headers.empty()) layout.headers.assign(header->cells.begin(), header->cells.end());
   return layout;
-}
-
-/// The last of `samples` splits at blanks. It would also split names and swallow empty cells, so an even split at tabs
-/// goes first.
-const Sample& best_sample(const std::vector<Sample>& samples) {
-  const auto rank = [](const Sample& sample) {
-    return std::pair(sample.score, sample.rows.empty() ? 0 : sample.rows.back().cells.size());
-  };
-  const Sample* best = samples.data();
-  for (const Sample& sample : samples) {
-    if (sample.separator != ' ') {
-      if (rank(sample) > rank(*best)) best = &sample;
-    } else if (best->separator == '\t' && best->score > 0) {
-      if (!best->is_even && (sample.score > best->score || sample.is_even)) best = &sample;
-    } else if (sample.score > best->score && 2 * sample.score > 3 * best->score) {
-      best = &sample;
-    }
-  }
-  return *best;
 }
 
 /// The columns that hold numbers in the typical row. Settings above the data have numbers too, but fewer and earlier.
@@ -242,7 +188,7 @@ SheetLayout layout_by_numbers(const Sample& sample, const std::string& file, boo
     layout.header_line = comment.line;
   }
   const auto might_be_decimal = [](const Row& row) {
-    return row.width <= 2 && !contains(row.text, ".") && !contains(row.text, " ") && is_number(row.text);
+    return row.width <= 2 && !contains(row.text, ".") && !contains(row.text, " ") && could_be_number(row.text);
   };
   if (layout.headers.empty() && first > 0 && sample.separator == ',' && !separator_is_stated &&
       std::all_of(rows.begin() + static_cast<std::ptrdiff_t>(first), rows.end(), might_be_decimal))

@@ -12,7 +12,8 @@ using namespace text_scan;
 bool SheetScanner::next(SheetRecord& record) {
   while (at_ < text_.size()) {
     scan(record);
-    if (!record.cells.empty()) return true;
+    const bool is_fence = record.text.starts_with("```");  // round a table pasted from Markdown
+    if ((!record.cells.empty() || record.width > most_cells) && !is_fence) return true;
   }
   return false;
 }
@@ -26,7 +27,7 @@ void SheetScanner::scan(SheetRecord& record) {
   for (at_ = past_padding(at_);;) {
     if (!take_quoted(record)) take_plain(record);
     at_ = past_padding(at_);
-    if (ends_line(at_) || starts_remark(at_)) break;
+    if (ends_line(at_) || starts_remark(at_) || record.cells.size() > most_cells) break;
     if (separator_ != ' ') at_ = past_padding(at_ + 1);
   }
   record.text = text_.substr(start, at_ - start);

@@ -40,7 +40,8 @@ double number_in(std::string_view word, const std::string& file, int line) {
 
 /// A default is the first or second column, not counting any that are empty throughout.
 std::size_t default_column(const Sheet& sheet, std::size_t place) {
-  for (std::size_t column = 0; column < sheet.columns(); ++column) {
+  constexpr std::size_t widest_margin = 32;
+  for (std::size_t column = 0; column < std::min(sheet.columns(), widest_margin); ++column) {
     const bool is_named = !sheet.headers().empty() && !sheet.headers()[column].empty();
     bool is_used = is_named;
     for (std::size_t row = 0; row < sheet.rows() && !is_used; ++row) is_used = !sheet.cell(row, column).empty();

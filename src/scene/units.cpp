@@ -225,7 +225,7 @@ std::string respelled(std::string_view name) {
   for (const auto& [spelling, meant] : other_spellings)
     if (lower == spelling || lower == std::string(spelling) + "s") return std::string(meant);
   for (const auto& [symbol, unit] : other_units)
-    if (lower == symbol) return lower;
+    if (lower == symbol) return std::string(symbol);
   for (const auto& [prefix, decade] : prefixes)
     for (const auto& [symbol, unit] : metric_units)
       if (std::string known = std::string(prefix).append(symbol); lower_case(known) == lower) return known;
