@@ -68,6 +68,7 @@ class Expression {
   bool settle(double time, const double* inputs, double* modes) const;
 
   /// The first time in (from, to] at which a switch of time alone is out of date, exact to the last bit; else infinity.
+  /// Flips that are mere rounding noise, as between 0.3*t and 0.1*t*3, are passed over.
   [[nodiscard]] double first_corner(double from, double to, const double* modes) const;
   /// A time in (from, to) inside a smooth pulse that a step over that span could miss; else infinity.
   [[nodiscard]] double hidden_pulse(double from, double to, const double* modes) const;

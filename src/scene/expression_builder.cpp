@@ -10,10 +10,6 @@ namespace {
 /// A step's error estimate sees all there is of a polynomial up to this degree.
 constexpr double highest_plain_degree = 4;
 
-bool gives_truth(Operation operation) {
-  return operation == Operation::invert_truth || (operation >= Operation::less && operation <= Operation::step);
-}
-
 }  // namespace
 
 void Builder::push(double constant) { add_operand({}, {.operation = Operation::constant, .value = constant}); }
@@ -78,8 +74,12 @@ void Builder::emit(Instruction instruction) {
     instruction.uses_inputs = instruction.uses_inputs || operand.uses_inputs;
     if (is_equality && operand.uses_inputs && operand.degree > 0) program_.has_fleeting_equality = true;
   }
+  instruction.can_flicker = repeats_time(instruction.arity);
   program_.code.push_back(instruction);
   merge(instruction.arity, gives_truth(instruction.operation), degree_of(instruction));
+  const bool is_cubic = instruction.operation == Operation::smoothstep ||
+                        (instruction.table != nullptr && instruction.table->degree() > 1);
+  if (is_cubic && operands_.back().uses_time) operands_.back().repeats_time = true;
 }
 
 double Builder::degree_of(const Instruction& instruction) const {
@@ -98,20 +98,33 @@ double Builder::degree_of(const Instruction& instruction) const {
     case Operation::max:
     case Operation::mod: return std::max(first, others);
     case Operation::multiply: return first + others;
-    case Operation::divide: return others == 0 ? first : infinity;
+    case Operation::divide:
+      if (others == 0) return first;
+      break;
     case Operation::square:
     case Operation::raise:
-      return instruction.value > 0 && instruction.value == std::floor(instruction.value) ? first * instruction.value
-                                                                                         : infinity;
-    case Operation::smoothstep: return others == 0 ? 3 * first : infinity;
+      if (instruction.value > 0 && instruction.value == std::floor(instruction.value)) return first * instruction.value;
+      break;
+    case Operation::smoothstep:
+      if (others == 0) return 3 * first;
+      break;
     case Operation::table: return instruction.table->degree() == 0 ? 0 : instruction.table->degree() * first;
-    default: return infinity;
+    default: break;
   }
+  return infinity;
+}
+
+bool Builder::repeats_time(int arity) const {
+  int routes = 0;
+  for (const Operand& operand : std::span(operands_).last(arity)) {
+    if (operand.uses_time && operand.degree > 0) routes += operand.repeats_time ? 2 : 1;
+  }
+  return routes > 1;
 }
 
 /// Makes one operand of the last few, whose code is complete.
 void Builder::merge(int arity, bool is_truth, double degree) {
-  Operand result{.is_truth = is_truth, .degree = degree};
+  Operand result{.is_truth = is_truth, .repeats_time = degree > 0 && repeats_time(arity), .degree = degree};
   for (int i = 0; i < arity; ++i) {
     result.start = operands_.back().start;
     result.uses_time = result.uses_time || operands_.back().uses_time;

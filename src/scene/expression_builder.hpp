@@ -29,7 +29,8 @@ class Builder {
     bool uses_time = false;
     bool uses_inputs = false;
     bool is_truth = false;
-    double degree = 0;  ///< as a polynomial in time and the inputs, with modes held; infinite if it is none
+    bool repeats_time = false;  ///< its value is worked out from time by more than one route
+    double degree = 0;          ///< as a polynomial in time and the inputs, with modes held; infinite if it is none
 
     [[nodiscard]] bool is_constant() const { return !uses_time && !uses_inputs; }
   };
@@ -37,6 +38,7 @@ class Builder {
   void add_operand(const Operand& operand, const Instruction& instruction);
   void emit(Instruction instruction);
   [[nodiscard]] double degree_of(const Instruction& instruction) const;
+  [[nodiscard]] bool repeats_time(int arity) const;
   void merge(int arity, bool is_truth, double degree);
 
   Expression::Program program_;

@@ -58,6 +58,28 @@ struct Watching : Frozen<double> {
   }
 };
 
+/// Bounds the rounding error in one switch's operands, by widening every result on the way to them.
+struct Measuring : Frozen<Interval> {
+  const Instruction* watched;
+  double spread = 0;
+
+  Measuring(const double* held, const Instruction* target) : Frozen(held), watched(target) {}
+  double mode(const Instruction& instruction, const Interval* operands) {
+    if (&instruction == watched) {
+      for (const Interval& x : std::span(operands, instruction.arity)) {
+        if (std::isfinite(x.high - x.low)) spread += x.high - x.low;
+      }
+    }
+    return Frozen::mode(instruction, operands);
+  }
+
+  static void touch(const Instruction& instruction, Interval& result) {
+    const Operation operation = instruction.operation;
+    const bool rounds = operation == Operation::time || (operation >= Operation::add && !gives_truth(operation));
+    if (rounds) result = result * Interval{1 - 0x1p-50, 1 + 0x1p-50};
+  }
+};
+
 /// The search for one switch's first corner.
 class CornerSearch {
  public:
@@ -66,6 +88,34 @@ class CornerSearch {
 
   /// The bracket of adjacent doubles round the first corner in (from, to]; `after` is infinite if there is none.
   [[nodiscard]] Bracket first(double from, double to) const {
+    const double least_stride = 0x1p-60 * std::min(to - from, 1.0);
+    while (from < to) {
+      const Bracket corner = first_change(from, to);
+      if (corner.after > to || !target_->can_flicker) return corner;
+
+      // Where two nearly equal quantities are compared, rounding can flip the switch at millions of instants in a row.
+      // So the guard is followed until it is plainly of one sign, and only the flip that leads there is a corner.
+      double last_good = -infinity;
+      double probe = corner.after;
+      double reading = guard_at(probe);
+      double stride = std::max(0x1p-50 * std::abs(probe), least_stride);
+      for (; probe < to && !(std::abs(reading) > noise_at(probe)); stride *= 2) {
+        probe = std::clamp(probe + stride, std::nextafter(probe, to), to);
+        reading = guard_at(probe);
+        if (reading >= 0) last_good = probe;
+      }
+      if (reading < 0 && last_good < corner.after) return corner;
+      if (reading < -noise_at(probe)) return narrow(last_good, probe, reading);
+      from = probe;
+    }
+    return {to, infinity};
+  }
+
+ private:
+  static constexpr int coarsest_spans = 256;
+  static constexpr int spans_per_coarsening = 2048;
+
+  [[nodiscard]] Bracket first_change(double from, double to) const {
     Bracket corner{to, infinity};
     double width = to - from;
     // Bounds can stay loose however narrow the span (t − t is the plainest case). Spans under `grain` are therefore
@@ -97,9 +147,12 @@ class CornerSearch {
     return corner;
   }
 
- private:
-  static constexpr int coarsest_spans = 256;
-  static constexpr int spans_per_coarsening = 2048;
+  /// A generous bound on the guard's rounding error.
+  [[nodiscard]] double noise_at(double time) const {
+    Measuring measuring(modes_, target_);
+    run(code_, Interval(time), measuring);
+    return measuring.spread;
+  }
 
   [[nodiscard]] bool is_clear(Interval span) const {
     Doubting doubting(modes_, target_->index);

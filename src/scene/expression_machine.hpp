@@ -4,6 +4,7 @@
 //   T input(int index);
 //   double mode(const Instruction&, const T* operands);               NaN makes the switch's result NaN
 //   void enter(const Instruction& branch, const Instruction* end);    an `if` that runs up to `end` is about to choose
+//   void touch(const Instruction&, T& result);                        may alter each result
 
 #include <span>
 
@@ -46,7 +47,9 @@ T in_mode(const Instruction& instruction, const T* x, double mode) {
     case Operation::abs: return mode == 1 ? x[0] : -x[0];
     case Operation::min: return mode == 1 ? x[1] : x[0];
     case Operation::max: return mode == 1 ? x[0] : x[1];
-    case Operation::mod: return mode == 0 ? x[0] : x[0] - x[1] * mode;
+    case Operation::mod:
+      if (value_of(x[1]) == 0) return T(undefined);
+      return mode == 0 ? x[0] : x[0] - x[1] * mode;
     case Operation::smoothstep: return mode == 1 ? ramp(x[0], x[1], x[2]) : T(mode / 2);
     case Operation::table: return instruction.table->evaluate(x[0], mode);
     default: return T(mode);
@@ -107,6 +110,7 @@ T run(std::span<const Instruction> code, const T& time, Driver& driver) {
       case Operation::sqrt: *x = sqrt(*x); break;
       default: *x = in_mode(*at, x, driver.mode(*at, x));
     }
+    driver.touch(*at, *x);
   }
   return stack[0];
 }
@@ -118,6 +122,7 @@ struct BasicDriver {
 
   [[nodiscard]] T input(int index) const { return inputs != nullptr ? inputs[index] : T(0.0); }
   static void enter(const Instruction& /*branch*/, const Instruction* /*end*/) {}
+  static void touch(const Instruction& /*instruction*/, T& /*result*/) {}
 };
 
 /// Every switch follows its arguments.

@@ -25,12 +25,17 @@ enum class Operation : std::uint8_t {
 
 constexpr bool is_switch(Operation operation) { return operation >= Operation::less; }
 
+constexpr bool gives_truth(Operation operation) {
+  return operation == Operation::invert_truth || (operation >= Operation::less && operation <= Operation::step);
+}
+
 /// One step of a stack machine: it replaces its `arity` operands by its result.
 /// `if(c, a, b)` is laid out as  c  branch  a  jump  b.
 struct Instruction {
   Operation operation = Operation::constant;
   std::uint8_t arity = 0;
   bool uses_inputs = false;  ///< in a switch's operands or a branch's condition
+  bool can_flicker = false;  ///< time enters a switch's operands more than once, so rounding can undo a crossing
   int index = 0;             ///< which input or switch; for a branch or jump, how many instructions to skip
   double value = 0;          ///< a constant, or the exponent of `raise`
   const Table* table = nullptr;

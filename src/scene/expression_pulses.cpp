@@ -21,12 +21,13 @@ class PulseSearch {
     double best_excess = 0;
     // Going on to near the peak matters: a step that ends there sees the pulse, and so does the one that starts there.
     for (std::size_t splits = 0; count_ > 0 && best_excess < 0.75 * spans_[0].excess; ++splits) {
-      // Something far below the bounds that remain is rounding noise.
-      if (splits == most_splits) return best_excess > 1e-6 * spans_[0].excess ? best_time : infinity;
-      std::pop_heap(spans_.begin(), spans_.begin() + count_);
-      const Span span = spans_[--count_];
+      const Span span = spans_[0];
       const double middle = span.from + (span.to - span.from) / 2;
-      if (middle <= span.from || middle >= span.to) continue;
+      if (splits == most_splits || span.to - middle <= 1e-12 * std::abs(middle)) {
+        if (best_excess < 0.01 * span.excess) return infinity;  // rounding noise, under bounds that are merely loose
+        break;
+      }
+      std::pop_heap(spans_.begin(), spans_.begin() + count_--);
       const double found = excess_of(evaluate(middle));
       if (found > best_excess) {
         best_excess = found;
@@ -82,7 +83,7 @@ class PulseSearch {
   std::span<const Instruction> code_;
   const double* modes_;
   Interval expected_{};
-  std::array<Span, most_splits + 1> spans_;  // a heap
+  std::array<Span, most_splits + 1> spans_{};  // a heap
   int count_ = 0;
 };
 

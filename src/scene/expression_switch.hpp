@@ -88,8 +88,9 @@ inline double guard(const Instruction& instruction, const Arguments& x, double m
   const double wanted = wanted_mode(instruction, x);
   if (std::isnan(wanted)) return infinity;
   const double distance = margin(instruction, x, mode);
-  if (wanted == mode) return std::isnan(distance) ? infinity : std::max(0.0, distance);
-  return distance < 0 ? distance : -std::numeric_limits<double>::min();
+  if (wanted != mode) return distance < 0 ? distance : -std::numeric_limits<double>::min();
+  if (std::isnan(distance)) return infinity;
+  return std::max(0.0, distance);
 }
 
 }  // namespace hooke::expression
