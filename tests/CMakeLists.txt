@@ -13,8 +13,9 @@ find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(hooke_tests ${test_sources})
-add_dependencies(hooke_tests hooke_cli)
-set_target_properties(hooke_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+# Only the link waits for the program; add_dependencies would hold up the compiling too.
+set_target_properties(hooke_tests PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" LINK_DEPENDS $<TARGET_FILE:hooke_cli>)
 target_include_directories(hooke_tests PRIVATE "${PROJECT_SOURCE_DIR}/src" .)
 target_compile_definitions(hooke_tests PRIVATE
   HOOKE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" HOOKE_PROGRAM="$<TARGET_FILE:hooke_cli>")
