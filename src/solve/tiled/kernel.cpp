@@ -21,19 +21,24 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "solve/tiled/kernel.cpp"
-#include <hwy/foreach_target.h>  // must come before highway.h
+#include <hwy/foreach_target.h>
+// These must come after foreach_target.h.
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace hooke::tiled::HWY_NAMESPACE {
 namespace {
 
+// Each of these builds on those before it.
+// clang-format off
 #include "model/linear_law.inc"
 #include "solve/tiled/kernel_lanes.inc"
-
+#include "solve/tiled/kernel_prefetch.inc"
 #include "solve/tiled/kernel_links.inc"
 #include "solve/tiled/kernel_nodes.inc"
 #include "solve/tiled/kernel_state.inc"
+// clang-format on
 
 template <int Dimensions>
 void start_tile(const Sweep& sweep, const Tile& tile) {

@@ -18,6 +18,7 @@ struct Sweep {
   std::span<TileContact> contacts{};  ///< by tile, if there are grounds
   std::span<const double> gravity{}, wind{};
   std::span<double> outside_force{};
+  bool prefetch = false;  ///< the scene is too big for the nearest caches
 
   TiledState state{};
   double step = 0;

@@ -19,7 +19,10 @@ class Parameter {
     store(splat(*values), spare);
     values += varies ? count : 1;
   }
-  [[nodiscard]] HWY_INLINE Doubles at(std::size_t lane) const { return load(values_ + (lane & lane_bits_)); }
+  [[nodiscard]] HWY_INLINE Doubles at(std::size_t lane) const {
+    hwy::Prefetch(values_ + ((lane + read_ahead) & lane_bits_));
+    return load(values_ + (lane & lane_bits_));
+  }
 
  private:
   const double* values_;
@@ -52,7 +55,8 @@ class GroupLaw {
 };
 
 template <int Dimensions>
-HWY_INLINE void add_band(const Sweep& sweep, const Slab& slab, const Tile& tile, const Band& band, Doubles& power) {
+HWY_INLINE void add_band(const Sweep& sweep, const Slab& slab, const Tile& tile, const Band& band,
+                         Prefetcher<Dimensions>& prefetcher, Doubles& power) {
   const int axes = axis_count<Dimensions>(sweep);
   const Columns position = sweep.nodes.position.from(tile.slot), predicted = sweep.nodes.predicted.from(tile.slot);
   const Columns force = sweep.nodes.force.from(tile.slot);
@@ -62,7 +66,9 @@ HWY_INLINE void add_band(const Sweep& sweep, const Slab& slab, const Tile& tile,
   const GroupLaw law(slab.parameters.data() + band.parameters.first, band.parameters, tile_size, spare);
   Scratch<Dimensions> pull;
 
+  prefetcher.fetch_some();
   for (std::size_t lane = 0; lane < tile_size; lane += lanes) {
+    if (lane == tile_size / 2) prefetcher.fetch_some();
     const Mask linked = mask_at(present, lane);
     Vectors<Dimensions> offset;
     Doubles square = zero(), closing = zero();
@@ -80,6 +86,7 @@ HWY_INLINE void add_band(const Sweep& sweep, const Slab& slab, const Tile& tile,
       store(load(force[axis] + lane) + component, force[axis] + lane);
     }
   }
+  prefetcher.fetch_some();
   // The far ends get a loop of their own. With a short span, their loads would straddle the stores just made to the
   // near ends, and stall.
   for (std::size_t lane = 0; lane < tile_size; lane += lanes) {
@@ -92,7 +99,8 @@ HWY_INLINE void add_band(const Sweep& sweep, const Slab& slab, const Tile& tile,
 
 /// Gathers and scatters with scalar code, which beats the instructions for it and lets links share nodes.
 template <int Dimensions>
-HWY_INLINE void add_pack(const Sweep& sweep, const Slab& slab, const Pack& pack, Doubles& power) {
+HWY_INLINE void add_pack(const Sweep& sweep, const Slab& slab, const Pack& pack, Prefetcher<Dimensions>& prefetcher,
+                         Doubles& power) {
   const int axes = axis_count<Dimensions>(sweep);
   const Columns position = sweep.nodes.position.from(slab.slot), predicted = sweep.nodes.predicted.from(slab.slot);
   const Columns force = sweep.nodes.force.from(slab.slot);
@@ -102,6 +110,8 @@ HWY_INLINE void add_pack(const Sweep& sweep, const Slab& slab, const Pack& pack,
   const GroupLaw law(slab.parameters.data() + pack.parameters.first, pack.parameters, count, spare);
   Scratch<Dimensions> offset, motion;
 
+  prefetcher.fetch_some();
+  HWY_UNROLL(4)
   for (std::size_t link = 0; link < count; ++link) {
     const auto [low, high] = ends[link];
     HWY_UNROLL(3)
@@ -112,6 +122,7 @@ HWY_INLINE void add_pack(const Sweep& sweep, const Slab& slab, const Pack& pack,
   }
   Scratch<Dimensions>& pull = motion;
   for (std::size_t lane = 0; lane < count; lane += lanes) {
+    hwy::Prefetch(ends + lane + read_ahead);
     Doubles square = zero(), closing = zero();
     HWY_UNROLL(3)
     for (int axis = 0; axis < axes; ++axis) {
@@ -123,6 +134,8 @@ HWY_INLINE void add_pack(const Sweep& sweep, const Slab& slab, const Pack& pack,
     HWY_UNROLL(3)
     for (int axis = 0; axis < axes; ++axis) store(scale * load(offset[axis] + lane), pull[axis] + lane);
   }
+  prefetcher.fetch_some();
+  HWY_UNROLL(4)
   for (std::size_t link = 0; link < count; ++link) {
     const auto [low, high] = ends[link];
     HWY_UNROLL(3)
@@ -138,11 +151,13 @@ HWY_INLINE void add_pack(const Sweep& sweep, const Slab& slab, const Pack& pack,
 template <int Dimensions>
 HWY_NOINLINE double add_link_forces(const Sweep& sweep, const Slab& slab, const Tile& tile) {
   Doubles power = zero();
+  Prefetcher<Dimensions> prefetcher(sweep, slab, tile);
   for (std::size_t band = tile.first_band; band < tile.end_band; ++band) {
-    add_band<Dimensions>(sweep, slab, tile, slab.bands[band], power);
+    add_band<Dimensions>(sweep, slab, tile, slab.bands[band], prefetcher, power);
   }
   for (std::size_t pack = tile.first_pack; pack < tile.end_pack; ++pack) {
-    add_pack<Dimensions>(sweep, slab, slab.packs[pack], power);
+    add_pack<Dimensions>(sweep, slab, slab.packs[pack], prefetcher, power);
   }
+  prefetcher.fetch_the_rest();
   return sum_of(power);
 }

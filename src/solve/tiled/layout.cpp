@@ -111,8 +111,11 @@ class Builder {
         }
         placed.push_back({{static_cast<std::uint32_t>(low - first_rank), static_cast<std::uint32_t>(far)}, link});
       }
+      slab.longest_reach = std::max(slab.longest_reach, tile.reach - 1 - index);
       group_links(links_, placed, tile, slab);
     }
+    slab.ends.resize(slab.ends.size() + read_ahead);
+    slab.parameters.resize(slab.parameters.size() + read_ahead);
     slab.bands.shrink_to_fit();
     slab.packs.shrink_to_fit();
     slab.ends.shrink_to_fit();

@@ -23,6 +23,9 @@ constexpr std::size_t tile_size = 64;
 /// Doubles in the widest vector.
 constexpr std::size_t max_lanes = 8;
 
+/// How many entries ahead a slab's parameters and ends are prefetched. Both lists are padded by as much.
+constexpr std::size_t read_ahead = 256;
+
 constexpr std::size_t round_up(std::size_t value, std::size_t unit) { return (value + unit - 1) / unit * unit; }
 
 /// Stiffness, damping and rest length of a group of links, one after the other in `Slab::parameters`. Each takes one
@@ -72,7 +75,8 @@ struct OutsideNode {
 
 struct Slab {
   std::size_t slot = 0;
-  std::size_t first_tile = 0;  ///< counted over all slabs
+  std::size_t first_tile = 0;     ///< counted over all slabs
+  std::size_t longest_reach = 0;  ///< from a tile to the last that its links touch, in tiles
   std::vector<Tile> tiles;
   std::vector<Band> bands;
   std::vector<Pack> packs;

@@ -10,7 +10,7 @@ namespace hooke::tiled {
 namespace {
 
 /// A band costs the same however many of its links are present. With fewer than this, a pack is faster.
-constexpr int least_band = 20;
+constexpr int least_band = 32;
 
 /// The link in each lane of a group.
 struct Lanes {

@@ -13,6 +13,9 @@
 namespace hooke {
 namespace {
 
+/// About as many as a second-level cache holds.
+constexpr std::size_t cached_nodes = 8192;
+
 void require(bool condition, const char* what) {
   if (!condition) throw std::invalid_argument(std::string("TiledVerlet needs ") + what);
 }
@@ -149,6 +152,7 @@ void TiledVerlet::advance(const TiledState& state, std::int64_t steps, double st
                      .gravity = self.gravity,
                      .wind = self.wind,
                      .outside_force = self.outside_force,
+                     .prefetch = self.node_count > cached_nodes,
                      .state = state,
                      .step = step};
   for (std::int64_t number = 0; number < steps; ++number) {
