@@ -114,6 +114,24 @@ TEST(TiledGround, BouncesByItsRestitutionAndComesToRest) {
   EXPECT_NEAR(sum(scene.impact_loss), mass * g, 1e-10);
 }
 
+TEST(TiledGround, EachOfManyNodesLandsAtItsOwnTime) {
+  constexpr int count = 150;
+  constexpr double restitution = 0.7, time = 0.9;
+  const auto height_of = [](int node) { return 1 + 0.03 * (node * 37 % count); };
+  for_each_instruction_set([&] {
+    Scene scene = under_gravity(2);
+    scene.grounds = {{{0, 0}, {0, 2}, 0, 0, restitution}};
+    for (int node = 0; node < count; ++node)
+      scene.add_node({0, height_of(node) + 0.001 * node}, {0, 0}, mass, 0.001 * node);
+    scene.advance(900, time / 900);
+    for (int node = 0; node < count; ++node) {
+      const double fall = std::sqrt(2 * height_of(node) / g);
+      const double expected = -g * time + (fall < time ? (1 + restitution) * g * fall : 0);
+      ASSERT_NEAR(scene.velocity[scene.at(node, 1)], expected, 1e-10) << node;
+    }
+  });
+}
+
 TEST(TiledGround, ImpactFrictionIsBoundedByTheNormalImpulse) {
   Scene scene(2);
   scene.grounds = {{{0, 0}, {0, 1}, 0.2, 0.9, 0.5}};
@@ -198,7 +216,7 @@ TEST(TiledGround, LedgerOfABlockCloses) {
 }
 
 TEST(TiledGround, AddsNoStepLimit) {
-  // The block's highest frequency is about 750 rad/s, so this is near Verlet's limit of ω·h = 2.
+  // The block's highest frequency is just under 825 rad/s, that of an endless lattice: near Verlet's limit of ω·h = 2.
   for (const double restitution : {0.0, 0.5, 1.0}) {
     for (const double friction : {0.0, 0.5}) {
       Scene scene = thrown_block(0, friction, restitution);

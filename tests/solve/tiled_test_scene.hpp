@@ -1,9 +1,14 @@
 #pragma once
 
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <random>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "solve/tiled/tiled_verlet.hpp"
@@ -135,6 +140,18 @@ inline Scene lattice(const std::vector<int>& counts, double damping = 0.05) {
     scene.add_node(place, Values(counts.size()), 0.01);
   }
   return scene;
+}
+
+/// Calls `check` once for each instruction set that is compiled in and that this processor has.
+template <class Check>
+void for_each_instruction_set(const Check& check) {
+  std::set<std::string> done;
+  for (std::int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
+    hwy::SetSupportedTargetsForTest(targets);
+    SCOPED_TRACE(TiledVerlet::simd());
+    if (done.insert(TiledVerlet::simd()).second) check();
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 }  // namespace hooke::tiled_test

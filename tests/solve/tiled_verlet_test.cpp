@@ -1,11 +1,10 @@
 #include "solve/tiled/tiled_verlet.hpp"
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <numeric>
-#include <set>
 #include <stdexcept>
+#include <utility>
 
 #include "solve/tiled/renumbering.hpp"
 #include "tiled_test_scene.hpp"
@@ -134,18 +133,6 @@ void expect_close(const Values& found, const Values& expected, const char* what)
   for (std::size_t index = 0; index < found.size(); ++index) {
     ASSERT_NEAR(found[index], expected[index], 1e-9 * scale) << what << ' ' << index;
   }
-}
-
-/// Calls `check` once for each instruction set that is compiled in and that this processor has.
-template <class Check>
-void for_each_instruction_set(const Check& check) {
-  std::set<std::string> done;
-  for (std::int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
-    hwy::SetSupportedTargetsForTest(targets);
-    SCOPED_TRACE(TiledVerlet::simd());
-    if (done.insert(TiledVerlet::simd()).second) check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
 }
 
 void expect_plain_result(const Scene& start) {

@@ -120,6 +120,7 @@ HWY_INLINE void add_pack(const Sweep& sweep, const Slab& slab, const Pack& pack,
       motion[axis][link] = predicted[axis][high] - predicted[axis][low];
     }
   }
+  prefetcher.fetch_some();
   Scratch<Dimensions>& pull = motion;
   for (std::size_t lane = 0; lane < count; lane += lanes) {
     hwy::Prefetch(ends + lane + read_ahead);

@@ -77,18 +77,21 @@ class Graph {
   Nodes neighbours_;
 };
 
-/// Appends the component of `root`, breadth first, each node's new neighbours by rising degree.
-void append_component(const Graph& graph, std::int32_t root, std::vector<bool>& seen, Nodes& order) {
+/// Appends the component of `root`, breadth first. If `sorted`, each node's new neighbours go by rising degree.
+void append_component(const Graph& graph, std::int32_t root, bool sorted, std::vector<bool>& seen, Nodes& order) {
+  constexpr std::size_t lookahead = 8;  // in a badly numbered mesh, every list of neighbours is a cache miss
   std::size_t next = order.size();
   order.push_back(root);
   seen[root] = true;
   for (; next < order.size(); ++next) {
+    if (next + lookahead < order.size()) __builtin_prefetch(graph.neighbours(order[next + lookahead]).data());
     const auto known = static_cast<std::ptrdiff_t>(order.size());
     for (const std::int32_t neighbour : graph.neighbours(order[next])) {
       if (seen[neighbour]) continue;
       seen[neighbour] = true;
       order.push_back(neighbour);
     }
+    if (!sorted) continue;
     std::sort(order.begin() + known, order.end(), [&](std::int32_t left, std::int32_t right) {
       return std::pair(graph.degree(left), left) < std::pair(graph.degree(right), right);
     });
@@ -104,10 +107,10 @@ Nodes cuthill_mckee(const LinearLinks& links, const std::vector<bool>& hub) {
     if (seen[node]) continue;
     // A first search ends on the component's rim, and a search from there has narrow levels.
     const std::size_t begin = order.size();
-    append_component(graph, static_cast<std::int32_t>(node), seen, order);
+    append_component(graph, static_cast<std::int32_t>(node), false, seen, order);
     const std::int32_t rim = order.back();
     for (; order.size() > begin; order.pop_back()) seen[order.back()] = false;
-    append_component(graph, rim, seen, order);
+    append_component(graph, rim, true, seen, order);
   }
   return order;
 }
