@@ -1,0 +1,83 @@
+#include "hooke/scene.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/suggest.hpp"
+#include "hooke/error.hpp"
+#include "scene/document.hpp"
+#include "scene/environment.hpp"
+#include "scene/text_file.hpp"
+
+namespace hooke {
+namespace {
+
+Value* member(Value& object, std::string_view key) {
+  const auto found =
+      std::find_if(object.items.begin(), object.items.end(), [&](const Value& item) { return item.key == key; });
+  return object.is(Value::Type::object) && found != object.items.end() ? &*found : nullptr;
+}
+
+}  // namespace
+
+Scene Scene::load(const std::filesystem::path& file) {
+  return parse(read_text_file(file), file.string(), file.has_parent_path() ? file.parent_path() : ".");
+}
+
+Scene Scene::parse(std::string_view json, std::string name, std::filesystem::path folder) {
+  std::string text;
+  try {
+    text = decode_text(json);
+  } catch (const InputError& error) {
+    Diagnostic problem = error.problems().front();
+    problem.file = name;
+    throw InputError(std::move(problem));
+  }
+  Value root = parse_json(text, name);
+  Scene scene;
+  scene.document_ = std::make_shared<Document>(Document{std::move(root), std::move(name), std::move(folder)});
+  return scene;
+}
+
+void Scene::set(std::string_view parameter, std::string_view value) {
+  auto changed = std::make_shared<Document>(*document_);
+  Value* parameters = member(changed->root, "parameters");
+  Environment environment(parameters, {}, nullptr);
+  const auto refuse = [&](const std::string& message) {
+    return InputError(Diagnostic{changed->file, parameters != nullptr ? parameters->line : changed->root.line, "", "",
+                                 fmt::format("cannot set '{}' to '{}': {}", parameter, value, message)});
+  };
+  Value* entry = parameters != nullptr ? member(*parameters, parameter) : nullptr;
+  if (entry == nullptr) {
+    const std::vector<std::string> names = environment.parameter_names();
+    throw refuse(
+        "there is no such parameter." + did_you_mean(parameter, names) +
+        (names.empty() ? " The scene has no \"parameters\"." : " The scene has " + listed(names, "and") + "."));
+  }
+  try {
+    environment.measured(value, environment.unit_of(parameter));
+  } catch (const ExpressionError& error) {
+    throw refuse(error.what());
+  }
+  if (Value* inner = member(*entry, "value")) entry = inner;
+  *entry = {.type = Value::Type::text, .line = entry->line, .text = std::string(value), .key = entry->key};
+  document_ = std::move(changed);
+}
+
+void Scene::set(std::string_view parameter, double value) { set(parameter, fmt::format("{}", value)); }
+
+std::string Scene::json() const { return write_json(document_->root); }
+
+double quantity(std::string_view text, std::string_view unit) {
+  try {
+    const double value = Environment().evaluate({.type = Value::Type::text, .text = std::string(text)}, unit);
+    if (!std::isfinite(value)) throw ExpressionError("it has no finite value. Give a number.");
+    return value;
+  } catch (const ExpressionError& error) {
+    throw InputError(Diagnostic{"", 0, "", "", error.what()});
+  }
+}
+
+}  // namespace hooke

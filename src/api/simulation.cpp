@@ -1,0 +1,199 @@
+#include "hooke/simulation.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "base/suggest.hpp"
+#include "parts/registry.hpp"
+#include "solve/diagnosis.hpp"
+#include "solve/driver.hpp"
+#include "solve/stability.hpp"
+
+namespace hooke {
+namespace {
+
+/// Adds the time for which it lives to a total.
+class Stopwatch {
+ public:
+  explicit Stopwatch(double& total) : total_(total) {}
+  Stopwatch(const Stopwatch&) = delete;
+  Stopwatch& operator=(const Stopwatch&) = delete;
+  ~Stopwatch() { total_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+
+ private:
+  double& total_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// The multiples of a sample time. One with few decimals gives times with as few: 0.3, not 0.30000000000000004.
+class SampleClock {
+ public:
+  explicit SampleClock(double sample) : whole_(sample) {
+    for (int decimals = 0; decimals < 15; ++decimals, scale_ *= 10) {
+      if (std::abs(sample * scale_ - std::round(sample * scale_)) > 4e-16 * sample * scale_) continue;
+      whole_ = std::round(sample * scale_);
+      return;
+    }
+    scale_ = 1;
+  }
+  [[nodiscard]] double time(std::int64_t row) const { return static_cast<double>(row) * whole_ / scale_; }
+
+ private:
+  double whole_, scale_ = 1;
+};
+
+}  // namespace
+
+struct Simulation::Implementation {
+  Implementation(const Scene& scene, const RunOptions& options) : compiler(scene.document(), part_types()) {
+    const Stopwatch stopwatch(setup_seconds);
+    const auto read = [&](ObjectReader& reader, const Model& model) {
+      settings = read_settings(reader, model, options);
+    };
+    driver = std::make_unique<Driver>(compiler, compiler.compile(read), settings);
+  }
+
+  bool advance(double time, double slack, const std::function<bool(double)>& keep_going) {
+    if (driver->stepper() == nullptr) {
+      const Stopwatch stopwatch(setup_seconds);
+      driver->begin();
+    }
+    const Stopwatch stopwatch(step_seconds);
+    return driver->advance_to(time, slack, keep_going);
+  }
+
+  void read(std::span<const Output> outputs, std::span<const std::string> names, std::span<double> values) const {
+    driver->read(outputs, values);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      if (std::isfinite(values[i])) continue;
+      Dynamics& dynamics = driver->dynamics();
+      if (const std::optional<SolverError> error = find_undefined(dynamics, driver->time(), dynamics.state.values))
+        throw SolverError(*error);
+      throw SolverError(
+          driver->time(), names[i].substr(0, names[i].rfind('.')),
+          fmt::format("the output '{}' has no finite value. Check the signals and laws that act on it.", names[i]));
+    }
+  }
+
+  double setup_seconds = 0, step_seconds = 0;
+  Compiler compiler;
+  Settings settings;
+  std::unique_ptr<Driver> driver;
+  std::int64_t next_row = 0;
+  bool has_ended = false;
+};
+
+Simulation::Simulation(const Scene& scene, const RunOptions& options)
+    : implementation_(std::make_unique<Implementation>(scene, options)) {}
+Simulation::Simulation(Simulation&&) noexcept = default;
+Simulation& Simulation::operator=(Simulation&&) noexcept = default;
+Simulation::~Simulation() = default;
+
+bool Simulation::run(Observer& observer) {
+  Implementation& own = *implementation_;
+  const Settings& settings = own.settings;
+  Driver& driver = *own.driver;
+  const SampleClock clock(settings.sample);
+  const double slack = 1e-9 * std::min(settings.sample, settings.until);
+  const auto pass_events = [&] {
+    for (const Event& event : driver.take_events()) observer.event(event);
+  };
+  const std::function<bool(double)> keep_going = [&](double time) {
+    pass_events();
+    return observer.progress(time);
+  };
+  std::vector<double> values(settings.outputs.size());
+  while (clock.time(own.next_row) < driver.time() - slack) ++own.next_row;
+  for (; !own.has_ended; ++own.next_row) {
+    const bool is_last = clock.time(own.next_row) >= settings.until - slack;
+    try {
+      if (!own.advance(std::max(driver.time(), is_last ? settings.until : clock.time(own.next_row)), slack, keep_going))
+        return false;
+    } catch (...) {
+      pass_events();
+      throw;
+    }
+    pass_events();
+    own.read(settings.outputs, settings.columns, values);
+    observer.row(driver.time(), values);
+    own.has_ended = is_last || driver.has_stopped();
+    if (!own.has_ended && !observer.progress(driver.time())) {
+      ++own.next_row;
+      return false;
+    }
+  }
+  return true;
+}
+
+std::vector<Event> Simulation::advance_to(double time) {
+  if (!(time >= this->time()) || std::isinf(time))
+    throw InputError(Diagnostic{
+        "", 0, "", "",
+        fmt::format("cannot advance from t = {} s to {} s. Give a later, finite time.", this->time(), time)});
+  implementation_->advance(time, 4e-16 * time, nullptr);
+  return implementation_->driver->take_events();
+}
+
+void Simulation::set(std::string_view parameter, double value) {
+  const Document& document = implementation_->compiler.document();
+  const Environment environment(document.root.find("parameters"), {}, nullptr);
+  if (!environment.has_parameter(parameter))
+    throw InputError(Diagnostic{document.file, 0, "", "",
+                                fmt::format("there is no parameter '{}'.{}", parameter,
+                                            did_you_mean(parameter, environment.parameter_names()))});
+  implementation_->driver->set({{std::string(parameter), value}});
+}
+
+double Simulation::value(std::string_view output) {
+  const Dynamics& dynamics = implementation_->driver->dynamics();
+  try {
+    const Output found = find_output(dynamics.model(), output);
+    if (found.needs_ledger() && !dynamics.has_ledger)
+      throw ExpressionError(fmt::format("'{}' is integrated only when it is recorded. Add it to the record.", output));
+    const std::string name(output);
+    double value = 0;
+    implementation_->read({&found, 1}, {&name, 1}, {&value, 1});
+    return value;
+  } catch (const ExpressionError& error) {
+    throw InputError(Diagnostic{dynamics.model().file, 0, "", "", error.what()});
+  }
+}
+
+double Simulation::time() const { return implementation_->driver->time(); }
+double Simulation::until() const { return implementation_->settings.until; }
+bool Simulation::stopped() const { return implementation_->driver->has_stopped(); }
+const std::vector<std::string>& Simulation::columns() const { return implementation_->settings.columns; }
+const std::vector<Diagnostic>& Simulation::warnings() const { return implementation_->compiler.warnings(); }
+std::vector<std::filesystem::path> Simulation::input_files() const { return implementation_->compiler.files().paths(); }
+
+std::vector<Peak> Simulation::peaks() const {
+  std::vector<Peak> peaks = implementation_->driver->peaks();
+  std::erase_if(peaks, [](const Peak& peak) { return peak.min > peak.max; });
+  return peaks;
+}
+
+Statistics Simulation::statistics() const {
+  const Implementation& own = *implementation_;
+  const Dynamics& dynamics = own.driver->dynamics();
+  const Stepper* stepper = own.driver->stepper();
+  return {.method = own.settings.method_name,
+          .simd = stepper != nullptr ? stepper->simd() : "none",
+          .steps = stepper != nullptr ? stepper->steps : 0,
+          .rejected = stepper != nullptr ? stepper->rejected : 0,
+          .evaluations = dynamics.evaluations,
+          .events = own.driver->event_count(),
+          .nodes = dynamics.model().named_nodes,
+          .links = dynamics.model().link_count,
+          .threads = stepper != nullptr ? stepper->threads() : 1,
+          .setup_seconds = own.setup_seconds,
+          .step_seconds = own.step_seconds};
+}
+
+Scales Simulation::scales() const {
+  Dynamics& dynamics = implementation_->driver->dynamics();
+  const Stability stability = find_stability(dynamics);
+  return {dynamics.model().dimensions, dynamics.model().size, 1 / stability.rate, stability.step, stability.part};
+}
+
+}  // namespace hooke

@@ -1,0 +1,98 @@
+#pragma once
+
+// The law of a compliant touch, with δ its depth.
+//
+// The spring is S = k·δ, or k·δ·(1 + (δ/δ₀)²) where the engine chooses it, so that it meets any load at a small depth.
+// In an impact the normal force is S·(1 + α·δ′), after Hunt and Crossley: the restitution then depends only on α times
+// the impact's speed, whatever mass is behind it. At rest, and without restitution, it is S + c·δ′. It never pulls.
+//
+// Friction is a spring and damper in series with a Coulomb slider that either sticks or slides.
+
+#include "contact/frame.hpp"
+#include "model/review.hpp"
+
+namespace hooke {
+
+struct ContactLaw {
+  Material material;
+  double stiffness = 0;
+  double stiffening_depth = INFINITY;  ///< δ₀
+  double damping = 0;                  ///< c at no depth
+  double impact_factor = 0;            ///< α times the impact's speed
+  double slow_speed = 0;               ///< slower than this is no impact
+  double least_force = 0;              ///< smaller than this may be rounding
+
+  /// Below this, a restitution counts as none.
+  static constexpr double least_restitution = 0.005;
+  /// The `impact_factor` that gives a restitution.
+  static double impact_factor_for(double restitution);
+};
+
+/// A compliant touch in one state.
+template <class T>
+class Pressed {
+ public:
+  Pressed(const Features& features, const CompliantTouch& touch, const ContactLaw& law, const Pass<T>& pass)
+      : frame(features, touch, pass),
+        depth(-frame.gap - touch.sunk),
+        closing(-frame.rate()),
+        touch_(touch),
+        law_(law) {}
+
+  [[nodiscard]] T spring() const { return law_.stiffness * depth * (1.0 + square_share()); }
+  [[nodiscard]] double energy() const {
+    return value_of(depth) > 0 ? 0.5 * law_.stiffness * depth * depth * (1 + square_share() / 2) : 0;
+  }
+  /// As if it could pull.
+  [[nodiscard]] T unclamped() const {
+    using std::sqrt;
+    if (touch_.phase == CompliantTouch::Phase::resting)
+      return spring() + law_.damping * sqrt(1.0 + 3.0 * square_share()) * closing;
+    return spring() * (1.0 + law_.impact_factor / touch_.impact_speed * closing);
+  }
+  [[nodiscard]] T normal_force() const { return touch_.is_pressing ? unclamped() : T(0.0); }
+  [[nodiscard]] bool has_friction() const { return touch_.is_pressing && law_.material.static_friction > 0; }
+  [[nodiscard]] Vector<T> sliding() const { return frame.tangential(frame.velocity); }
+  [[nodiscard]] Vector<T> grip() const { return Vector<T>(std::span<const double>(touch_.grip)); }
+  [[nodiscard]] Vector<T> deflection() const { return grip() + frame.slip_since(touch_.pose); }
+
+  /// The speed against the direction of sliding at which it sticks again.
+  [[nodiscard]] double sticking_speed() const {
+    return (0.02 * law_.material.friction * std::abs(value_of(normal_force())) + law_.least_force) / law_.damping;
+  }
+  /// Along the motion. It leans on the remembered direction, so that it stays smooth through a stop.
+  [[nodiscard]] Vector<T> sliding_direction() const {
+    if (touch_.grip.size() == 1) return grip();
+    const Vector<T> direction = direction_of(sliding() + T(2 * sticking_speed()) * grip());
+    return value_of(dot(direction, grip())) < 0 ? T(-1.0) * direction : direction;
+  }
+  /// The opposite of the friction on the ball.
+  [[nodiscard]] Vector<T> resistance() const {
+    if (touch_.is_sliding) return (law_.material.friction * normal_force()) * sliding_direction();
+    return T(law_.stiffness) * deflection() + T(law_.damping) * sliding();
+  }
+
+  void apply() const {
+    if (!touch_.is_pressing) return;
+    const Vector<T> pushing = normal_force() * frame.normal;
+    frame.push(has_friction() ? pushing - frame.in_world(resistance()) : pushing);
+  }
+
+  Frame<T> frame;
+  T depth, closing;
+
+ private:
+  [[nodiscard]] T square_share() const { return depth * depth * (1 / (law_.stiffening_depth * law_.stiffening_depth)); }
+
+  const CompliantTouch& touch_;
+  const ContactLaw& law_;
+};
+
+/// Sets the modes of a touch that has just been found.
+void begin_touch(const Features& features, CompliantTouch& touch, const ContactLaw& law, const Pass<double>& pass);
+/// Reviews its modes; it is changed only while settling.
+void review_touch(const Features& features, CompliantTouch& touch, const ContactLaw& law, Review& review);
+/// Measures its slip from the present pose on. The force stays as it is.
+void rebase_touch(const Features& features, CompliantTouch& touch, const ContactLaw& law, const Pass<double>& pass);
+
+}  // namespace hooke

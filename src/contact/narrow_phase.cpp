@@ -1,0 +1,164 @@
+#include "contact/narrow_phase.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace hooke {
+
+/// A ball's centre in an edge's own axes.
+struct NarrowPhase::Foot {
+  double along, height, length;
+  std::array<double, 2> left;
+};
+
+NarrowPhase::NarrowPhase(const Features& features, const std::vector<double>& from, const std::vector<double>& to,
+                         std::span<const Known> known, const Vector<double>& up)
+    : features_(features), from_(from), to_(to), known_(known), up_(up), skin_(2e-5 * features.model.size) {}
+
+Vector<double> NarrowPhase::centre(const std::vector<double>& centres, int ball) const {
+  const int dimensions = features_.model.dimensions;
+  return {centres.data() + static_cast<std::ptrdiff_t>(ball) * dimensions, dimensions};
+}
+
+double NarrowPhase::noise(int ball) const {
+  double reach = 0;
+  for (const double component : centre(to_, ball)) reach += std::abs(component);
+  return 1e-14 * features_.model.size + 4e-15 * reach;
+}
+
+std::span<const NarrowPhase::Known> NarrowPhase::known_of(int ball) const {
+  const auto first =
+      std::partition_point(known_.begin(), known_.end(), [&](const Known& known) { return known.touch.ball < ball; });
+  const auto last = std::find_if(first, known_.end(), [&](const Known& known) { return known.touch.ball != ball; });
+  return known_.subspan(first - known_.begin(), last - first);
+}
+
+NarrowPhase::Foot NarrowPhase::foot(const std::vector<double>& centres, const Touch& pair) const {
+  const Edge& edge = features_.edges[pair.other];
+  const auto at = [&](std::size_t ball) { return &centres[2 * ball]; };
+  const double *a = at(edge.a), *b = at(edge.b), *c = at(pair.ball);
+  const double length = std::sqrt((b[0] - a[0]) * (b[0] - a[0]) + (b[1] - a[1]) * (b[1] - a[1]));
+  if (length == 0) return {-INFINITY, 0, 0, {0, 1}};
+  const double x = (b[0] - a[0]) / length, y = (b[1] - a[1]) / length;
+  return {x * (c[0] - a[0]) + y * (c[1] - a[1]), x * (c[1] - a[1]) - y * (c[0] - a[0]), length, {-y, x}};
+}
+
+double NarrowPhase::gap_at(const std::vector<double>& centres, const Touch& touch) const {
+  const double radius = features_.balls[touch.ball].radius;
+  if (touch.kind == Touch::Kind::edge) return touch.side * foot(centres, touch).height - radius;
+  if (touch.kind == Touch::Kind::ball)
+    return norm(centre(centres, touch.ball) - centre(centres, touch.other)) - radius -
+           features_.balls[touch.other].radius;
+  const Surfaces::HalfSpace& plane = features_.model.surfaces.half_spaces[touch.other];
+  return dot(Vector<double>(plane.normal), centre(centres, touch.ball) - Vector<double>(plane.point)) - radius;
+}
+
+double NarrowPhase::starting_gap(const Touch& touch) const { return gap_at(from_, touch); }
+
+double NarrowPhase::beyond_wedges(const Touch& pair) const {
+  double beyond = -INFINITY;
+  for (const auto& [corner, other] : {std::pair{pair.ball, pair.other}, std::pair{pair.other, pair.ball}})
+    for (const int neighbour : features_.balls[corner].neighbours)
+      if (neighbour >= 0)
+        beyond = std::max(beyond, dot(centre(to_, other) - centre(to_, corner),
+                                      direction_of(centre(to_, neighbour) - centre(to_, corner))));
+  return beyond;
+}
+
+double NarrowPhase::beyond_ends(const Touch& pair, double along, double length, bool is_following) const {
+  const Ball& ball = features_.balls[pair.ball];
+  const Edge& edge = features_.edges[pair.other];
+  const bool is_link = features_.shapes[edge.shape].kind == Shape::Kind::link;
+  // A point sunk into one edge would slip through the crack where it meets the next, so edges reach a little past
+  // their ends for points; into a hollow, where the other edge hides it, they reach further.
+  const auto reach = [&](int end) {
+    if (ball.radius > skin_) return is_following && edge.bends[end] * pair.side > 0 ? 0.1 * length : 0.0;
+    if (edge.bends[end] * pair.side > 0) return is_following ? std::max(0.1 * length, 10 * skin_) : 10 * skin_;
+    return is_link || ball.is_corner() ? std::min(skin_, 0.05 * length) : 1e-4 * skin_;
+  };
+  return std::max(-along - reach(0), along - length - reach(1));
+}
+
+std::int8_t NarrowPhase::side_of(const Touch& pair, const Foot& start) const {
+  const Edge& edge = features_.edges[pair.other];
+  if (features_.shapes[edge.shape].kind == Shape::Kind::node) return -1;
+  // Sunk into a neighbouring edge, it is on the side that that edge knows.
+  for (const auto& [touch, depth] : known_of(pair.ball)) {
+    if (touch.kind != Touch::Kind::edge || depth < -skin_ || std::abs(start.height) > 2 * std::max(0.0, depth) + skin_)
+      continue;
+    const Edge& neighbour = features_.edges[touch.other];
+    if (neighbour.a == edge.b || neighbour.b == edge.a) return touch.side;
+    const Foot other = foot(from_, touch);
+    const double alignment = touch.side * (other.left[0] * start.left[0] + other.left[1] * start.left[1]);
+    if (std::abs(alignment) > 0.7) return alignment > 0 ? 1 : -1;
+  }
+  if (std::abs(start.height) > 4 * noise(pair.ball)) return start.height > 0 ? 1 : -1;
+  double lean = 0;
+  for (const int neighbour : features_.balls[pair.ball].neighbours)
+    if (neighbour >= 0) lean += dot(Vector<double>(start.left), centre(from_, neighbour) - centre(from_, pair.ball));
+  if (std::abs(lean) <= 4 * noise(pair.ball))
+    lean = (features_.balls[pair.ball].site.node < 0 ? -1 : 1) * dot(Vector<double>(start.left), up_);
+  return lean >= 0 ? 1 : -1;
+}
+
+NarrowPhase::Approach NarrowPhase::approach_edge(Touch& pair) const {
+  // A corner whose own edge dives this steeply behind the face is beside the face, not on it.
+  constexpr double steepest = 0.3;
+  const Ball& ball = features_.balls[pair.ball];
+  const Foot start = foot(from_, pair), end = foot(to_, pair);
+  pair.side = side_of(pair, start);
+  const double first_gap = pair.side * start.height - ball.radius, gap = pair.side * end.height - ball.radius;
+  double deepest = 0;
+  bool is_following = false;
+  for (const auto& [touch, depth] : known_of(pair.ball)) {
+    deepest = std::max(deepest, depth);
+    if (touch.kind != Touch::Kind::edge || touch.side != pair.side) continue;
+    const Edge &edge = features_.edges[pair.other], &neighbour = features_.edges[touch.other];
+    is_following |= neighbour.a == edge.b || neighbour.b == edge.a;
+  }
+  double outside =
+      std::max(beyond_ends(pair, end.along, end.length, is_following), -pair.side * end.height - 1.5 * deepest - skin_);
+  if (gap < 0 && first_gap + ball.radius > -skin_) {
+    // Through the surface or, if it began within reach of that, through the line itself.
+    const double lead = first_gap > -noise(pair.ball) ? 0 : ball.radius;
+    const double share = std::clamp((first_gap + lead) / (first_gap - gap), 0.0, 1.0);
+    if (gap + lead < 0 && first_gap > gap)
+      outside = std::min(outside, beyond_ends(pair, std::lerp(start.along, end.along, share),
+                                              std::lerp(start.length, end.length, share), is_following));
+  }
+  for (const int neighbour : ball.neighbours) {
+    if (neighbour < 0 || outside > 0) continue;
+    const Vector<double> arm = centre(from_, neighbour) - centre(from_, pair.ball);
+    const double dive = -pair.side * dot(Vector<double>(start.left), arm) - steepest * norm(arm);
+    if (dive > 0) outside = dive;
+  }
+  return {gap, outside};
+}
+
+NarrowPhase::Approach NarrowPhase::approach_ball(const Touch& pair) const {
+  const double reach = features_.balls[pair.ball].radius + features_.balls[pair.other].radius;
+  const Vector<double> start = centre(from_, pair.ball) - centre(from_, pair.other);
+  const Vector<double> move = centre(to_, pair.ball) - centre(to_, pair.other) - start;
+  const double closing = -dot(start, move), square = dot(move, move);
+  if (closing > 0 && closing < square && norm(start) > reach) {
+    const double least = norm(start + (closing / square) * move) - reach;
+    if (least < 0) return {least, least};
+  }
+  return {norm(start + move) - reach, beyond_wedges(pair)};
+}
+
+NarrowPhase::Approach NarrowPhase::approach(Touch& pair) const {
+  if (pair.kind == Touch::Kind::edge) return approach_edge(pair);
+  if (pair.kind == Touch::Kind::ball) return approach_ball(pair);
+  return {gap_at(to_, pair), -INFINITY};
+}
+
+double NarrowPhase::belonging(const Touch& touch) const {
+  if (touch.kind == Touch::Kind::half_space) return INFINITY;
+  const double allowance = 1e-5 * skin_ + noise(touch.ball);
+  if (touch.kind == Touch::Kind::ball) return allowance - beyond_wedges(touch);
+  const Foot end = foot(to_, touch);
+  return allowance - beyond_ends(touch, end.along, end.length, true);
+}
+
+}  // namespace hooke

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "contact/features.hpp"
+
+namespace hooke {
+
+/// Decides whether a pair touches, from the balls' centres at the two ends of a straight sweep.
+///
+/// Each place on a surface belongs to one feature: an edge along its length, a corner in the wedge between its edges.
+/// Rolling from one to the next hands the contact over at the same depth.
+class NarrowPhase {
+ public:
+  /// A touch that exists, and how deep it is.
+  struct Known {
+    Touch touch;
+    double depth = 0;
+  };
+
+  /// `known` is sorted. `up` tells the side of a line for a ball that lies exactly on it.
+  NarrowPhase(const Features& features, const std::vector<double>& from, const std::vector<double>& to,
+              std::span<const Known> known, const Vector<double>& up);
+
+  struct Approach {
+    double gap;      ///< at the end of the sweep; the least on the way, for a ball that passes right through
+    double outside;  ///< how far it is from where this pair applies; not positive if it is there
+    [[nodiscard]] double clearance() const { return std::max(gap, outside); }
+  };
+  /// Looks at a pair that is not known, and sets its side.
+  [[nodiscard]] Approach approach(Touch& pair) const;
+  /// For a known touch at the end of the sweep: negative once it has left the place where it applies.
+  [[nodiscard]] double belonging(const Touch& touch) const;
+  /// At the start of the sweep.
+  [[nodiscard]] double starting_gap(const Touch& touch) const;
+  /// The known touches of a ball.
+  [[nodiscard]] std::span<const Known> known_of(int ball) const;
+
+  /// Gaps smaller than this may be rounding.
+  [[nodiscard]] double noise(int ball) const;
+
+ private:
+  struct Foot;
+  [[nodiscard]] Vector<double> centre(const std::vector<double>& centres, int ball) const;
+  [[nodiscard]] Foot foot(const std::vector<double>& centres, const Touch& pair) const;
+  [[nodiscard]] double gap_at(const std::vector<double>& centres, const Touch& touch) const;
+  [[nodiscard]] double beyond_wedges(const Touch& pair) const;
+  [[nodiscard]] double beyond_ends(const Touch& pair, double along, double length, bool is_following) const;
+  [[nodiscard]] std::int8_t side_of(const Touch& pair, const Foot& start) const;
+  [[nodiscard]] Approach approach_ball(const Touch& pair) const;
+  [[nodiscard]] Approach approach_edge(Touch& pair) const;
+
+  const Features& features_;
+  const std::vector<double>&from_, &to_;
+  std::span<const Known> known_;
+  Vector<double> up_;
+  double skin_;
+};
+
+}  // namespace hooke

@@ -1,0 +1,124 @@
+// The touches that are rows: one that keeps the gap open, and one of friction along each tangent.
+
+#include <algorithm>
+
+#include "contact/contacts.hpp"
+
+namespace hooke {
+namespace {
+
+template <class T>
+Vector<T> row_direction(const Frame<T>& frame, int row) {
+  if (row == 0) return frame.normal;
+  return frame.normal.size() == 2 ? perpendicular(frame.normal) : across(frame.normal, row - 1);
+}
+
+}  // namespace
+
+void Contacts::apply(int element, const Pass<Dual>& pass, const double* row_force) const {
+  const int rigid = element - static_cast<int>(state_.compliant.size());
+  if (rigid < 0)
+    return Pressed<Dual>(features_, state_.compliant[element], law_of(state_.compliant[element]), pass).apply();
+  const int first = features_.model.row_count + rigid * pass.dimensions;
+  if (row_force == nullptr || row_force[first] == 0) return;
+  const Frame<Dual> frame(features_, state_.rigid[rigid], pass);
+  for (int row = 0; row < pass.dimensions; ++row) frame.push(Dual(row_force[first + row]) * row_direction(frame, row));
+}
+
+void Contacts::add_rows(const Pass<double>& pass, Rows& rows) const {
+  std::vector<int> coordinates;
+  for (const Touch& touch : state_.rigid) {
+    const Frame<double> frame(features_, touch, pass);
+    const Material material = features_.material(touch);
+    const int normal = rows.size();
+    features_.touched(touch, coordinates);
+    for (int index = 0; index < pass.dimensions; ++index) {
+      const Vector<double> direction = row_direction(frame, index);
+      Row row{.rate = dot(direction, frame.velocity), .owner = features_.owner(touch)};
+      if (index == 0) {
+        row.kind = Row::Kind::limit;
+        row.gap = frame.gap + touch.sunk;
+        row.restitution = material.restitution;
+        row.compliance = material.stiffness > 0 ? 1 / material.stiffness : 0;
+      } else if (material.static_friction > 0) {
+        row.kind = Row::Kind::grip;
+        row.sliding = material.friction;
+        row.holding = material.static_friction;
+        row.normal = normal;
+      }
+      frame.push(direction);
+      rows.add(row, coordinates, pass.force);
+    }
+  }
+}
+
+void Contacts::rate_changes(const Pass<Dual>& pass, double* changes) const {
+  for (std::size_t i = 0; i < state_.rigid.size(); ++i) {
+    const std::size_t first = features_.model.row_count + i * pass.dimensions;
+    if (!state_.rows[first].is_held()) continue;
+    const Frame<Dual> frame(features_, state_.rigid[i], pass);
+    for (int row = 0; row < pass.dimensions; ++row)
+      changes[first + row] = dot(row_direction(frame, row), frame.velocity).slope[0];
+  }
+}
+
+void Contacts::set_rigid(std::vector<Touch> touches) {
+  const std::ptrdiff_t joints = features_.model.row_count, dimensions = features_.model.dimensions;
+  std::sort(touches.begin(), touches.end());
+  std::vector<RowState> rows(state_.rows.begin(), state_.rows.begin() + joints);
+  rows.resize(joints + touches.size() * dimensions);
+  auto old = state_.rigid.begin();
+  for (std::ptrdiff_t i = 0; i < std::ssize(touches); ++i) {
+    while (old != state_.rigid.end() && *old < touches[i]) ++old;
+    if (old != state_.rigid.end() && old->key() == touches[i].key())
+      std::copy_n(state_.rows.begin() + joints + (old - state_.rigid.begin()) * dimensions, dimensions,
+                  rows.begin() + joints + i * dimensions);
+  }
+  state_.rigid = std::move(touches);
+  state_.rows = std::move(rows);
+}
+
+void Contacts::gather(const double* from, const double* to, double margin) {
+  const NarrowPhase narrow = look(from, to), standing(features_, from_, from_, known_, up_);
+  // An overlap is undone a little at a time, so that undoing it throws nothing.
+  const double recovery = 1e-6 * features_.model.size;
+  std::vector<Touch> touches;
+  const auto keep = [&](Touch touch, double recovered) {
+    touch.sunk = features_.material(touch).stiffness > 0 ? 0 : std::max(0.0, -narrow.starting_gap(touch) - recovered);
+    touches.push_back(touch);
+  };
+  const NarrowPhase ahead(features_, to_, to_, {}, up_);
+  for (const Touch& touch : state_.rigid) {
+    const bool is_near = std::min(narrow.starting_gap(touch), ahead.starting_gap(touch)) < 2 * margin;
+    const bool applies =
+        std::max(standing.belonging(touch), narrow.belonging(touch)) >= (touch.kind == Touch::Kind::ball ? -margin : 0);
+    if (is_near && applies && !features_.is_gone(touch, state_.modes.data()))
+      keep(touch, standing.belonging(touch) >= 0 ? recovery : 0);
+  }
+  for (Touch pair : broad_.pairs(from_, to_, margin)) {
+    if (is_known(narrow, pair) || !is_rigid(pair)) continue;
+    const double leeway = pair.kind == Touch::Kind::ball ? margin : 0;
+    const auto is_near = [&](const NarrowPhase::Approach& approach) {
+      return approach.gap < margin && approach.outside <= leeway;
+    };
+    if (is_near(narrow.approach(pair)) || (narrow.starting_gap(pair) < margin && is_near(standing.approach(pair))))
+      keep(pair, 0);
+  }
+  set_rigid(std::move(touches));
+}
+
+bool Contacts::add_missed(const double* from, const double* to) {
+  const NarrowPhase narrow = look(from, to);
+  std::vector<Touch> touches = state_.rigid;
+  for (Touch pair : broad_.pairs(from_, to_, 0)) {
+    if (is_known(narrow, pair) || !is_rigid(pair)) continue;
+    const NarrowPhase::Approach approach = narrow.approach(pair);
+    pair.sunk = std::max(0.0, -narrow.starting_gap(pair));
+    if (approach.outside <= 0 && approach.gap + pair.sunk < -narrow.noise(pair.ball)) touches.push_back(pair);
+  }
+  if (touches.size() == state_.rigid.size()) return false;
+  set_rigid(std::move(touches));
+  return true;
+}
+
+}  // namespace hooke

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/review.hpp"
+#include "model/rows.hpp"
+
+namespace hooke {
+
+/// Energy held in an element: all of it counts while `share`, its gate, is one.
+struct Stored {
+  double energy = 0, share = 1;
+};
+
+/// Rates of the energy ledger, in watts.
+struct Power {
+  double supplied = 0, dissipated = 0;
+};
+
+/// What an element's outputs are made from.
+struct Reading {
+  const Pass<double>& pass;
+  const double* row_force;  ///< per row of the model
+};
+
+/// All the elements of one kind. Solvers know parts only through this.
+class Batch {
+ public:
+  Batch() = default;
+  Batch(const Batch&) = delete;
+  Batch& operator=(const Batch&) = delete;
+  virtual ~Batch() = default;
+
+  [[nodiscard]] virtual int size() const = 0;
+  [[nodiscard]] virtual Label label(int element) const = 0;
+  /// Replaces `coordinates` with those that the element reads or pushes.
+  virtual void touched(int element, std::vector<int>& coordinates) const = 0;
+
+  [[nodiscard]] virtual bool has_forces() const = 0;
+  /// Adds every element's forces.
+  virtual void apply(const Pass<double>& pass) const = 0;
+  /// Adds one element's forces, and those of its rows unless `row_force` is null.
+  virtual void apply(int element, const Pass<Dual>& pass, const double* row_force) const = 0;
+
+  /// Adds to `energy`, and lists each gated element in `gates` unless that is null.
+  virtual void store(const Pass<double>& pass, double& energy, std::vector<Stored>* gates) const = 0;
+  virtual void tally(const Pass<double>& pass, Power& power) const = 0;
+  virtual void review(Review& /*review*/) const {}
+  /// `which` counts through the outputs that the part declares.
+  [[nodiscard]] virtual double output(int /*element*/, int /*which*/, const Reading& /*reading*/) const { return 0; }
+
+  [[nodiscard]] virtual int row_count() const { return 0; }
+  virtual void number_rows(int /*first*/) {}
+  /// Appends the rows. `pass.force` is scratch, zero before and after.
+  virtual void add_rows(const Pass<double>& /*pass*/, Rows& /*rows*/) const {}
+  /// Gives each row's entry of `changes` the first slope of its rate.
+  virtual void rate_changes(const Pass<Dual>& /*pass*/, double* /*changes*/) const {}
+};
+
+}  // namespace hooke

@@ -1,0 +1,105 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/suggest.hpp"
+#include "model/compiler.hpp"
+
+namespace hooke {
+namespace {
+
+using Type = Value::Type;
+
+/// Compiles an expression of `t`, parameters and any outputs. Throws `ExpressionError`.
+Change::Query read_query(Workshop& shop, const Value& value) {
+  Environment& environment = shop.context.current;
+  std::vector<Output> inputs;
+  const auto find = [&](std::string_view name, bool /*called*/) -> std::optional<Symbol> {
+    if (name == "t") return Symbol{.kind = Symbol::Kind::time};
+    if (name.find('.') == std::string_view::npos) return std::nullopt;
+    inputs.push_back(find_output(shop.model, name));
+    return Symbol{.kind = Symbol::Kind::input, .input = static_cast<int>(inputs.size()) - 1};
+  };
+  const bool is_formula = value.is(Type::text) && !environment.measured(value.text, "any");
+  const std::string source = is_formula ? value.text : fmt::format("{}", environment.evaluate(value, "any"));
+  Expression expression = environment.compile(source, {find, [] { return std::vector<std::string>{"t"}; }});
+  return {{.expression = std::move(expression), .line = value.line, .is_signal = false}, std::move(inputs)};
+}
+
+void read_condition(Workshop& shop, ObjectReader& reader, Change& change) {
+  // The comparison makes a bare number's leaving zero a corner too.
+  Value test = *reader.raw("when");
+  try {
+    read_query(shop, test);
+    test.text = "not not (" + reader.text("when") + ")";
+    reader.require_sound();
+    change.when = read_query(shop, test);
+  } catch (const ExpressionError& error) {
+    reader.fail("when", error.what());
+  }
+  if (change.when->formula.expression.has_fleeting_equality())
+    reader.warn("when", "a moving value can pass through == without ever being equal. Use < or >.");
+  std::vector<double>& modes = shop.model.starting_modes;
+  change.when->formula.first_mode = static_cast<int>(modes.size());
+  modes.resize(modes.size() + change.when->formula.expression.switch_count());
+}
+
+void read_assignments(Workshop& shop, ObjectReader& reader, Change& change) {
+  const Value* set = reader.raw("set");
+  if (set == nullptr) return;
+  if (!set->is(Type::object)) reader.fail("set", fmt::format("it is {}. Write it as {{\"k\": 80}}.", described(*set)));
+  const Environment& environment = shop.context.current;
+  for (const Value& entry : set->items) {
+    try {
+      if (!environment.has_parameter(entry.key))
+        throw ExpressionError(fmt::format("there is no parameter '{}'.{} Declare it in \"parameters\".", entry.key,
+                                          did_you_mean(entry.key, environment.parameter_names())));
+      if (entry.is(Type::text)) shop.context.current.measured(entry.text, environment.unit_of(entry.key));
+      change.assignments.push_back({entry.key, read_query(shop, entry)});
+    } catch (const ExpressionError& error) {
+      reader.report("set." + entry.key, error.what(), entry.line);
+    }
+  }
+}
+
+Change read_change(PartBuilder& scene, const Value& value, std::size_t number) {
+  const Value* id = value.find("id");
+  const std::string name = id != nullptr && !id->text.empty() ? id->text : fmt::format("change_{}", number);
+  ObjectReader reader(scene.context(), value, scene.declaration("changes").members, name);
+  Change change{.name = name, .line = value.line, .at = reader.number_or("at", INFINITY), .stops = reader.flag("stop")};
+  change.mode = scene.add_modes({0, 0});
+  read_assignments(scene.shop(), reader, change);
+  if (reader.has("when")) read_condition(scene.shop(), reader, change);
+  if (!reader.has("at") && !reader.has("when")) reader.fail("at", R"(the change never happens. Give "at" or "when".)");
+  reader.check_rest();
+  return change;
+}
+
+}  // namespace
+
+void read_changes(PartBuilder& scene) {
+  const Value* list = scene.raw("changes");
+  if (list == nullptr) return;
+  if (!list->is(Type::list))
+    return scene.report("changes", fmt::format("it is {}. Give a list in [ ].", described(*list)));
+  Model& model = scene.model();
+  ReadingContext& context = scene.context();
+  std::set<std::string> names;
+  for (std::size_t i = 0; i < list->items.size(); ++i) {
+    try {
+      const Change& change = model.changes.emplace_back(read_change(scene, list->items[i], i + 1));
+      if (!names.insert(change.name).second || model.directory.find_part(change.name))
+        context.problems.push_back(
+            {context.file, change.line, change.name, "id", "this id is in use. Choose another."});
+    } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): the problem is noted
+    }
+  }
+  for (const Change& change : model.changes)
+    for (const Change::Assignment& assignment : change.assignments)
+      if (!context.current.is_used(assignment.parameter))
+        context.warnings.push_back(
+            {context.file, assignment.value.formula.line, change.name, "set." + assignment.parameter,
+             "setting it has no effect: nothing uses it, or only starting values, which are read once."});
+}
+
+}  // namespace hooke

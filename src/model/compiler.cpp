@@ -1,0 +1,225 @@
+#include "model/compiler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "base/suggest.hpp"
+
+namespace hooke {
+namespace {
+
+using Type = Value::Type;
+
+void check_version(const Document& document) {
+  const Value* version = document.root.find("hooke");
+  if (!document.root.is(Type::object))
+    throw InputError(
+        Diagnostic{document.file, document.root.line, "", "", R"(a scene is an object: {"hooke": 1, "parts": […]}.)"});
+  if (version != nullptr && version->is(Type::number) && version->number > format_version)
+    throw InputError(
+        Diagnostic{document.file, version->line, "", "hooke",
+                   fmt::format("the scene is in format version {}, and this Hooke reads version {}. Use a newer Hooke.",
+                               version->number, format_version)});
+}
+
+/// Runs a step of a part's making, and tells whether it went through.
+bool attempt(void (*step)(PartBuilder&), PartBuilder& part) {
+  try {
+    if (step != nullptr) step(part);
+    return true;
+  } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): the problem is noted
+  } catch (const InputError& error) {
+    for (Diagnostic problem : error.problems()) {
+      problem.part = part.part();
+      part.context().problems.push_back(std::move(problem));
+    }
+  }
+  return false;
+}
+
+/// Finds a part's type and enters its id; null if it cannot be built.
+const PartType* enter(Workshop& shop, const Value& part) {
+  const Value *type_name = part.find("type"), *id = part.find("id");
+  const bool has_id = id != nullptr && id->is(Type::text) && !id->text.empty();
+  const auto report = [&](const Value* at, const char* field, const std::string& message) {
+    shop.context.problems.push_back(
+        {shop.context.file, (at != nullptr ? at : &part)->line, has_id ? id->text : "", field, message});
+  };
+  const PartType* type = type_name != nullptr ? shop.find_type(type_name->text) : nullptr;
+  if (type == nullptr) {
+    std::vector<std::string> known;
+    for (const PartType& other : shop.types) known.push_back(other.declaration.type);
+    report(type_name, "type",
+           type_name == nullptr ? R"(a part is an object with a "type". `hooke parts` lists the types.)"
+                                : fmt::format("{} is no type of part.{} `hooke parts` lists the types.",
+                                              described(*type_name), did_you_mean(type_name->text, known)));
+    return nullptr;
+  }
+  if (id != nullptr && !has_id)
+    report(id, "id", fmt::format("it is {}. Give a name in double quotes.", described(*id)));
+  if (has_id && (id->text == "energy" || id->text == "momentum"))
+    report(id, "id", "this id is reserved. Choose another.");
+  const PartDeclaration& declaration = type->declaration;
+  if (const Directory::Part* earlier =
+          shop.model.directory.add({has_id ? id->text : declaration.type, part.line, &declaration}, has_id))
+    report(id, "id", fmt::format("the part on line {} has this id too. Rename one of them.", earlier->line));
+  if (declaration.planar && shop.model.dimensions != 2)
+    report(type_name, "type",
+           fmt::format("a {} exists only in two dimensions. Set \"dimensions\" to 2.", declaration.type));
+  return type;
+}
+
+struct Pending {
+  const PartType* type;
+  PartBuilder builder;
+  bool is_sound;
+};
+
+std::vector<Pending> place_parts(Workshop& shop, const Value& parts) {
+  Model& model = shop.model;
+  std::vector<Pending> pending;
+  pending.reserve(parts.items.size());
+  for (const Value& part : parts.items) {
+    const PartType* type = enter(shop, part);
+    if (type == nullptr) continue;
+    PartBuilder builder(shop, part, type->declaration.fields, {model.directory.size() - 1, 0});
+    const int first_node = model.node_count();
+    const bool is_sound = (!type->declaration.planar || model.dimensions == 2) && attempt(type->place, builder);
+    // A stand-in keeps the parts that name a faulty node from reporting it missing.
+    if (!is_sound && type->declaration.group == "Nodes" && model.node_count() == first_node)
+      shop.add_node({.node = {.kind = Node::Kind::body}, .mass = 1, .inertia = 1});
+    builder.entry().first_node = first_node;
+    builder.entry().node_count = model.node_count() - first_node;
+    builder.pause();
+    pending.push_back({type, std::move(builder), is_sound});
+  }
+  shop.lay_out();
+  return pending;
+}
+
+void build_parts(std::vector<Pending>& pending) {
+  for (int stage = 0; stage <= static_cast<int>(PartType::Stage::rest); ++stage) {
+    for (auto& [type, builder, is_sound] : pending) {
+      if (static_cast<int>(type->stage) != stage) continue;
+      builder.resume();
+      const Directory& directory = builder.model().directory;
+      if (builder.has("id") && (directory.find_generated_node(builder.part()) || directory.find_link(builder.part())))
+        builder.report("id", "a generator makes a part with this id too. Choose another.");
+      if (is_sound && attempt(type->build, builder)) builder.check_rest();
+    }
+  }
+}
+
+/// The diagonal of the box round the nodes, shapes and fixed points.
+double scene_size(const Model& model) {
+  Vector<double> low(model.dimensions), high(model.dimensions);
+  bool is_empty = true;
+  const auto include = [&](const Vector<double>& point, double radius) {
+    for (int axis = 0; axis < model.dimensions; ++axis) {
+      low[axis] = std::min(is_empty ? INFINITY : low[axis], point[axis] - radius);
+      high[axis] = std::max(is_empty ? -INFINITY : high[axis], point[axis] + radius);
+    }
+    is_empty = false;
+  };
+  const std::vector<double>& position = model.start->position;
+  for (int index = 0; index < model.node_count(); ++index) {
+    const Node& node = model.nodes[index];
+    const Vector<double> centre(&position[model.first_of(index)], model.dimensions);
+    include(centre, node.radius);
+    if (node.outline < 0) continue;
+    for (const auto& [x, y] : model.surfaces.outlines[node.outline])
+      include(centre + turned(Vector<double>(x, y), position[node.angle]), 0);
+  }
+  const double diagonal = norm(high - low);
+  return diagonal > 0 ? diagonal : 1;
+}
+
+/// In the order of the file, each once.
+void tidy(std::vector<Diagnostic>& list, const std::string& file) {
+  const auto key = [&](const Diagnostic& item) {
+    return std::tuple<bool, const std::string&, int>(item.file != file, item.file, item.line);
+  };
+  std::stable_sort(list.begin(), list.end(),
+                   [&](const auto& left, const auto& right) { return key(left) < key(right); });
+  std::vector<Diagnostic> kept;
+  for (Diagnostic& item : list) {
+    constexpr std::size_t lookback = 20;
+    const auto is_same = [&](const Diagnostic& other) { return other.text() == item.text(); };
+    if (std::none_of(kept.end() - std::ptrdiff_t(std::min(lookback, kept.size())), kept.end(), is_same))
+      kept.push_back(std::move(item));
+  }
+  list = std::move(kept);
+}
+
+}  // namespace
+
+Compiler::Compiler(std::shared_ptr<const Document> document, const std::vector<PartType>& types)
+    : document_(std::move(document)), types_(&types), files_(document_->folder) {}
+
+std::shared_ptr<const Model> Compiler::compile(const Extras& extras) {
+  check_version(*document_);
+  return build({}, extras);
+}
+
+std::shared_ptr<const Model> Compiler::retune(const ParameterValues& values) {
+  ParameterValues changed = values;
+  changed.insert(changed_.begin(), changed_.end());
+  std::shared_ptr<const Model> model = build(changed, nullptr);
+  changed_ = std::move(changed);
+  return model;
+}
+
+std::shared_ptr<const Model> Compiler::build(const ParameterValues& changed, const Extras& extras) {
+  const Value& root = document_->root;
+  const Value* parameters = root.find("parameters");
+  ReadingContext context{.file = document_->file,
+                         .current = Environment(parameters, changed, &tables_),
+                         .starting = Environment(parameters, {}, &tables_)};
+  auto model = std::make_shared<Model>();
+  model->file = document_->file;
+  model->batches.push_back(std::make_unique<LinearBatch>());
+  model->linear = static_cast<LinearBatch*>(model->batches.front().get());
+  Workshop shop{.model = *model, .context = context, .files = files_, .types = *types_, .first = first_.get()};
+
+  PartBuilder scene(shop, root, scene_fields(), {}, "", {});
+  read_tables(scene, files_, tables_);
+  if (!first_) check_parameters(scene, tables_);
+  const std::size_t earlier_problems = context.problems.size();
+  model->dimensions = context.dimensions = scene.integer("dimensions");
+  const bool has_space = context.problems.size() == earlier_problems;
+
+  const Value* parts = scene.raw("parts");
+  if (parts != nullptr && !parts->is(Type::list)) {
+    scene.report("parts", fmt::format("it is {}. Give a list of parts in [ ].", described(*parts)));
+  } else if (parts != nullptr && has_space) {
+    std::vector<Pending> pending = place_parts(shop, *parts);
+    model->gravity = scene.vector_signal("gravity");
+    PartBuilder air(shop, scene.member("air"), {});
+    model->air_density = air.number("density");
+    model->wind = air.vector_signal("wind");
+    build_parts(pending);
+    for (const auto& batch : model->batches) {
+      batch->number_rows(model->row_count);
+      model->row_count += batch->row_count();
+    }
+    read_changes(scene);
+    model->start = first_ ? first_->start : std::make_shared<Model::Start>(std::move(shop.start));
+    model->size = first_ ? first_->size : scene_size(*model);
+    if (extras) extras(scene, *model);
+    if (!first_) scene.check_rest();
+  }
+
+  tidy(context.problems, context.file);
+  if (!context.problems.empty()) throw InputError(std::move(context.problems));
+  if (!first_) {
+    tidy(context.warnings, context.file);
+    warnings_ = std::move(context.warnings);
+    first_ = model;
+  }
+  return model;
+}
+
+}  // namespace hooke

@@ -1,0 +1,142 @@
+#include "model/linear_batch.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace hooke {
+
+/// One link's measures. `FixedDimensions` is zero where they are known only at run time.
+template <int FixedDimensions, class T>
+struct LinearBatch::Link {
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): only `dimensions` components are used
+  [[gnu::always_inline]] Link(const LinearBatch& batch, int link, const Pass<T>& pass)
+      : dimensions(FixedDimensions > 0 ? FixedDimensions : pass.dimensions),
+        a(batch.first_position_ + batch.links_.a[link] * dimensions),
+        b(batch.first_position_ + batch.links_.b[link] * dimensions),
+        stiffness(batch.links_.stiffness[link]),
+        damping(batch.links_.damping[link]),
+        rest_length(batch.links_.rest_length[link]) {
+    using std::sqrt;
+    T square(0.0), closing(0.0);
+    for (int axis = 0; axis < dimensions; ++axis) {
+      offset[axis] = pass.position[b + axis] - pass.position[a + axis];
+      square += offset[axis] * offset[axis];
+      closing += offset[axis] * (pass.velocity[b + axis] - pass.velocity[a + axis]);
+    }
+    length = sqrt(square);
+    inverse_length = value_of(length) > 0 ? 1.0 / length : T(0.0);
+    rate = closing * inverse_length;
+  }
+
+  [[nodiscard]] T tension() const { return linear_tension(stiffness, damping, length - rest_length, rate); }
+  [[nodiscard]] T energy() const {
+    return 0.5 * elastic_force(stiffness, length - rest_length) * (length - rest_length);
+  }
+
+  [[gnu::always_inline]] void pull(const Pass<T>& pass) const {
+    // At coincident ends a spring of no rest length is k·p, which keeps its stiffness in the Jacobian.
+    const T per_length = value_of(length) == 0 && rest_length == 0 ? T(stiffness) : tension() * inverse_length;
+    for (int axis = 0; axis < dimensions; ++axis) {
+      const T force = per_length * offset[axis];
+      pass.force[a + axis] += force;
+      pass.force[b + axis] -= force;
+    }
+  }
+
+  int dimensions, a, b;
+  double stiffness, damping, rest_length;
+  std::array<T, (FixedDimensions > 0 ? FixedDimensions : most_dimensions)> offset;
+  T length, inverse_length, rate;
+};
+
+template <class Visit>
+void LinearBatch::for_each(const Pass<double>& pass, Visit visit) const {
+  const auto loop = [&]<int Dimensions>(std::integral_constant<int, Dimensions>) {
+    for (int link = 0, count = size(); link < count; ++link) visit(Link<Dimensions, double>(*this, link, pass));
+  };
+  switch (dimensions_) {
+    case 1: return loop(std::integral_constant<int, 1>());
+    case 2: return loop(std::integral_constant<int, 2>());
+    case 3: return loop(std::integral_constant<int, 3>());
+    default: return loop(std::integral_constant<int, 0>());
+  }
+}
+
+void LinearBatch::lay_out(int dimensions, int first_position) {
+  dimensions_ = dimensions;
+  first_position_ = first_position;
+}
+
+void LinearBatch::reserve(std::size_t more) {
+  const std::size_t total = links_.size() + more;
+  if (total <= links_.a.capacity() || more < links_.size()) return;
+  for (auto* nodes : {&links_.a, &links_.b}) nodes->reserve(total);
+  for (auto* values : {&links_.stiffness, &links_.damping, &links_.rest_length}) values->reserve(total);
+}
+
+void LinearBatch::add(Label label, int a, int b, double stiffness, double damping, double rest_length) {
+  if (runs_.empty() || runs_.back().label.part != label.part ||
+      runs_.back().label.ordinal + size() - runs_.back().first != label.ordinal)
+    runs_.push_back({size(), label});
+  links_.a.push_back(a);
+  links_.b.push_back(b);
+  links_.stiffness.push_back(stiffness);
+  links_.damping.push_back(damping);
+  links_.rest_length.push_back(rest_length);
+}
+
+Label LinearBatch::label(int element) const {
+  const Run& run = *std::prev(std::upper_bound(runs_.begin(), runs_.end(), element,
+                                               [](int link, const Run& other) { return link < other.first; }));
+  return {run.label.part, run.label.ordinal + element - run.first};
+}
+
+std::optional<int> LinearBatch::find(Label label) const {
+  for (std::size_t i = 0; i < runs_.size(); ++i) {
+    const int link = runs_[i].first + label.ordinal - runs_[i].label.ordinal;
+    const int end = i + 1 < runs_.size() ? runs_[i + 1].first : size();
+    if (runs_[i].label.part == label.part && link >= runs_[i].first && link < end) return link;
+  }
+  return std::nullopt;
+}
+
+void LinearBatch::touched(int element, std::vector<int>& coordinates) const {
+  coordinates.clear();
+  for (const int node : {links_.a[element], links_.b[element]})
+    for (int axis = 0; axis < dimensions_; ++axis) coordinates.push_back(first_position_ + node * dimensions_ + axis);
+}
+
+void LinearBatch::apply(const Pass<double>& pass) const {
+  for_each(pass, [&](const auto& link) { link.pull(pass); });
+}
+
+void LinearBatch::apply(int element, const Pass<Dual>& pass, const double* /*row_force*/) const {
+  Link<0, Dual>(*this, element, pass).pull(pass);
+}
+
+void LinearBatch::store(const Pass<double>& pass, double& energy, std::vector<Stored>* /*gates*/) const {
+  double sum = 0;
+  for_each(pass, [&](const auto& link) { sum += link.energy(); });
+  energy += sum;
+}
+
+void LinearBatch::tally(const Pass<double>& pass, Power& power) const {
+  double sum = 0;
+  for_each(pass, [&](const auto& link) { sum += damping_force(link.damping, link.rate) * link.rate; });
+  power.dissipated += sum;
+}
+
+double LinearBatch::output(int element, int which, const Reading& reading) const {
+  const Link<0, double> link(*this, element, reading.pass);
+  switch (static_cast<SpringOutput>(which)) {
+    case SpringOutput::length: return link.length;
+    case SpringOutput::extension: return link.length - link.rest_length;
+    case SpringOutput::rate: return link.rate;
+    case SpringOutput::force: return link.tension();
+    case SpringOutput::energy: break;
+  }
+  return link.energy();
+}
+
+}  // namespace hooke

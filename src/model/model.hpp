@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hooke/error.hpp"
+#include "model/directory.hpp"
+#include "model/linear_batch.hpp"
+#include "model/output.hpp"
+#include "model/surfaces.hpp"
+
+namespace hooke {
+
+/// A coordinate of an anchor that a signal moves.
+struct Drive {
+  enum class Kind : std::uint8_t { displacement, velocity, acceleration };
+  Kind kind = Kind::displacement;
+  int coordinate = 0;
+  double origin = 0;  ///< what a displacement is added to
+  Signal signal{};
+  Label owner{};
+};
+
+/// An internal state that adds to a node's mass.
+struct Tank {
+  int node = 0, slot = 0;
+};
+
+/// An entry of the scene's `changes`.
+struct Change {
+  /// An expression that may use any output.
+  struct Query {
+    Formula formula;
+    std::vector<Output> inputs{};
+  };
+  struct Assignment {
+    std::string parameter;
+    Query value;
+  };
+
+  std::string name;
+  int line = 0;
+  double at = INFINITY;
+  std::optional<Query> when{};
+  std::vector<Assignment> assignments{};
+  bool stops = false;
+  int mode = 0;  ///< two slots: it has fired; its condition was false
+};
+
+struct ElementPlace {
+  int batch, element;
+  const PartDeclaration* declaration;
+};
+
+/// A compiled scene. It does not change: a change of parameters compiles another with the same layout.
+///
+/// The coordinates are the angles of the nodes that have one, then every node's position in turn.
+struct Model {
+  std::string file;
+  int dimensions = 2;
+  double size = 1;
+
+  std::vector<Node> nodes;
+  int named_nodes = 0;  ///< the rest are bare positions
+  int angle_count = 0;
+  std::vector<double> mass;           ///< per coordinate, with tanks empty; zero for anchors
+  std::vector<std::uint8_t> is_free;  ///< per coordinate: forces move it
+  std::vector<Drive> drives;
+  std::vector<Tank> tanks;
+  /// The drawn pose, per coordinate.
+  struct Start {
+    std::vector<double> position, velocity;
+  };
+  std::shared_ptr<const Start> start;
+
+  VectorSignal gravity, wind;
+  double air_density = 0;
+
+  std::vector<std::unique_ptr<Batch>> batches;  ///< the first is `linear`
+  LinearBatch* linear = nullptr;
+  std::int64_t link_count = 0;
+  int row_count = 0;
+  bool has_breakable_joints = false;
+  Surfaces surfaces;
+
+  std::deque<Formula> formulas;
+  bool has_feedback = false;  ///< some signal uses a result of the forces that it helps to make
+  std::vector<double> starting_modes, starting_internals;
+  std::vector<Change> changes;
+
+  Directory directory;
+
+  [[nodiscard]] int node_count() const { return static_cast<int>(nodes.size()); }
+  [[nodiscard]] int coordinate_count() const { return first_of(node_count()); }
+  [[nodiscard]] int first_of(int node) const { return angle_count + node * dimensions; }
+  [[nodiscard]] int node_of(int coordinate) const;
+  [[nodiscard]] Attachment centre_of(int node) const { return {node, first_of(node), nodes[node].angle}; }
+  [[nodiscard]] std::optional<ElementPlace> find_element(std::string_view name) const;
+  /// A message that says where in the file the part is.
+  [[nodiscard]] Diagnostic about(Label label, std::string field, std::string message) const;
+};
+
+}  // namespace hooke

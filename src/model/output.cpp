@@ -1,0 +1,126 @@
+#include "model/output.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/suggest.hpp"
+#include "model/model.hpp"
+
+namespace hooke {
+namespace {
+
+using Kind = Output::Kind;
+
+[[noreturn]] void refuse(std::string_view owner, std::string_view name, const std::vector<std::string>& known) {
+  if (known.empty()) throw ExpressionError(fmt::format("'{}' has no outputs. Name a node or a link.", owner));
+  throw ExpressionError(fmt::format("'{}' has no output '{}'.{} It has {}.", owner, name, did_you_mean(name, known),
+                                    listed(known, "and")));
+}
+
+Output energy_output(std::string_view name) {
+  const std::vector<std::string> known = {"kinetic", "gravity", "elastic", "total", "supplied", "dissipated", "error"};
+  const auto found = std::find(known.begin(), known.end(), name);
+  if (found == known.end()) refuse("energy", name, known);
+  return {.kind = static_cast<Kind>(static_cast<int>(Kind::kinetic) + (found - known.begin()))};
+}
+
+Output momentum_output(std::string_view name, int dimensions) {
+  if (const std::optional<int> axis = axis_named(name, "", "x", dimensions))
+    return {.kind = Kind::momentum, .which = *axis};
+  if (name == "angular") return {.kind = Kind::angular_momentum};
+  std::vector<std::string> known{"angular"};
+  for (int axis = 0; axis < dimensions; ++axis) known.push_back(axis_name(axis, dimensions));
+  refuse("momentum", name, known);
+}
+
+Output node_output(const Model& model, int index, std::string_view owner, std::string_view name) {
+  using enum Probe::Kind;
+  const Node& node = model.nodes[index];
+  const int first = model.first_of(index), dimensions = model.dimensions;
+  const auto make = [&](Probe::Kind kind, int coordinate) {
+    const Probe probe{coordinate < 0 ? zero : kind, index, coordinate};
+    return Output{.probe = probe, .needs_forces = probe.follows_forces()};
+  };
+  std::vector<std::string> known;
+  const std::array<std::pair<Probe::Kind, std::string>, 4> vectors = {
+      {{position, ""}, {velocity, "v"}, {acceleration, "a"}, {net_force, "f"}}};
+  for (const auto& [kind, prefix] : vectors) {
+    if (kind == net_force && node.has_mass()) continue;
+    if (const auto axis = axis_named(name, prefix, prefix.empty() ? "x" : prefix, dimensions))
+      return make(kind, first + *axis);
+    for (int axis = 0; axis < dimensions; ++axis)
+      known.push_back(dimensions <= 3 || prefix.empty() ? prefix + axis_name(axis, dimensions)
+                                                        : prefix + std::to_string(axis + 1));
+  }
+  std::vector<std::pair<std::string, Output>> scalars = {{"speed", make(speed, first)},
+                                                         {"contact_force", make(contact_force, first)}};
+  if (node.has_mass()) scalars.emplace_back("mass", make(mass, first));
+  if (dimensions == 2) {
+    scalars.emplace_back("angle", make(position, node.angle));
+    scalars.emplace_back("angular_velocity", make(velocity, node.angle));
+    scalars.emplace_back("angular_acceleration", make(acceleration, node.angle));
+  }
+  for (const auto& [word, output] : scalars) {
+    if (word == name) return output;
+    known.push_back(word);
+  }
+  refuse(owner, name, known);
+}
+
+Output element_output(const Model& model, const ElementPlace& place, std::string_view owner, std::string_view name) {
+  std::vector<std::string> known;
+  for (const OutputDeclaration& declared : place.declaration->outputs) {
+    if (declared.name == name)
+      return {.kind = Kind::element,
+              .batch = place.batch,
+              .element = place.element,
+              .which = static_cast<int>(known.size()),
+              .needs_forces = model.batches[place.batch]->row_count() > 0};
+    known.push_back(declared.name);
+  }
+  refuse(owner, name, known);
+}
+
+}  // namespace
+
+std::string axis_name(int axis, int dimensions) {
+  return dimensions <= 3 ? std::string(1, "xyz"[axis]) : fmt::format("x{}", axis + 1);
+}
+
+std::optional<int> axis_named(std::string_view name, std::string_view prefix, std::string_view numbered,
+                              int dimensions) {
+  for (int axis = 0; axis < dimensions; ++axis)
+    if ((axis < 3 && name == std::string(prefix) + "xyz"[axis]) ||
+        name == std::string(numbered) + std::to_string(axis + 1))
+      return axis;
+  return std::nullopt;
+}
+
+Output find_output(const Model& model, std::string_view name) {
+  const std::size_t dot = name.rfind('.');
+  if (dot == std::string_view::npos)
+    throw ExpressionError(fmt::format("'{0}' is not an output. Write PART.OUTPUT, such as '{0}.x'.", name));
+  const std::string_view owner = name.substr(0, dot), word = name.substr(dot + 1);
+  if (owner == "energy") return energy_output(word);
+  if (owner == "momentum") return momentum_output(word, model.dimensions);
+  if (const std::optional<int> node = model.directory.find_node(owner)) return node_output(model, *node, owner, word);
+  if (const std::optional<ElementPlace> place = model.find_element(owner))
+    return element_output(model, *place, owner, word);
+  throw ExpressionError(model.directory.unknown(owner, "node or link"));
+}
+
+std::vector<std::string> default_outputs(const Model& model) {
+  constexpr int most_listed = 100;
+  std::vector<std::string> names;
+  for (int node = 0; node < model.node_count() && model.named_nodes <= most_listed; ++node) {
+    const std::string name = model.directory.node_name(node);
+    if (!(model.nodes[node].has_mass() || model.nodes[node].is_driven) || !model.directory.find_node(name)) continue;
+    for (int axis = 0; axis < model.dimensions; ++axis) names.push_back(name + "." + axis_name(axis, model.dimensions));
+  }
+  if (!names.empty()) return names;
+  return {"energy.kinetic",  "energy.gravity",    "energy.elastic", "energy.total",
+          "energy.supplied", "energy.dissipated", "energy.error"};
+}
+
+}  // namespace hooke

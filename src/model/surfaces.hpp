@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "model/nodes.hpp"
+
+namespace hooke {
+
+struct Material {
+  double friction = 0, static_friction = 0, restitution = 0;
+  double stiffness = 0;  ///< zero leaves it to the engine
+
+  /// Two surfaces that meet use the larger of each.
+  [[nodiscard]] Material with(const Material& other) const {
+    return {std::max(friction, other.friction), std::max(static_friction, other.static_friction),
+            std::max(restitution, other.restitution), std::max(stiffness, other.stiffness)};
+  }
+};
+
+using Outline = std::vector<std::array<double, 2>>;
+
+/// Everything that can touch, as the scene declares it.
+struct Surfaces {
+  struct HalfSpace {
+    Label owner;
+    int material = 0;
+    std::vector<double> point, normal;
+  };
+  struct Terrain {
+    Label owner;
+    int material = 0;
+    Outline points;
+  };
+  struct Link {
+    Label owner;
+    int material = 0;
+    Attachment a, b;
+    int gone = -1;  ///< a mode that is not zero once the link has broken
+  };
+
+  std::vector<Material> materials{Material{}};
+  std::vector<Outline> outlines{};  ///< of bodies, counter-clockwise about their centres of mass
+  std::vector<HalfSpace> half_spaces{};
+  std::vector<Terrain> terrains{};
+  std::vector<Link> links{};
+  std::vector<std::pair<int, int>> joined{};  ///< nodes joined by anything but a linear link
+};
+
+}  // namespace hooke

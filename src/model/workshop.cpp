@@ -1,0 +1,54 @@
+#include <algorithm>
+
+#include "model/part_builder.hpp"
+
+namespace hooke {
+
+int Workshop::add_node(const NodeDraft& draft) {
+  Node node = draft.node;
+  if (draft.turns) {
+    node.angle = static_cast<int>(angles.size());
+    angles.push_back(draft);
+  }
+  for (int axis = 0; axis < model.dimensions; ++axis) {
+    const bool is_free = node.has_mass() && (draft.locks >> axis & 1U) == 0;
+    model.mass.push_back(draft.mass);
+    model.is_free.push_back(is_free ? 1 : 0);
+    start.position.push_back(draft.position.empty() ? 0 : draft.position[axis]);
+    start.velocity.push_back(draft.velocity.empty() || !is_free ? 0 : draft.velocity[axis]);
+  }
+  model.nodes.push_back(node);
+  return model.node_count() - 1;
+}
+
+void Workshop::lay_out() {
+  model.named_nodes = model.node_count();
+  model.angle_count = static_cast<int>(angles.size());
+  for (auto* values : {&model.mass, &start.position, &start.velocity})
+    values->insert(values->begin(), angles.size(), 0);
+  model.is_free.insert(model.is_free.begin(), angles.size(), 0);
+  for (std::size_t i = 0; i < angles.size(); ++i) {
+    const NodeDraft& draft = angles[i];
+    model.mass[i] = draft.inertia;
+    model.is_free[i] = draft.node.has_mass() && (draft.locks >> model.dimensions & 1U) == 0 ? 1 : 0;
+    start.position[i] = draft.angle;
+    start.velocity[i] = draft.angular_velocity;
+  }
+  model.linear->lay_out(model.dimensions, model.angle_count);
+}
+
+Pass<double> Workshop::drawn() const {
+  const Model::Start& pose = first != nullptr ? *first->start : start;
+  return {.dimensions = model.dimensions,
+          .position = pose.position.data(),
+          .velocity = pose.velocity.data(),
+          .mass = model.mass.data()};
+}
+
+const PartType* Workshop::find_type(std::string_view name) const {
+  const auto found =
+      std::find_if(types.begin(), types.end(), [&](const PartType& type) { return type.declaration.type == name; });
+  return found == types.end() ? nullptr : &*found;
+}
+
+}  // namespace hooke

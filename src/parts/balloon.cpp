@@ -1,0 +1,41 @@
+#include "parts/common.hpp"
+
+namespace hooke {
+namespace {
+
+struct Balloon {
+  Attachment on;
+  double air_density;
+  Signal volume;
+  VectorSignal gravity;
+
+  template <class T>
+  [[nodiscard]] Vector<T> lift(const Pass<T>& pass) const {
+    return (-air_density * volume(pass)) * gravity(pass);
+  }
+  template <class T>
+  void apply(const Pass<T>& pass) const {
+    Point<T>(pass, on).push(pass, lift(pass));
+  }
+  void tally(const Pass<double>& pass, Power& power) const {
+    power.supplied += dot(lift(pass), Point(pass, on).velocity);
+  }
+  [[nodiscard]] double output(int /*which*/, const Reading& reading) const { return norm(lift(reading.pass)); }
+};
+
+void build(PartBuilder& part) {
+  const Model& model = part.model();
+  part.depend_on(model.gravity);
+  part.add(Balloon{part.attachment("on"), model.air_density, part.signal("volume"), model.gravity});
+}
+
+}  // namespace
+
+PartType balloon_type() {
+  return device_type("balloon", "Buoyancy in the air.",
+                     "`lift = −density · volume · gravity`. Its own weight goes in the node's mass.",
+                     {number("volume", "m^3", "Of the air that it displaces.").non_negative().required().signal()},
+                     {{"force", "N", "The size of the lift."}}, build);
+}
+
+}  // namespace hooke

@@ -1,0 +1,40 @@
+#include "parts/common.hpp"
+
+namespace hooke {
+namespace {
+
+struct Force {
+  Attachment on;
+  VectorSignal force;
+  Signal torque;
+
+  template <class T>
+  void apply(const Pass<T>& pass) const {
+    Point<T>(pass, on).push(pass, force(pass));
+    twist(pass, on, torque(pass));
+  }
+  void tally(const Pass<double>& pass, Power& power) const {
+    power.supplied += dot(force(pass), Point(pass, on).velocity) + torque(pass) * angle_of(pass, on).rate;
+  }
+  [[nodiscard]] double output(int which, const Reading& reading) const {
+    return which == 0 ? norm(force(reading.pass)) : torque(reading.pass);
+  }
+};
+
+void build(PartBuilder& part) {
+  const Attachment on = carrier(part);
+  if (!part.has("force") && !part.has("torque")) part.fail("force", R"(it does nothing. Add a "force" or a "torque".)");
+  if (part.has("torque")) require_frame(part, "torque", on);
+  part.add(Force{on, part.vector_signal("force"), part.signal("torque")});
+}
+
+}  // namespace
+
+PartType force_type() {
+  return device_type("force", "A force and a torque, as you write them.", "",
+                     {field("force", Kind::vector, "N", "In world axes.").signal().otherwise_as("zero"),
+                      number("torque", "N·m", "On a body, counter-clockwise.").signal().otherwise("0")},
+                     {{"force", "N", "Its size."}, {"torque", "N·m", "As given."}}, build);
+}
+
+}  // namespace hooke

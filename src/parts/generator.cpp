@@ -1,0 +1,90 @@
+#include "parts/generator.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "base/suggest.hpp"
+
+namespace hooke {
+namespace {
+
+const PartType* type_of(PartBuilder& generator, const Value& link) {
+  const std::vector<std::string>& choices = generator.declaration("link").choices;
+  const Value* name = link.find("type");
+  if (link.is(Value::Type::object) && name == nullptr) return generator.shop().find_type("spring");
+  if (name == nullptr || std::find(choices.begin(), choices.end(), name->text) == choices.end())
+    generator.fail("link",
+                   fmt::format(R"(give an object such as {{"type": "spring", "stiffness": 100}}, whose type is {}.{})",
+                               listed(choices), name != nullptr ? did_you_mean(name->text, choices) : ""));
+  return generator.shop().find_type(name->text);
+}
+
+const Fields& fields_without_ends(const PartType& type) {
+  static std::mutex mutex;
+  static std::map<const PartType*, Fields> known;
+  const std::lock_guard lock(mutex);
+  const auto [entry, is_new] = known.try_emplace(&type);
+  if (is_new)
+    std::copy_if(
+        type.declaration.fields.begin(), type.declaration.fields.end(), std::back_inserter(entry->second),
+        [](const Field& declared) { return declared.name != "a" && declared.name != "b" && declared.name != "via"; });
+  return entry->second;
+}
+
+}  // namespace
+
+Field link_field() {
+  return field("link", Kind::link, "", "A part without its ends, of which each link is a copy.")
+      .one_of({"spring", "damper", "elastic", "rod", "string"});
+}
+
+void check_counts(PartBuilder& part, std::string_view name, double nodes, double links) {
+  constexpr double most_coordinates = 1e8, most_links = 2e8;
+  const Model& model = part.model();
+  if ((model.node_count() + nodes) * model.dimensions > most_coordinates ||
+      links + static_cast<double>(model.link_count) > most_links)
+    part.fail(name, fmt::format(
+                        "that makes {:.3g} nodes and {:.3g} links, and a scene may have {:.3g} and {:.3g}. Use fewer.",
+                        nodes, links, most_coordinates / model.dimensions, most_links));
+}
+
+const Value& LinkMaker::link_of(PartBuilder& generator) {
+  const Value* link = generator.raw("link");
+  if (link == nullptr)
+    generator.fail("link", R"(it is missing. Add one, such as {"type": "spring", "stiffness": 100}.)");
+  return *link;
+}
+
+const Fields& LinkMaker::fields_of(PartBuilder& generator, const Value& link) {
+  return fields_without_ends(*type_of(generator, link));
+}
+
+LinkMaker::LinkMaker(PartBuilder& generator, const Value& link)
+    : type_(type_of(generator, link)),
+      reader_(generator.shop(), link, fields_without_ends(*type_), generator.label(), "link.", {"type"}) {
+  generator.entry().link_declaration = &type_->declaration;
+  if (!reader_.flag("solid") && !reader_.has("contact")) linear_ = LinearSpring::read(reader_, type_->declaration);
+  reader_.check_rest();
+  reader_.require_sound();
+}
+
+void LinkMaker::reserve(std::size_t count) {
+  if (linear_) reader_.model().linear->reserve(count);
+}
+
+void LinkMaker::add_linear(const LinearSpring& spring, int ordinal, int a, int b, double length) {
+  spring.add(reader_, {reader_.label().part, ordinal}, a, b, length);
+  ++reader_.model().link_count;
+}
+
+void LinkMaker::add(int ordinal, const Attachment& a, const Attachment& b, double length) {
+  if (linear_ && a.at.empty() && b.at.empty()) return add_linear(*linear_, ordinal, a.node, b.node, length);
+  const LinkSite site{a, b, length};
+  reader_.stand_at(site, {reader_.label().part, ordinal});
+  type_->build(reader_);
+}
+
+}  // namespace hooke

@@ -1,0 +1,43 @@
+#pragma once
+
+// What the generators share.
+
+#include <optional>
+#include <vector>
+
+#include "parts/node.hpp"
+#include "parts/spring.hpp"
+
+namespace hooke {
+
+Field link_field();
+
+/// Gives up if the scene would have more nodes or links than the engine takes, before any memory goes to them.
+void check_counts(PartBuilder& part, std::string_view name, double nodes, double links);
+
+/// Makes a generator's links from its `link`.
+class LinkMaker {
+ public:
+  /// `link` is the field's value, or a copy with other values.
+  LinkMaker(PartBuilder& generator, const Value& link);
+  /// The generator's `link`; gives up without one.
+  static const Value& link_of(PartBuilder& generator);
+
+  /// The fields that such a link may have.
+  static const Fields& fields_of(PartBuilder& generator, const Value& link);
+
+  /// `length` counts as the drawn length.
+  void add(int ordinal, const Attachment& a, const Attachment& b, double length);
+  /// Null unless its links are linear; a caller may then alter a copy and give it to `add_linear`.
+  [[nodiscard]] const LinearSpring* linear() const { return linear_ ? &*linear_ : nullptr; }
+  void add_linear(const LinearSpring& spring, int ordinal, int a, int b, double length);
+  void reserve(std::size_t count);
+  [[nodiscard]] PartBuilder& reader() { return reader_; }
+
+ private:
+  const PartType* type_;
+  PartBuilder reader_;
+  std::optional<LinearSpring> linear_;
+};
+
+}  // namespace hooke

@@ -1,0 +1,180 @@
+// Three independent spring-dampers in world axes: x, y and the angle. Each gives
+//
+//     f = attached · (c·(s − s0) + d·v)          d = 2·zeta·√(c·mu), with the reduced inertia for the angle
+
+#include "parts/common.hpp"
+
+namespace hooke {
+namespace {
+
+struct Mount {
+  Attachment a, b;
+  std::array<double, 3> stiffness{}, damping{}, rest{};
+  double reduced_mass = 0, reduced_inertia = 0;
+  int channels = 3;  ///< two where an end is a particle
+  Gate gate{};
+  double break_force = INFINITY;
+
+  template <class T>
+  [[nodiscard]] std::array<Measure<T>, 3> measure(const Pass<T>& pass, const Pair<T>& ends) const {
+    const Measure<T> from = angle_of(pass, a), to = angle_of(pass, b);
+    return {{{ends.offset[0], ends.velocity[0]},
+             {ends.offset[1], ends.velocity[1]},
+             {to.value - from.value, to.rate - from.rate}}};
+  }
+  [[nodiscard]] std::array<Measure<double>, 3> measure(const Pass<double>& pass) const {
+    return measure(pass, Pair(pass, a, b));
+  }
+
+  template <class T>
+  [[nodiscard]] std::array<T, 3> forces(const Pass<T>& pass, const std::array<Measure<T>, 3>& now) const {
+    const T share = gate.share(pass);
+    std::array<T, 3> force{T(0.0), T(0.0), T(0.0)};
+    for (int i = 0; i < channels; ++i)
+      force[i] = share * linear_tension(stiffness[i], damping[i], now[i].value - rest[i], now[i].rate);
+    return force;
+  }
+
+  template <class T>
+  void apply(const Pass<T>& pass) const {
+    const Pair<T> ends(pass, a, b);
+    const std::array<T, 3> force = forces(pass, measure(pass, ends));
+    ends.pull(pass, {force[0], force[1]});
+    twist(pass, a, force[2]);
+    twist(pass, b, -force[2]);
+  }
+
+  [[nodiscard]] Stored stored(const Pass<double>& pass) const {
+    const auto now = measure(pass);
+    Stored held{0, gate.share(pass)};
+    for (int i = 0; i < channels; ++i)
+      held.energy += 0.5 * stiffness[i] * (now[i].value - rest[i]) * (now[i].value - rest[i]);
+    return held;
+  }
+
+  void tally(const Pass<double>& pass, Power& power) const {
+    const auto now = measure(pass);
+    const Stored held = stored(pass);
+    for (int i = 0; i < channels; ++i) power.dissipated += held.share * damping[i] * now[i].rate * now[i].rate;
+    gate.tally(pass, held.energy, power);
+  }
+
+  void review(Review& review) const {
+    if (gate.broken < 0) return;
+    const auto force = forces(review.pass, measure(review.pass));
+    gate.review(review, std::hypot(force[0], force[1]), break_force);
+  }
+
+  [[nodiscard]] double output(int which, const Reading& reading) const {
+    const auto now = measure(reading.pass);
+    const auto force = forces(reading.pass, now);
+    const Stored held = stored(reading.pass);
+    return std::array{now[0].value,
+                      now[1].value,
+                      now[2].value,
+                      now[0].rate,
+                      now[1].rate,
+                      now[2].rate,
+                      reduced_mass,
+                      reduced_inertia,
+                      damping[0],
+                      damping[1],
+                      damping[2],
+                      force[0],
+                      force[1],
+                      force[2],
+                      std::hypot(force[0], force[1]),
+                      held.share * held.energy,
+                      held.share}[which];
+  }
+};
+
+/// 1/(1/a + 1/b) of two fields, where "auto" means the node's own value.
+double reduced(PartBuilder& part, const char* name_a, double own_a, const char* name_b, double own_b) {
+  const double inverse = 1 / (part.says(name_a, "auto") ? own_a : part.number(name_a)) +
+                         1 / (part.says(name_b, "auto") ? own_b : part.number(name_b));
+  if (inverse == 0)
+    part.fail(name_a, std::string(name_a) + " and " + name_b +
+                          " are both infinite, so the damping would be too. Make one finite.");
+  return 1 / inverse;
+}
+
+void build(PartBuilder& part) {
+  const auto [a, b] = part.ends();
+  const auto inertia_of = [&](const Attachment& end) -> double {
+    if (!part.node_of(end).has_mass()) return INFINITY;
+    return end.angle < 0 ? 0 : part.model().mass[end.angle];
+  };
+  const bool turns = part.node_of(a).kind != Node::Kind::particle && part.node_of(b).kind != Node::Kind::particle;
+  Mount mount{.a = a,
+              .b = b,
+              .stiffness = {part.number("c_x"), part.number("c_y"), part.number("c_phi")},
+              .rest = {part.number("s_relx0"), part.number("s_rely0"), part.number("phi_rel0")},
+              .reduced_mass = reduced(part, "m_a", part.mass_of(a.node), "m_b", part.mass_of(b.node)),
+              .reduced_inertia = reduced(part, "J_a", inertia_of(a), "J_b", inertia_of(b)),
+              .channels = turns ? 3 : 2,
+              .gate = Gate::read(part, part.has("break_force")),
+              .break_force = part.number("break_force")};
+  const double zeta = part.number("zeta");
+  for (int i = 0; i < 3; ++i)
+    mount.damping[i] = 2 * zeta * std::sqrt(mount.stiffness[i] * (i < 2 ? mount.reduced_mass : mount.reduced_inertia));
+  part.add(std::move(mount));
+}
+
+Field side_field(const char* name, const char* unit, const char* help, const char* fallback) {
+  return number(name, unit, help).positive().or_infinite().one_of({"auto"}).otherwise(fallback);
+}
+
+}  // namespace
+
+PartType mount_type() {
+  const Fields fields = {
+      number("c_x", "N/m", "Stiffness along x.").non_negative().otherwise("1e6"),
+      number("c_y", "N/m", "Stiffness along y.").non_negative().otherwise("1e6"),
+      number("c_phi", "N·m/rad", "Stiffness in rotation.").non_negative().otherwise("1e4"),
+      side_field("m_a", "kg", "The mass on `a`'s side, for the damping; `\"auto\"` is that node's.", "1"),
+      side_field("m_b", "kg", "Likewise on `b`'s side.", R"("inf")"),
+      side_field("J_a", "kg·m^2", "The inertia on `a`'s side, likewise.", "1"),
+      side_field("J_b", "kg·m^2", "Likewise on `b`'s side.", R"("inf")"),
+      number("zeta", "1", "The damping ratio.").non_negative().otherwise("1"),
+      number("s_relx0", "m", "`s_relx` at rest.").otherwise("0"),
+      number("s_rely0", "m", "`s_rely` at rest.").otherwise("0"),
+      number("phi_rel0", "rad", "`phi_rel` at rest.").otherwise("0"),
+      attached_field(),
+      break_force_field(),
+  };
+  return {
+      .declaration =
+          {.type = "mount",
+           .group = "Springs",
+           .summary = "A detachable spring-damper mount in x, y and the angle.",
+           .details =
+               "Its names are those of Dyad's `PlanarMechanics.DetachableMount`. `a` receives (f_x, f_y, tau) and `b` "
+               "the opposite, each at its own attachment and in world axes. The force pair carries no moment of its "
+               "own, so "
+               "a mount whose frames stand apart does not conserve angular momentum. Where either end is a "
+               "particle, `tau` is zero.",
+           .fields = end_fields() + fields + coil_fields(false),
+           .outputs = {{"s_relx", "m", "b.x − a.x."},
+                       {"s_rely", "m", "b.y − a.y."},
+                       {"phi_rel", "rad", "b.angle − a.angle."},
+                       {"v_relx", "m/s", "The rate of `s_relx`."},
+                       {"v_rely", "m/s", "The rate of `s_rely`."},
+                       {"w_rel", "rad/s", "The rate of `phi_rel`."},
+                       {"mu", "kg", "1/(1/m_a + 1/m_b)."},
+                       {"J_red", "kg·m^2", "1/(1/J_a + 1/J_b)."},
+                       {"d_x", "N·s/m", "2·zeta·√(c_x·mu)."},
+                       {"d_y", "N·s/m", "2·zeta·√(c_y·mu)."},
+                       {"d_phi", "N·m·s/rad", "2·zeta·√(c_phi·J_red)."},
+                       {"f_x", "N", "attached·(c_x·(s_relx − s_relx0) + d_x·v_relx)."},
+                       {"f_y", "N", "Likewise along y."},
+                       {"tau", "N·m", "attached·(c_phi·(phi_rel − phi_rel0) + d_phi·w_rel)."},
+                       {"force", "N", "The size of (f_x, f_y), which `break_force` limits."},
+                       {"energy", "J", "Stored."},
+                       {"attached", "1", "Zero once it has broken."}},
+           .events = {"break"},
+           .planar = true},
+      .build = build};
+}
+
+}  // namespace hooke

@@ -1,0 +1,32 @@
+#include "parts/registry.hpp"
+
+#include "model/part_builder.hpp"
+
+// A new part adds its name here, and defines NAME_type() in a file of its own.
+#define HOOKE_FOR_EACH_PART(DO)                                                                                    \
+  DO(particle)                                                                                                     \
+  DO(body) DO(wheel) DO(anchor) DO(spring) DO(damper) DO(elastic) DO(torsion_spring) DO(bend) DO(mount) DO(rod)    \
+      DO(string) DO(pin) DO(weld) DO(slider) DO(friction) DO(force) DO(rocket) DO(parachute) DO(balloon) DO(motor) \
+          DO(gas) DO(ground) DO(chain) DO(lattice) DO(mesh)
+
+namespace hooke {
+
+#define HOOKE_DECLARE(name) PartType name##_type();
+HOOKE_FOR_EACH_PART(HOOKE_DECLARE)
+
+const std::vector<PartType>& part_types() {
+#define HOOKE_MAKE(name) name##_type(),
+  static const std::vector<PartType> types = {HOOKE_FOR_EACH_PART(HOOKE_MAKE)};
+  return types;
+}
+
+const std::vector<PartDeclaration>& part_declarations() {
+  static const std::vector<PartDeclaration> declarations = [] {
+    std::vector<PartDeclaration> all;
+    for (const PartType& type : part_types()) all.push_back(type.declaration);
+    return all;
+  }();
+  return declarations;
+}
+
+}  // namespace hooke

@@ -1,0 +1,182 @@
+#include "parts/spring.hpp"
+
+#include <algorithm>
+
+#include "parts/spring_law.hpp"
+
+namespace hooke {
+namespace {
+
+/// What every kind of spring has.
+LinearSpring read_constants(PartBuilder& part) {
+  if (!part.has("stiffness") && !part.has("rigidity") && !part.has("law") && !part.has("damping"))
+    part.fail("",
+              R"(it gives no force. Add "stiffness" (or "rigidity" or "law") to a spring, and "damping" to a damper.)");
+  return {.stiffness = part.has("rigidity") ? part.number("rigidity") : part.number_or("stiffness", 0),
+          .damping = part.has("damping_ratio") ? part.number("damping_ratio") : part.number("damping"),
+          .is_per_strain = part.has("rigidity"),
+          .is_ratio = part.has("damping_ratio")};
+}
+
+/// 2·√μ, with μ the ends' reduced mass: damping = ratio · this · √k.
+double critical_factor(PartBuilder& part, int a, int b) {
+  const double inverse = 1 / part.mass_of(a) + 1 / part.mass_of(b);
+  if (inverse > 0) return 2 / std::sqrt(inverse);
+  // A generator's fixed face has such links, and they can do nothing.
+  if (part.entry().node_with) return 0;
+  part.fail("damping_ratio", "neither end has a mass for the ratio to refer to. Give \"damping\" in N·s/m.");
+}
+
+void check_rest_length(PartBuilder& part, double rest_length, bool is_per_strain) {
+  if (is_per_strain && rest_length <= 0)
+    part.fail("rest_length",
+              "\"rigidity\" is per unit strain, so it needs a rest_length above zero. Give one, or use \"stiffness\".");
+  if (rest_length < 0 && !part.has("axis"))
+    part.fail("rest_length", "it is negative. Give zero or more, or add an \"axis\".");
+}
+
+void build_general(PartBuilder& part, Path path, int side) {
+  const LinearSpring constants = read_constants(part);
+  const Attachment a = path.points.front(), b = path.points.back();
+  const double drawn = part.drawn_length(path);
+  Spring spring{.path = std::move(path),
+                .rest_length = part.has("rest_length") ? part.signal("rest_length") : drawn,
+                .gate = Gate::read(part, part.has("break_force") || part.has("break_extension")),
+                .law = part.law("law", {"extension", "rate", "length"}),
+                .stiffness = constants.stiffness,
+                .damping = constants.damping * (constants.is_ratio ? critical_factor(part, a.node, b.node) : 1),
+                .is_per_strain = constants.is_per_strain,
+                .is_ratio = constants.is_ratio,
+                .side = side,
+                .elastic_limit = part.number_or("elastic_limit", INFINITY),
+                .stiffness_beyond = part.number_or("stiffness_beyond", 0),
+                .yield_force = part.number_or("yield_force", INFINITY),
+                .hardening = part.number_or("hardening", 0),
+                .break_force = part.number("break_force"),
+                .break_extension = part.number("break_extension")};
+  if (spring.rest_length.formula() == nullptr)
+    check_rest_length(part, spring.rest_length.constant(), spring.is_per_strain);
+  if (part.has("yield_force") && spring.stiffness == 0)
+    part.fail("yield_force", "a spring of no stiffness cannot yield. Give it a stiffness.");
+  if (side < 0 && part.has("elastic_limit"))
+    part.fail("elastic_limit",
+              "the limit is on stretching, and this spring acts in compression only. Remove one of the two.");
+  if (side != 0 || part.has("elastic_limit") || part.has("yield_force"))
+    spring.first_mode = part.add_modes({Spring::undecided, 1, 0, 0, 0});
+  part.add_link_surface(spring.path, spring.gate.broken);
+  part.add(std::move(spring));
+}
+
+void build(PartBuilder& part) {
+  Path path = part.path();
+  const Attachment &a = path.points.front(), &b = path.points.back();
+  if (a.at.empty() && b.at.empty()) {
+    if (const std::optional<LinearSpring> linear = LinearSpring::read(part, part.type())) {
+      part.require_sound();
+      part.add_link_surface(path);
+      return linear->add(part, part.label(), a.node, b.node, part.drawn_length(path));
+    }
+  }
+  const std::string acts = part.text("acts");
+  build_general(part, std::move(path), acts == "tension" ? 1 : acts == "compression" ? -1 : 0);
+}
+
+Fields elastic_fields() {
+  return {
+      number("stiffness", "N/m", "Force per metre of extension.").non_negative().excludes({"rigidity", "law"}),
+      number("rigidity", "N", "Force per unit strain: EA of a bar.").non_negative().excludes({"law"}),
+      number("damping_ratio", "1", "ζ, for a damping of 2ζ√(k·μ), with μ the ends' reduced mass.")
+          .non_negative()
+          .excludes({"damping", "law"}),
+      number("elastic_limit", "m", "The extension past which `stiffness_beyond` applies.")
+          .non_negative()
+          .or_infinite()
+          .needs({"stiffness_beyond"})
+          .excludes({"law", "yield_force"}),
+      number("stiffness_beyond", "N/m", "The force goes on from the limit at this slope.")
+          .non_negative()
+          .needs({"elastic_limit"}),
+      number("yield_force", "N", "The force at which it starts to flow.").positive().or_infinite().excludes({"law"}),
+      number("hardening", "1", "The slope after yield, as a share of the stiffness.")
+          .between(0, 1)
+          .otherwise("0")
+          .needs({"yield_force"}),
+  };
+}
+
+Fields link_fields(bool only_pulls) {
+  Field acts =
+      field("acts", Kind::choice, "", "One-sided, it acts only while its extension and its force have that sign.");
+  return Fields{
+             number("damping", "N·s/m", "Along the link only.").non_negative().otherwise("0"),
+             field("law", Kind::law, "N", "The force, as an expression of `extension`, `rate`, `length` and `t`."),
+             number("rest_length", "m", "A signal makes a muscle.").signal().otherwise_as("as drawn"),
+             field("axis", Kind::vector, "1", "A fixed direction, along which the length is measured with its sign.")
+                 .starting()
+                 .excludes({"via"}),
+             only_pulls ? std::move(acts).one_of({"tension"}).otherwise(R"("tension")")
+                        : std::move(acts).one_of({"both", "tension", "compression"}).otherwise(R"("both")"),
+             break_force_field(),
+             number("break_extension", "m", "Likewise for its extension.")
+                 .positive()
+                 .or_infinite()
+                 .otherwise(R"("inf")"),
+             attached_field(),
+             field("via", Kind::attachments, "", "Pulleys that it runs through without friction."),
+         } +
+         solid_fields() + coil_fields(true);
+}
+
+PartType link_type(const char* name, const char* summary, const char* details, const Fields& fields) {
+  return {.declaration = {.type = name,
+                          .group = "Springs",
+                          .summary = summary,
+                          .details = details,
+                          .fields = end_fields() + fields,
+                          .outputs = {{"length", "m", "From `a` to `b`."},
+                                      {"extension", "m", "length − rest_length."},
+                                      {"rate", "m/s", "Of the length."},
+                                      {"force", "N", "Positive in tension."},
+                                      {"energy", "J", "Stored; a `law` stores none."}},
+                          .events = {"taut", "slack", "yield", "break"}},
+          .build = build};
+}
+
+}  // namespace
+
+std::optional<LinearSpring> LinearSpring::read(PartBuilder& part, const PartDeclaration& type) {
+  constexpr std::array features = {"law",      "axis", "elastic_limit", "yield_force", "break_force", "break_extension",
+                                   "attached", "via"};
+  if ((type.type != "spring" && type.type != "damper") || (part.has("acts") && !part.says("acts", "both")) ||
+      std::any_of(features.begin(), features.end(), [&](const char* name) { return part.has(name); }) ||
+      part.varies("rest_length"))
+    return std::nullopt;
+  LinearSpring spring = read_constants(part);
+  if (part.has("rest_length")) spring.rest_length = part.number("rest_length");
+  return spring;
+}
+
+void LinearSpring::add(PartBuilder& part, Label label, int a, int b, double drawn_length) const {
+  const double rest = rest_length.value_or(drawn_length);
+  if (rest <= 0) check_rest_length(part, rest, is_per_strain);
+  const double per_metre = is_per_strain ? stiffness / rest : stiffness;
+  part.model().linear->add(label, a, b, per_metre,
+                           is_ratio ? damping * critical_factor(part, a, b) * std::sqrt(per_metre) : damping, rest);
+}
+
+PartType spring_type() {
+  return link_type(
+      "spring", "A spring with a damper along it.",
+      "`force = attached · (elastic force + damping · rate)`, positive in tension. Yield is bilinear, with kinematic "
+      "hardening; a one-sided spring yields on its acting side only, and goes slack at its permanent set.",
+      elastic_fields() + link_fields(false));
+}
+
+PartType damper_type() { return link_type("damper", "A spring with damping alone.", "", link_fields(false)); }
+
+PartType elastic_type() {
+  return link_type("elastic", "A spring that pulls when stretched and never pushes.", "",
+                   elastic_fields() + link_fields(true));
+}
+
+}  // namespace hooke

@@ -1,0 +1,182 @@
+#include "parts/spring_law.hpp"
+
+namespace hooke {
+
+/// The spring at one length and rate. `live` ignores the modes of its continuous corners.
+template <class T>
+struct Spring::Loaded {
+  Loaded(const Spring& of, const Pass<T>& at, const Measure<T>& measure, bool is_live)
+      : spring(of),
+        pass(at),
+        live(is_live),
+        length(measure),
+        rest(spring.rest_length(pass)),
+        extension(length.value - rest),
+        stiffness(spring.is_per_strain ? spring.stiffness / rest : T(spring.stiffness)) {}
+
+  [[nodiscard]] double mode(Slot slot) const { return pass.modes[spring.first_mode + slot]; }
+  [[nodiscard]] bool yields() const { return std::isfinite(spring.yield_force); }
+  [[nodiscard]] std::array<T, 3> law_inputs() const { return {extension, length.rate, length.value}; }
+
+  /// The way that the slider is moving, or zero.
+  [[nodiscard]] double flow() const {
+    if (pass.engaged) return 0;
+    if (!live) return mode(yielding);
+    const double load = value_of(stiffness) * (value_of(extension) - mode(plastic));
+    return std::abs(load) > spring.yield_force && load * spring.side >= 0 ? std::copysign(1.0, load) : 0;
+  }
+  [[nodiscard]] T slid() const {
+    const double way = flow();
+    return way == 0 ? T(mode(plastic)) : extension - way * spring.yield_force / stiffness;
+  }
+  /// The extension from where the elastic force is zero.
+  [[nodiscard]] T stretch() const { return yields() ? extension - (1 - spring.hardening) * slid() : extension; }
+
+  [[nodiscard]] bool is_past_limit() const {
+    if (std::isinf(spring.elastic_limit)) return false;
+    if (pass.engaged) return spring.stiffness_beyond > value_of(stiffness);
+    return live ? value_of(extension) > spring.elastic_limit : mode(is_beyond) != 0;
+  }
+  [[nodiscard]] bool acts() const {
+    if (spring.side == 0 || pass.engaged) return true;
+    return live ? spring.side * value_of(stretch()) > 0 : static_cast<Tautness>(mode(tautness)) != slack;
+  }
+
+  [[nodiscard]] T elastic() const {
+    if (spring.law != nullptr) return spring.law->evaluate(pass, law_inputs().data(), live);
+    if (!is_past_limit()) return elastic_force(stiffness, stretch());
+    return elastic_force(stiffness, T(spring.elastic_limit)) +
+           elastic_force(spring.stiffness_beyond, extension - spring.elastic_limit);
+  }
+  [[nodiscard]] T with_damper() const {
+    using std::sqrt;
+    return elastic() +
+           damping_force(spring.is_ratio ? spring.damping * sqrt(stiffness) : T(spring.damping), length.rate);
+  }
+  /// Before the gate.
+  [[nodiscard]] T tension() const {
+    if (!acts()) return T(0.0);
+    const T force = with_damper();
+    if (spring.side == 0 || pass.engaged) return force;
+    return (live ? spring.side * value_of(force) > 0 : mode(is_pulling) != 0) ? force : T(0.0);
+  }
+
+  [[nodiscard]] double energy() const {
+    if (spring.law != nullptr) return 0;
+    const double locked = yields() ? 0.5 * spring.hardening * (1 - spring.hardening) * stiffness * slid() * slid() : 0;
+    if (!acts()) return locked;
+    if (!is_past_limit()) return locked + 0.5 * elastic() * stretch();
+    const double limit = spring.elastic_limit;
+    return 0.5 * stiffness * limit * limit + 0.5 * (stiffness * limit + elastic()) * (extension - limit);
+  }
+
+  const Spring& spring;
+  const Pass<T>& pass;
+  bool live;
+  Measure<T> length;
+  T rest, extension, stiffness;
+};
+
+template <class T>
+void Spring::apply(const Pass<T>& pass) const {
+  if (gate.is_broken(pass)) return;
+  path.act(pass, [&](const Measure<T>& length) {
+    return gate.share(pass) * Loaded<T>(*this, pass, length, pass.live).tension();
+  });
+}
+template void Spring::apply(const Pass<double>&) const;
+template void Spring::apply(const Pass<Dual>&) const;
+
+Stored Spring::stored(const Pass<double>& pass) const {
+  return {Loaded<double>(*this, pass, path.measure(pass), true).energy(), gate.share(pass)};
+}
+
+void Spring::tally(const Pass<double>& pass, Power& power) const {
+  if (gate.is_broken(pass)) return;
+  const Loaded<double> now(*this, pass, path.measure(pass), pass.live);
+  const double share = gate.share(pass), rest_rate = rest_length.rate(pass);
+  const double elastic = law == nullptr && now.acts() ? now.elastic() : 0;
+  const double sliding = now.yields() ? now.flow() * (now.length.rate - rest_rate) : 0;
+  power.dissipated += share * (now.tension() - elastic) * now.length.rate;
+  if (sliding > 0) power.dissipated += share * (1 - hardening) * yield_force * sliding;
+  power.supplied -= share * elastic * rest_rate;
+  if (is_per_strain && rest_rate != 0) {
+    // A muscle of fixed rigidity stiffens as it shortens: ∂U/∂k · dk/dt.
+    const double by_stiffness =
+        now.is_past_limit() ? elastic_limit * (now.extension - elastic_limit / 2) : now.energy() / now.stiffness;
+    power.supplied -= share * by_stiffness * now.stiffness / now.rest * rest_rate;
+  }
+  gate.tally(pass, now.energy(), power);
+}
+
+void Spring::review_side(Review& review, const Loaded<double>& now, double noise) const {
+  const double reach = side * now.stretch();
+  const auto was = static_cast<Tautness>(now.mode(tautness));
+  if (review.crossed(noise + (was == undecided ? -std::abs(reach) : was == taut ? reach : -reach)))
+    review.set_mode(first_mode + tautness, reach > 0 ? taut : slack,
+                    was == undecided ? nullptr
+                    : reach > 0      ? "taut"
+                                     : "slack");
+  if (!now.acts() || (law == nullptr && damping == 0)) return;
+  const double pull = side * now.with_damper();
+  const bool pulls = now.mode(is_pulling) != 0;
+  if (review.crossed((pulls ? pull : -pull) + 2 * now.stiffness * noise))
+    review.set_mode(first_mode + is_pulling, pulls ? 0 : 1);
+}
+
+void Spring::review_yield(Review& review, const Loaded<double>& now, double noise) const {
+  const double band = yield_force / now.stiffness, way = now.mode(yielding);
+  const double trial = now.extension - now.mode(plastic);
+  if (way == 0) {
+    if (review.crossed(band + noise - (side == 0 ? std::abs(trial) : side * trial)))
+      review.set_mode(first_mode + yielding, std::copysign(1.0, trial), "yield");
+    return;
+  }
+  if (review.is_settling() && way * trial > band) review.remember(first_mode + plastic, now.extension - way * band);
+  const bool has_sprung_back = review.is_settling() && way * trial < band - 2 * noise;
+  if (review.crossed(way * (now.length.rate - rest_length.rate(review.pass)) + noise) || has_sprung_back)
+    review.set_mode(first_mode + yielding, 0);
+}
+
+void Spring::review(Review& review) const {
+  const Pass<double>& pass = review.pass;
+  const bool has_modes = side != 0 || law != nullptr || std::isfinite(elastic_limit) || std::isfinite(yield_force);
+  if (!has_modes && gate.broken < 0) return;
+  const Measure<double> length = path.measure(pass);
+  const Loaded<double> now(*this, pass, length, false);
+  const double noise = review.length_noise(path.points.front()) + 4e-15 * std::abs(length.value);
+  if (law != nullptr) review.follow(*law, now.law_inputs().data(), false);
+  if (gate.is_broken(pass)) return;
+  if (now.yields()) review_yield(review, now, noise);
+  if (std::isfinite(elastic_limit)) {
+    const double past = now.extension - elastic_limit;
+    if (review.crossed((now.is_past_limit() ? past : -past) + noise))
+      review.set_mode(first_mode + is_beyond, past > 0 ? 1 : 0);
+  }
+  if (side != 0) review_side(review, now, noise);
+  if (gate.broken < 0) return;
+  const auto load = [&](double signed_load) { return side == 0 ? std::abs(signed_load) : side * signed_load; };
+  const double share = gate.share(pass);
+  gate.review(review, load(share * Loaded<double>(*this, pass, length, review.is_settling()).tension()), break_force);
+  gate.review(review, load(now.extension), break_extension);
+}
+
+double Spring::output(int which, const Reading& reading) const {
+  const Pass<double>& pass = reading.pass;
+  const Loaded<double> now(*this, pass, path.measure(pass), pass.live);
+  switch (static_cast<SpringOutput>(which)) {
+    case SpringOutput::length: return now.length.value;
+    case SpringOutput::extension: return now.extension;
+    case SpringOutput::rate: return now.length.rate;
+    case SpringOutput::force: {
+      // A mode is held until rounding can no longer explain the sign, and that sliver is not reported.
+      const double tension = gate.is_broken(pass) ? 0 : gate.share(pass) * now.tension();
+      return side * tension < 0 ? 0 : tension;
+    }
+    case SpringOutput::energy: break;
+  }
+  const Stored held = stored(pass);
+  return held.share * held.energy;
+}
+
+}  // namespace hooke

@@ -1,0 +1,106 @@
+#include "parts/node.hpp"
+
+namespace hooke {
+namespace {
+
+/// A wheel's turning against what takes its reaction: a frame, or the line to another centre.
+struct Axle {
+  Attachment wheel, against;
+  bool is_couple = false;
+
+  template <class T>
+  [[nodiscard]] T rate(const Pass<T>& pass) const {
+    return angle_of(pass, wheel).rate -
+           (is_couple ? Pair<T>(pass, wheel, against).turning_rate() : angle_of(pass, against).rate);
+  }
+
+  template <class T>
+  void turn(const Pass<T>& pass, const T& torque) const {
+    twist(pass, wheel, torque);
+    is_couple ? Pair<T>(pass, wheel, against).twist(pass, -torque) : twist(pass, against, -torque);
+  }
+};
+
+struct WheelMotor {
+  Axle axle;
+  Signal torque;
+
+  template <class T>
+  void apply(const Pass<T>& pass) const {
+    axle.turn(pass, torque(pass));
+  }
+  void tally(const Pass<double>& pass, Power& power) const { power.supplied += torque(pass) * axle.rate(pass); }
+};
+
+struct WheelBrake {
+  Axle axle;
+  Signal torque;
+  int first_row = 0, row_count = 1;
+
+  template <class T>
+  void measure(const Pass<T>& pass, Measure<T>* rows) const {
+    rows[0] = {T(0.0), axle.rate(pass)};
+  }
+  template <class T>
+  void push(const Pass<T>& pass, const double* forces) const {
+    axle.turn(pass, T(forces[0]));
+  }
+  void describe(const Pass<double>& pass, Row* rows) const {
+    rows[0].sliding = rows[0].holding = torque(pass);
+    rows[0].kind = Row::Kind::grip;
+    rows[0].is_angle = true;
+  }
+};
+
+void place(PartBuilder& part) {
+  const double radius = part.number("radius");
+  place_node(part, Node::Kind::body, radius * radius / 2);
+}
+
+void build(PartBuilder& part) {
+  Model& model = part.model();
+  const int node = part.entry().first_node;
+  part.touch(node);
+  Axle axle{.wheel = model.centre_of(node), .against = {}};
+  if (part.has("against")) {
+    axle.against = part.attachment("against");
+    if (axle.against.node == node)
+      part.fail("against", "a wheel cannot turn against itself. Name the node that carries it.");
+    axle.is_couple =
+        part.node_of(axle.against).kind == Node::Kind::particle ||
+        model.directory[model.directory.part_of(axle.against.node)].declaration == part.entry().declaration;
+    if (axle.is_couple && norm(Pair<double>(part.shop().drawn(), axle.wheel, axle.against).offset) == 0)
+      part.fail("against", "the two centres coincide, so no couple can act across them. Name a node further off.");
+  }
+  if (part.has("torque")) part.add(WheelMotor{axle, part.signal("torque")});
+  if (part.has("brake")) part.add(WheelBrake{axle, part.signal("brake")});
+}
+
+}  // namespace
+
+PartType wheel_type() {
+  Fields fields = particle_fields() + rotation_fields("mass·radius²/2") +
+                  Fields{
+                      number("torque", "N·m", "Its motor's, counter-clockwise: negative drives it to the right.")
+                          .signal()
+                          .otherwise("0"),
+                      number("brake", "N·m", "Dry friction at the axle.").non_negative().signal().otherwise("0"),
+                      field("against", Kind::node, "", "What takes the reaction of both.").otherwise_as("the world"),
+                  };
+  for (Field& declared : fields)
+    if (declared.name == "radius") declared = number("radius", "m", "Of the disc.").positive().required().starting();
+  return {
+      .declaration =
+          {.type = "wheel",
+           .group = "Nodes",
+           .summary = "A disc with a motor and a brake.",
+           .details = "The reaction is a torque on a body or an anchor. For a particle or another wheel it is a couple "
+                      "across the two centres, and the brake then holds the wheel to the line between them.",
+           .fields = fields,
+           .outputs = node_outputs(),
+           .planar = true},
+      .build = build,
+      .place = place};
+}
+
+}  // namespace hooke

@@ -1,0 +1,148 @@
+#include "scene/definitions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "scene/table_file.hpp"
+
+namespace hooke {
+namespace {
+
+using Type = Value::Type;
+
+/// The members of one of the scene's maps whose names an expression can use.
+std::vector<const Value*> named_entries(ObjectReader& scene, const std::string& key) {
+  std::vector<const Value*> entries;
+  const Value* map = scene.raw(key);
+  if (map == nullptr) return entries;
+  if (!map->is(Type::object)) {
+    scene.report(key, fmt::format("it is {}. Give an object of names, {{\"name\": …}}.", described(*map)));
+    return entries;
+  }
+  const auto is_letter = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter > 127;
+  };
+  for (const Value& entry : map->items) {
+    const std::string& name = entry.key;
+    if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) != 0 ||
+        !std::all_of(name.begin(), name.end(), is_letter))
+      scene.report(key + "." + name, "an expression cannot use this name. Use letters, digits and _, a letter first.",
+                   entry.line);
+    else if (name == "t" || Expression::is_built_in(name))
+      scene.report(key + "." + name, "expressions already use this name. Choose another.", entry.line);
+    else
+      entries.push_back(&entry);
+  }
+  return entries;
+}
+
+ColumnChoice column_choice(ObjectReader& table, std::string_view name) {
+  const Value* value = table.raw(name);
+  if (value == nullptr) return {};
+  if (value->is(Type::text)) return value->text;
+  if (!value->is(Type::number) || value->number < 1 || value->number > 1e6 ||
+      value->number != std::floor(value->number))
+    table.fail(name, fmt::format("it is {}. Give a header, or a column's number from 1.", described(*value)));
+  return static_cast<int>(value->number);
+}
+
+TablePoints inline_points(ObjectReader& table) {
+  TablePoints points;
+  for (const auto& [x, y] : table.points("points")) {
+    const std::size_t count = points.x.size();
+    if (count > 0 && (x < points.x.back() || (count > 1 && x == points.x[count - 2])))
+      table.fail("points", fmt::format("point {} has x = {} after x = {}. Put the points in rising order.", count + 1,
+                                       x, points.x.back()));
+    points.x.push_back(x);
+    points.y.push_back(y);
+  }
+  if (points.x.empty()) table.fail("points", "the table is empty. Give \"points\" or a \"file\".");
+  return points;
+}
+
+std::shared_ptr<const Table> read_table(ObjectReader& table, SceneFiles& files) {
+  const auto place_of = [&](std::string_view name) {
+    const std::vector<std::string>& choices = table.declaration(name).choices;
+    return std::find(choices.begin(), choices.end(), table.text(name)) - choices.begin();
+  };
+  const auto interpolate = static_cast<Table::Interpolate>(place_of("interpolate"));
+  const auto outside = static_cast<Table::Outside>(place_of("outside"));
+  TablePoints points = table.has("file") ? read_table_file(files.find(table, "file"), column_choice(table, "x"),
+                                                           column_choice(table, "y"))
+                                         : inline_points(table);
+  table.require_sound();
+  return std::make_shared<Table>(std::move(points.x), std::move(points.y), interpolate, outside);
+}
+
+}  // namespace
+
+std::filesystem::path SceneFiles::find(ObjectReader& reader, std::string_view name) {
+  std::string written = reader.text(name);
+  std::replace(written.begin(), written.end(), '\\', '/');
+  std::filesystem::path path = folder_ == "." ? std::filesystem::path(written) : folder_ / written;
+  if (std::find(paths_.begin(), paths_.end(), path) != paths_.end()) return path;
+  std::error_code ignored;
+  if (!std::filesystem::exists(path, ignored))
+    reader.fail(name, fmt::format("there is no file '{}'. Give a path relative to the scene's folder.", path.string()));
+  paths_.push_back(path);
+  return path;
+}
+
+const Sheet& SceneFiles::sheet(ObjectReader& reader, std::string_view name, const std::vector<std::string>& headers) {
+  const std::filesystem::path path = find(reader, name);
+  if (!sheets_.contains(path)) sheets_.emplace(path, Sheet::read(path, headers));
+  return sheets_.at(path);
+}
+
+const ObjMesh& SceneFiles::mesh(ObjectReader& reader, std::string_view name) {
+  const std::filesystem::path path = find(reader, name);
+  if (!meshes_.contains(path)) meshes_.emplace(path, read_obj_file(path));
+  return meshes_.at(path);
+}
+
+void read_tables(ObjectReader& scene, SceneFiles& files, Tables& tables) {
+  ReadingContext& context = scene.context();
+  for (const Value* entry : named_entries(scene, "tables")) {
+    if (entry->find("file") != nullptr && tables.contains(entry->key)) continue;
+    ObjectReader table(context, *entry, scene.declaration("tables").members, "", "tables." + entry->key + ".");
+    // The stand-in keeps a faulty table from being reported again as an unknown name.
+    auto read = std::make_shared<const Table>(std::vector{0.0}, std::vector{1.0}, Table::Interpolate::linear,
+                                              Table::Outside::hold);
+    try {
+      read = read_table(table, files);
+    } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): the problem is noted
+    } catch (const InputError& error) {
+      context.problems.insert(context.problems.end(), error.problems().begin(), error.problems().end());
+    }
+    tables[entry->key] = read;
+  }
+}
+
+void check_parameters(ObjectReader& scene, const Tables& tables) {
+  ReadingContext& context = scene.context();
+  Fields fields = scene.declaration("parameters").members;
+  for (Field& declared : fields) declared.is_starting = true;
+  for (const Value* entry : named_entries(scene, "parameters")) {
+    const std::string path = "parameters." + entry->key;
+    if (tables.contains(entry->key)) scene.report(path, "a table has this name too. Rename one of them.", entry->line);
+    try {
+      if (entry->is(Type::object) && entry->find("value") == nullptr)
+        throw ExpressionError("it has no \"value\". Add one.");
+      if (std::isnan(context.starting.parameter(entry->key).value_or(0)))
+        throw ExpressionError("it has no value. Look for 0/0, or the root or logarithm of a negative number.");
+    } catch (const ExpressionError& error) {
+      scene.report(path, error.what(), entry->line);
+      continue;
+    }
+    if (!entry->is(Type::object)) continue;
+    ObjectReader slider(context, *entry, fields, "", path + ".");
+    if (slider.has("min") && slider.has("max") && slider.number("min") > slider.number("max"))
+      slider.report("min", "it is above \"max\". Swap the two.");
+    slider.check_rest();
+  }
+}
+
+}  // namespace hooke

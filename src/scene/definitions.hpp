@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "scene/obj_file.hpp"
+#include "scene/object_reader.hpp"
+#include "scene/sheet.hpp"
+
+namespace hooke {
+
+/// The files that a scene names, each read once however often the scene is compiled.
+class SceneFiles {
+ public:
+  explicit SceneFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  /// The path in a field of `reader`, which gives up if there is no such file.
+  std::filesystem::path find(ObjectReader& reader, std::string_view name);
+  const Sheet& sheet(ObjectReader& reader, std::string_view name, const std::vector<std::string>& headers);
+  const ObjMesh& mesh(ObjectReader& reader, std::string_view name);
+  [[nodiscard]] const std::vector<std::filesystem::path>& paths() const { return paths_; }
+
+ private:
+  std::filesystem::path folder_;
+  std::vector<std::filesystem::path> paths_;
+  std::map<std::filesystem::path, Sheet> sheets_;
+  std::map<std::filesystem::path, ObjMesh> meshes_;
+};
+
+/// Reads the scene's `tables` into `tables`. Those from files are read only if they are not there yet.
+void read_tables(ObjectReader& scene, SceneFiles& files, Tables& tables);
+
+/// Checks the scene's `parameters`.
+void check_parameters(ObjectReader& scene, const Tables& tables);
+
+}  // namespace hooke

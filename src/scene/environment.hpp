@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scene/expression.hpp"
+#include "scene/units.hpp"
+#include "scene/value.hpp"
+
+namespace hooke {
+
+using ParameterValues = std::map<std::string, double, std::less<>>;
+using Tables = std::map<std::string, std::shared_ptr<const Table>, std::less<>>;
+
+/// The parameters and tables that a scene's expressions can name.
+class Environment {
+ public:
+  Environment() = default;
+  /// `parameters` is the scene's object of that name, or null. `changed` overrides it.
+  Environment(const Value* parameters, ParameterValues changed, const Tables* tables);
+
+  /// A JSON number, a number with a unit or an expression of the parameters. Throws `ExpressionError`.
+  double evaluate(const Value& value, std::string_view unit);
+  /// The value of `text` if it is a number with a unit, or a parameter that was given one, checked against `unit`.
+  std::optional<double> measured(std::string_view text, std::string_view unit);
+  /// Compiles `text`, looking in `more` for the names that are not parameters or tables.
+  Expression compile(std::string_view text, const Scope& more);
+
+  /// Throws `ExpressionError` if its definition is faulty.
+  std::optional<double> parameter(std::string_view name);
+  [[nodiscard]] bool has_parameter(std::string_view name) const { return parameters_.contains(name); }
+  [[nodiscard]] std::vector<std::string> parameter_names() const;
+  /// The unit that a parameter was written with, or "any".
+  [[nodiscard]] std::string unit_of(std::string_view name) const;
+  /// Whether anything has asked for the parameter's value.
+  [[nodiscard]] bool is_used(std::string_view name) const;
+
+ private:
+  struct Parameter {
+    const Value* definition = nullptr;
+    std::optional<double> value{};
+    std::optional<Quantity> quantity{};
+    bool is_pending = false;
+  };
+
+  std::map<std::string, Parameter, std::less<>> parameters_;
+  ParameterValues changed_;
+  const Tables* tables_ = nullptr;
+  int depth_ = 0;
+};
+
+/// How a value is described in a message: `a list`, `the text "x"`.
+std::string described(const Value& value);
+
+}  // namespace hooke

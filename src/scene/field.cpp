@@ -1,0 +1,106 @@
+#include "scene/field.hpp"
+
+#include "base/vector.hpp"
+
+namespace hooke {
+
+using Kind = Field::Kind;
+
+Field field(const char* name, Field::Kind kind, const char* unit, const char* help) {
+  return {.name = name, .kind = kind, .unit = unit, .help = help};
+}
+
+Field number(const char* name, const char* unit, const char* help) {
+  return field(name, Field::Kind::number, unit, help);
+}
+
+Fields operator+(Fields first, const Fields& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+namespace {
+
+Fields parameter_fields() {
+  return {
+      number("value", "any", "A number, a number with a unit, or an expression of other parameters.")
+          .or_infinite()
+          .required(),
+      number("min", "any", "The slider's low end.").needs({"max"}),
+      number("max", "any", "The slider's high end."),
+      field("key", Kind::text, "", "Holds the parameter at `max` while this key is down.").needs({"max"}),
+  };
+}
+
+Fields table_fields() {
+  return {
+      field("points", Kind::points, "any", "The [x, y] pairs, with x rising. A repeated x is a jump.")
+          .excludes({"file"}),
+      field("file", Kind::text, "", "A CSV, PEER `.AT2` or RASP `.eng` file, relative to the scene."),
+      field("x", Kind::column, "", "The argument's column.").otherwise_as("the first").needs({"file"}),
+      field("y", Kind::column, "", "The value's column.").otherwise_as("the second").needs({"file"}),
+      field("interpolate", Kind::choice, "",
+            "`step` holds each point's value until the next; `cubic` is a natural spline.")
+          .one_of({"linear", "step", "cubic"})
+          .otherwise(R"("linear")"),
+      field("outside", Kind::choice, "", "The value beyond the points.")
+          .one_of({"hold", "zero", "extend", "repeat"})
+          .otherwise(R"("hold")"),
+  };
+}
+
+Fields change_fields() {
+  return {
+      field("id", Kind::text, "", "Its name in the events."),
+      number("at", "s", "When it happens.").non_negative().or_infinite().excludes({"when"}),
+      field("when", Kind::text, "",
+            "A condition on `t`, parameters and outputs. The change happens when it becomes true."),
+      field("set", Kind::map, "any", "Parameters and their new values, which may use `t` and outputs."),
+      field("stop", Kind::flag, "", "Ends the run.").otherwise("false"),
+  };
+}
+
+Fields run_fields() {
+  return {
+      number("until", "s", "The end of the run.").non_negative().otherwise("10"),
+      number("sample", "s", "The time between rows.").positive().otherwise_as("`until`/1000"),
+      field("method", Kind::choice, "", "The integrator.")
+          .one_of({"auto", "dop853", "radau", "verlet", "realtime", "rk4", "euler"})
+          .otherwise(R"("auto")"),
+      number("step", "s", "The step of a fixed-step method.").positive(),
+      number("tolerance", "1", "The error allowed per step, relative to the size of the motion.")
+          .between(1e-14, 0.1)
+          .otherwise("1e-6"),
+      field("start", Kind::choice, "", "The starting pose.")
+          .one_of({"as_drawn", "equilibrium"})
+          .otherwise(R"("as_drawn")"),
+      field("threads", Kind::integer, "1", "Threads for `verlet`.").between(1, 1024).otherwise_as("all cores"),
+  };
+}
+
+}  // namespace
+
+const Fields& scene_fields() {
+  static const Fields fields = {
+      field("hooke", Kind::integer, "1", "The format version.").between(1, 1).required(),
+      field("$schema", Kind::text, "", "For text editors; not read."),
+      field("name", Kind::text, "", "Free text."),
+      field("description", Kind::text, "", "Free text."),
+      field("dimensions", Kind::integer, "1", "Of space.").between(1, most_dimensions).otherwise("2").starting(),
+      field("gravity", Kind::vector, "m/s^2", "Its acceleration.").signal().otherwise_as("zero"),
+      field("air", Kind::object, "", "What drag, parachutes and balloons move in.")
+          .having({number("density", "kg/m^3", "Of the air.").non_negative().otherwise("1.225"),
+                   field("wind", Kind::vector, "m/s", "The air's velocity.").signal().otherwise_as("still")}),
+      field("parameters", Kind::map, "any", "Named values for expressions.").having(parameter_fields()),
+      field("tables", Kind::map, "", "Named functions of one argument.").having(table_fields()),
+      field("parts", Kind::parts, "", "The machine.").required(),
+      field("changes", Kind::objects, "", "Things that happen once during the run.").having(change_fields()),
+      field("run", Kind::object, "", "How to simulate it.").having(run_fields()),
+      field("record", Kind::names, "", "The outputs to write.")
+          .otherwise_as("the moving nodes' positions; with over 100 nodes, the energies"),
+      field("view", Kind::anything, "", "The editor's camera and plots; kept and not read."),
+  };
+  return fields;
+}
+
+}  // namespace hooke

@@ -1,0 +1,169 @@
+#include "solve/adaptive_stepper.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "solve/diagnosis.hpp"
+#include "solve/stability.hpp"
+
+namespace hooke {
+namespace {
+
+constexpr int least_patience = 6;
+
+}  // namespace
+
+bool Scheme::find_rates(double time, std::vector<double>& values, std::vector<double>& rates, const double* given) {
+  dynamics_.derivative(time, values.data(), rates.data(), Dynamics::Rule::frozen, given);
+  if (all_finite(rates)) return true;
+  undefined = values;
+  undefined_time = time;
+  return false;
+}
+
+AdaptiveStepper::AdaptiveStepper(Dynamics& dynamics, Choice choice, double tolerance, double until)
+    : Stepper(dynamics),
+      choice_(choice),
+      until_(until > 0 ? until : 1),
+      scale_(dynamics, tolerance),
+      patience_(least_patience) {
+  next_step_ = std::min(1e-3 * until_, 0.1 * find_stability(dynamics).step);
+  use(choice == Choice::radau);
+}
+
+void AdaptiveStepper::use(bool is_implicit) {
+  if (is_implicit && !radau_) radau_ = std::make_unique<Radau>(dynamics_, scale_);
+  if (!is_implicit && !dop853_) dop853_ = std::make_unique<Dop853>(dynamics_, scale_);
+  scheme_ = is_implicit ? static_cast<Scheme*>(radau_.get()) : dop853_.get();
+  scheme_->restart();
+  evidence_ = steps_with_scheme_ = 0;
+}
+
+void AdaptiveStepper::restart(bool /*is_retuned*/) { scheme_->restart(); }
+
+void AdaptiveStepper::weigh_methods() {
+  // The explicit method is stable up to a step of about 6 over the fastest rate, and accurate up to about 2.
+  constexpr double stable = 6, strained = 3.5;
+  if (choice_ != Choice::automatic || step_ == 0 || is_sliver_) return;
+  ++steps_with_scheme_;
+  if (scheme_ == dop853_.get()) {
+    evidence_ = step_ * scheme_->fastest_rate() > strained ? evidence_ + 2 : std::max(0, evidence_ - 1);
+    const double steps_left = (until_ - state_.time) / step_;
+    if (evidence_ < 2 * patience_ || (steps_left > 0 && steps_left < 30 + dynamics_.coordinates())) return;
+    explicit_step_ = step_;
+    return use(true);
+  }
+  const double cost = radau_->relative_cost();
+  const bool is_mild = next_step_ * scheme_->fastest_rate() < strained * cost;
+  evidence_ = is_mild || next_step_ < explicit_step_ * cost ? evidence_ + 1 : 0;
+  if (evidence_ < 4 * least_patience) return;
+  // A trial that did not pay is not repeated soon.
+  patience_ =
+      steps_with_scheme_ < 8 * least_patience ? std::min(2 * patience_, 200 * static_cast<int>(cost)) : least_patience;
+  next_step_ = std::min(next_step_, stable / scheme_->fastest_rate());
+  use(false);
+}
+
+/// A row that was redundant only at a singular pose may be left out for a short step, not a long one.
+bool AdaptiveStepper::keeps_spare_rows(double time) {
+  if (!dynamics_.redundancy.exists()) return true;
+  dynamics_.describe_rows(dynamics_.pass_at(time, scheme_->end.data()));
+  double kept = 0, spare = 0;
+  for (int row = 0; row < dynamics_.rows.size(); ++row) {
+    if (!state_.rows[row].is_held()) continue;
+    double& worst = dynamics_.redundancy.is_spare(row) ? spare : kept;
+    worst = std::max(worst, std::abs(dynamics_.rows[row].gap - starting_rows_[row].gap));
+  }
+  return spare <= 1e3 * kept + std::max(scale_.tolerance(), 1e-9) * dynamics_.model().size;
+}
+
+void AdaptiveStepper::give_up() {
+  if (!scheme_->undefined.empty())
+    if (const std::optional<SolverError> error = find_undefined(dynamics_, scheme_->undefined_time, scheme_->undefined))
+      throw SolverError(*error);
+  const Model& model = dynamics_.model();
+  for (int row = 0; row < dynamics_.rows.size(); ++row)
+    if (dynamics_.redundancy.is_spare(row) && !keeps_spare_rows(state_.time + step_))
+      throw SolverError(state_.time, model.directory.name(dynamics_.rows[row].owner),
+                        "the joints contradict each other, or lock the machine against its drive. Give it room to "
+                        "move, or use a spring here.");
+  const int coordinate = scale_.worst() < 2 * dynamics_.coordinates() ? scale_.worst() % dynamics_.coordinates() : -1;
+  const std::string node = coordinate < 0 ? "" : model.directory.node_name(model.node_of(coordinate));
+  const Stability stability = find_stability(dynamics_);
+  throw SolverError(state_.time, stability.part.empty() ? node : stability.part,
+                    fmt::format("the step has shrunk to nothing, as the motion{} runs away or a force on it is "
+                                "singular. Limit that force, add "
+                                "damping, or try --method realtime.",
+                                node.empty() ? "" : " of '" + node + "'"));
+}
+
+void AdaptiveStepper::check_pace() {
+  constexpr std::int64_t window = 200000;
+  constexpr double most_steps = 2e9;
+  if (steps % window != 0) return;
+  const double step = (state_.time - std::exchange(paced_time_, state_.time)) / window;
+  if ((until_ - state_.time) / step < most_steps) return;
+  throw SolverError(
+      state_.time, find_stability(dynamics_).part,
+      fmt::format("it holds the step to {:.2g} s, so the run would never end. {}", step,
+                  choice_ == Choice::dop853 ? "The scene is stiff: use --method auto or radau."
+                                            : "Soften or damp it, make it a joint, or use --method realtime."));
+}
+
+void AdaptiveStepper::step(double limit, double /*wanted*/) {
+  weigh_methods();
+  start_time_ = state_.time;
+  const double shortest = 4 * std::numeric_limits<double>::epsilon() * std::max(std::abs(state_.time), 1e-9 * until_);
+  is_sliver_ = limit - state_.time <= shortest;
+  if (is_sliver_) {
+    state_.time = limit;
+    return scheme_->restart();
+  }
+  scheme_->undefined.clear();
+  scheme_->begin(dynamics_.has_rows() || !state_.compliant.empty());
+  if (dynamics_.redundancy.exists()) starting_rows_ = dynamics_.rows.rows;
+  for (bool is_first = true;; is_first = false) {
+    next_step_ = std::max(next_step_, shortest);
+    const bool lands = limit - state_.time <= stretch * next_step_;
+    const double end = lands ? limit : state_.time + next_step_;
+    step_ = end - state_.time;
+    Scheme::Verdict verdict = scheme_->attempt(step_);
+    if (verdict.error <= 1 && !keeps_spare_rows(end)) {
+      verdict = {INFINITY, 0.25};
+      scheme_->restart();
+      scheme_->begin(true);
+    }
+    if (verdict.error <= 1) {
+      const double proposed = step_ * (is_first ? verdict.factor : std::min(1.0, verdict.factor));
+      // A step cut short by a limit says little about how long the next may be.
+      next_step_ = lands && verdict.factor >= 1 ? std::max(proposed, next_step_) : proposed;
+      state_.time = end;
+      break;
+    }
+    ++rejected;
+    if (step_ <= 2 * shortest) give_up();
+    next_step_ = step_ * verdict.factor;
+  }
+  state_.values = scheme_->end;
+  scale_.accept();
+  ++steps;
+  check_pace();
+}
+
+void AdaptiveStepper::interpolate(double time, std::vector<double>& values) {
+  if (is_sliver_)
+    values = state_.values;
+  else
+    scheme_->interpolate((time - start_time_) / step_, values);
+}
+
+void AdaptiveStepper::correct() {
+  if (!dynamics_.has_rows()) return;
+  scheme_->correct();
+  dynamics_.find_redundancy();
+}
+
+}  // namespace hooke

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+
+#include "solve/dop853.hpp"
+#include "solve/radau.hpp"
+#include "solve/stepper.hpp"
+
+namespace hooke {
+
+/// Error control round the explicit method, the implicit one, or whichever of them the stiffness favours.
+class AdaptiveStepper final : public Stepper {
+ public:
+  enum class Choice : std::uint8_t { automatic, dop853, radau };
+  AdaptiveStepper(Dynamics& dynamics, Choice choice, double tolerance, double until);
+
+  void restart(bool is_retuned) override;
+  [[nodiscard]] double reach(double /*wanted*/) const override { return state_.time + stretch * next_step_; }
+  void step(double limit, double wanted) override;
+  void interpolate(double time, std::vector<double>& values) override;
+  void correct() override;
+  [[nodiscard]] int pieces() const override { return scheme_ == radau_.get() ? 3 : 6; }
+
+ private:
+  /// A step may grow this much to land on a limit.
+  static constexpr double stretch = 1.05;
+
+  void use(bool is_implicit);
+  void weigh_methods();
+  [[nodiscard]] bool keeps_spare_rows(double time);
+  [[noreturn]] void give_up();
+  void check_pace();
+
+  Choice choice_;
+  double until_;
+  ErrorScale scale_;
+  std::unique_ptr<Dop853> dop853_;
+  std::unique_ptr<Radau> radau_;
+  Scheme* scheme_ = nullptr;
+  double step_ = 0, next_step_;
+  bool is_sliver_ = false;  ///< the last step was too short to integrate
+
+  int evidence_ = 0, patience_ = 0, steps_with_scheme_ = 0;
+  double explicit_step_ = 0;  ///< when it was given up
+  double paced_time_ = 0;
+  std::vector<Row> starting_rows_;
+};
+
+}  // namespace hooke

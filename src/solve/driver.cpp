@@ -1,0 +1,261 @@
+#include "solve/driver.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/suggest.hpp"
+#include "solve/adaptive_stepper.hpp"
+#include "solve/realtime_stepper.hpp"
+#include "solve/teaching_stepper.hpp"
+#include "solve/tiling.hpp"
+#include "solve/verlet_stepper.hpp"
+
+namespace hooke {
+namespace {
+
+using Method = Settings::Method;
+
+bool needs_ledger(const Model& model, const Settings& settings) {
+  const auto any_needs = [](const std::vector<Output>& outputs) {
+    return std::any_of(outputs.begin(), outputs.end(), [](const Output& output) { return output.needs_ledger(); });
+  };
+  bool is_needed = settings.method == Method::realtime || any_needs(settings.outputs);
+  for (const Change& change : model.changes) {
+    is_needed |= change.when && any_needs(change.when->inputs);
+    for (const Change::Assignment& assignment : change.assignments) is_needed |= any_needs(assignment.value.inputs);
+  }
+  return is_needed;
+}
+
+}  // namespace
+
+Driver::Driver(Compiler& compiler, std::shared_ptr<const Model> first_model, const Settings& settings)
+    : compiler_(compiler),
+      settings_(settings),
+      dynamics_(std::move(first_model), state_),
+      settler_(dynamics_, compiler),
+      watcher_(dynamics_) {
+  const Model& model = dynamics_.model();
+  const bool is_realtime = settings.method == Method::realtime;
+  dynamics_.has_ledger = needs_ledger(model, settings);
+  if (settings.method == Method::verlet) is_tiled_ = find_tiled_nodes(model);
+  settler_.start_signals();
+  dynamics_.enable_contacts(
+      {settings.is_fixed_step(), is_realtime ? 0.5 / settings.step.value_or(1) : INFINITY, is_tiled_});
+  if (settings.is_fixed_step()) {
+    if (dynamics_.has_rows()) dynamics_.describe_rows(dynamics_.pass_now());
+    const std::vector<Row>& rows = dynamics_.rows.rows;
+    dynamics_.is_stepping = dynamics_.is_live =
+        is_realtime || dynamics_.contacts() != nullptr ||
+        std::any_of(rows.begin(), rows.end(), [](const Row& row) { return row.can_let_go(); });
+  }
+  settler_.start();
+  for (int index = 0; index < std::ssize(model.formulas); ++index)
+    if (model.formulas[index].is_signal && std::isfinite(model.formulas[index].minimum))
+      bounded_formulas_.push_back(index);
+}
+
+void Driver::begin() {
+  constexpr std::size_t most_located_guards = 200;
+  if (stepper_) return;
+  settle(nullptr);
+  switch (settings_.method) {
+    case Method::verlet:
+      stepper_ = std::make_unique<VerletStepper>(dynamics_, settings_.step, settings_.until, std::move(is_tiled_),
+                                                 settings_.threads);
+      break;
+    case Method::realtime: stepper_ = std::make_unique<RealtimeStepper>(dynamics_, settings_.step.value_or(0)); break;
+    case Method::rk4:
+    case Method::euler:
+      stepper_ =
+          std::make_unique<TeachingStepper>(dynamics_, settings_.step.value_or(0), settings_.method == Method::euler);
+      break;
+    default:
+      stepper_ = std::make_unique<AdaptiveStepper>(dynamics_, static_cast<AdaptiveStepper::Choice>(settings_.method),
+                                                   settings_.tolerance, settings_.until);
+  }
+  watcher_.read_start();
+  watcher_.excuse_start();
+  dynamics_.is_live |= settings_.is_fixed_step() && watcher_.guard_count() > most_located_guards;
+  Sampler& sampler = sampler_.emplace(dynamics_, *stepper_);
+  if (settings_.wants_peaks) peak_finder_.emplace(sampler, settings_.outputs, settings_.columns).look(0);
+}
+
+void Driver::settle(const double* origin, const ParameterValues& values) {
+  const Settler::Outcome outcome = settler_.settle(origin, events_, values);
+  has_stopped_ |= outcome.has_stopped;
+  if (outcome.has_changed && stepper_ && !has_stopped_) stepper_->restart(outcome.is_retuned);
+}
+
+double Driver::next_corner(double end) const {
+  const Model& model = dynamics_.model();
+  double first = INFINITY;
+  const auto look = [&](const Formula& formula) {
+    if (formula.expression.switch_count() > 0)
+      first = std::min(
+          first, formula.expression.first_corner(state_.time, std::min(first, end), &state_.modes[formula.first_mode]));
+  };
+  for (const Change& change : model.changes) {
+    if (state_.modes[change.mode] != 0) continue;
+    if (change.at <= end) first = std::min(first, change.at);
+    if (change.when) look(change.when->formula);
+  }
+  for (const Formula& formula : model.formulas) look(formula);
+  return first;
+}
+
+double Driver::next_pulse(double end) const {
+  double first = INFINITY;
+  for (const Formula& formula : dynamics_.model().formulas)
+    for (int round = 0; round < 8; ++round) {
+      const double pulse =
+          formula.expression.hidden_pulse(state_.time, std::min(first, end), state_.modes.data() + formula.first_mode);
+      if (!(pulse < first)) break;
+      first = pulse;
+    }
+  return first;
+}
+
+/// A fixed-step method locates a few crossings in each step. With more, it steps over its corners from then on.
+bool Driver::may_locate() {
+  constexpr int most_in_a_step = 16;
+  const double step = stepper_->fixed_step();
+  if (step == 0) return true;
+  if (stepper_->start_time() - crossings_since_ >= step) {
+    crossings_since_ = stepper_->start_time();
+    crossing_count_ = 0;
+  }
+  dynamics_.is_live |= crossing_count_ >= most_in_a_step;
+  return crossing_count_ < most_in_a_step;
+}
+
+void Driver::count_crossing(Label owner) {
+  constexpr int window = 20000;
+  ++crossing_count_;
+  if (stepper_->fixed_step() > 0) return;
+  ++crossings_[{owner.part, owner.ordinal}];
+  if (crossing_count_ < window) return;
+  std::vector<std::string> names;
+  for (const auto& [label, count] : crossings_)
+    if (count > window / 10)
+      names.push_back(label.first < 0 ? "changes" : dynamics_.model().directory.name({label.first, label.second}));
+  const double span = state_.time - std::exchange(crossings_since_, state_.time);
+  crossings_.clear();
+  crossing_count_ = 0;
+  if (span > settings_.until * (names.empty() ? 1e-9 : 1e-4)) return;
+  if (names.empty()) names.push_back(dynamics_.model().directory.name(owner));
+  throw SolverError(state_.time, names.front(),
+                    fmt::format("{} switched {} times in {:.2g} s, and would chatter for ever. Use a `friction` part "
+                                "for dry friction, smooth a "
+                                "sign() or if() with tanh(), or use --method realtime.",
+                                listed(names, "and"), window, span));
+}
+
+void Driver::check_bounds() {
+  if (bounded_formulas_.empty()) return;
+  const Model& model = dynamics_.model();
+  const Pass<double> pass = dynamics_.pass_now();
+  std::erase_if(bounded_formulas_, [&](int index) {
+    const Formula& formula = model.formulas[index];
+    const double value = formula.unbounded(pass), kept = std::clamp(value, formula.minimum, formula.maximum);
+    if (!(std::abs(value - kept) > 1e-6)) return false;
+    compiler_.warnings().push_back(
+        {model.file, formula.line, model.directory.name(formula.owner), formula.field,
+         fmt::format("it is {:.6g} at t = {:.6g} s, and counts as {}. Keep it in range with clamp().", value,
+                     state_.time, kept)});
+    return true;
+  });
+}
+
+void Driver::take_step(double wanted) {
+  if (watcher_.guard_count() > 0 || peak_finder_) wanted = state_.time;
+  const double horizon = state_.time < settings_.until ? settings_.until : INFINITY;
+  const double reach = std::min(horizon, stepper_->reach(wanted) + 1e-9 * stepper_->fixed_step());
+  const double corner = next_corner(reach);
+  const double pulse = settings_.is_fixed_step() ? INFINITY : next_pulse(std::min(corner, reach));
+  stepper_->step(std::min({corner, pulse, horizon}), wanted);
+  is_open_ = true;
+  crossing_ = may_locate() ? watcher_.search(*stepper_, dynamics_.is_live) : std::nullopt;
+  is_due_ = crossing_ || state_.time == corner;
+  const double end = crossing_ ? crossing_->time : state_.time;
+  for (const TimedHappening& happening : stepper_->happenings)
+    if (happening.event != nullptr)
+      events_.push_back(
+          {std::min(happening.time, end), dynamics_.model().directory.name(happening.owner), happening.event});
+  stepper_->happenings.clear();
+  if (peak_finder_)
+    peak_finder_->search(stepper_->start_time(), end, stepper_->fixed_step() > 0 ? 2 : 2 * stepper_->pieces());
+}
+
+void Driver::close_step() {
+  if (!std::exchange(is_open_, false)) return;
+  const std::optional<Watcher::Crossing> crossing = std::exchange(crossing_, std::nullopt);
+  if (crossing && crossing->time < state_.time) {
+    std::vector<double> values;
+    stepper_->interpolate(crossing->time, values);
+    state_.values = std::move(values);
+    state_.time = crossing->time;
+    stepper_->restart(false);
+  }
+  stepper_->correct();
+  if (Contacts* contacts = dynamics_.contacts()) contacts->rebase(dynamics_.pass_now());
+  check_bounds();
+  if (crossing) count_crossing(crossing->owner);
+  if (!is_due_ && !watcher_.read_start()) return;
+  settle(crossing ? watcher_.origin() : nullptr);
+  watcher_.read_start();
+  watcher_.excuse_start();
+  if (peak_finder_) peak_finder_->look(state_.time);
+}
+
+bool Driver::advance_to(double time, double slack, const std::function<bool(double)>& keep_going) {
+  begin();
+  events_until_ = INFINITY;
+  while (!has_stopped_ && !(is_open_ && (crossing_ ? crossing_->time : state_.time) > time + slack)) {
+    close_step();
+    now_ = std::min(time, state_.time);
+    if (has_stopped_ ||
+        (state_.time >= time - slack && (state_.time >= time + slack || next_corner(time + slack) > time + slack)))
+      break;
+    if (keep_going && !keep_going(now_)) return false;
+    take_step(time);
+  }
+  now_ = has_stopped_ && state_.time < time - slack ? state_.time : time;
+  events_until_ = now_ + slack;
+  return true;
+}
+
+void Driver::set(const ParameterValues& values) {
+  begin();
+  if (is_open_) {
+    // The step ran ahead of now on the old values.
+    state_.values = std::vector<double>(sampler_->values_at(std::max(now_, stepper_->start_time())));
+    state_.time = std::max(now_, stepper_->start_time());
+    std::erase_if(events_, [&](const Event& event) { return event.time > state_.time; });
+    crossing_.reset();
+    is_due_ = false;
+    stepper_->restart(false);
+    close_step();
+  }
+  settle(nullptr, values);
+  watcher_.read_start();
+  watcher_.excuse_start();
+}
+
+void Driver::read(std::span<const Output> outputs, std::span<double> results) {
+  begin();
+  sampler_->read(is_open_ ? std::max(now_, stepper_->start_time()) : state_.time, outputs, results);
+}
+
+std::vector<Event> Driver::take_events() {
+  const auto later =
+      std::find_if(events_.begin(), events_.end(), [&](const Event& event) { return event.time > events_until_; });
+  std::vector<Event> taken(std::make_move_iterator(events_.begin()), std::make_move_iterator(later));
+  events_.erase(events_.begin(), later);
+  event_count_ += std::ssize(taken);
+  return taken;
+}
+
+}  // namespace hooke

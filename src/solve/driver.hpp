@@ -1,0 +1,77 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "solve/sampler.hpp"
+#include "solve/settings.hpp"
+#include "solve/settler.hpp"
+#include "solve/watcher.hpp"
+
+namespace hooke {
+
+/// Runs a model with any method: ends the steps at the signals' corners, cuts them at the guards' crossings, and
+/// settles what happens there. It steps ahead of the time asked for, which is read from the last step.
+class Driver {
+ public:
+  /// Throws `InputError` if the start does not fit the joints.
+  Driver(Compiler& compiler, std::shared_ptr<const Model> model, const Settings& settings);
+
+  /// Events up to `slack` later count as at `time`. Returns false if `keep_going` did.
+  bool advance_to(double time, double slack, const std::function<bool(double)>& keep_going);
+  void set(const ParameterValues& values);
+  void read(std::span<const Output> outputs, std::span<double> results);
+  /// Those up to now that have not been taken.
+  std::vector<Event> take_events();
+
+  [[nodiscard]] double time() const { return now_; }
+  [[nodiscard]] bool has_stopped() const { return has_stopped_; }
+  [[nodiscard]] Dynamics& dynamics() { return dynamics_; }
+  /// Null until the run has begun.
+  [[nodiscard]] const Stepper* stepper() const { return stepper_.get(); }
+  [[nodiscard]] std::vector<Peak> peaks() const { return peak_finder_ ? peak_finder_->peaks() : std::vector<Peak>{}; }
+  [[nodiscard]] std::int64_t event_count() const { return event_count_; }
+
+  /// Settles time zero and makes the stepper, unless that is done. May throw `SolverError`.
+  void begin();
+
+ private:
+  void take_step(double wanted);
+  void close_step();
+  void settle(const double* origin, const ParameterValues& values = {});
+  /// The first instant up to `end` at which a signal or a change calls for a stop; else infinity.
+  [[nodiscard]] double next_corner(double end) const;
+  [[nodiscard]] double next_pulse(double end) const;
+  bool may_locate();
+  void count_crossing(Label owner);
+  void check_bounds();
+
+  Compiler& compiler_;
+  const Settings& settings_;
+  State state_;
+  Dynamics dynamics_;
+  Settler settler_;
+  Watcher watcher_;
+  std::vector<std::uint8_t> is_tiled_;
+  std::unique_ptr<Stepper> stepper_;
+  std::optional<Sampler> sampler_;
+  std::optional<PeakFinder> peak_finder_;
+
+  double now_ = 0, events_until_ = 0;
+  bool is_open_ = false;  ///< the last step can still be read, and what happens at its end has not been done
+  bool is_due_ = false;   ///< something happens there
+  bool has_stopped_ = false;
+  std::optional<Watcher::Crossing> crossing_;  ///< at which the open step is to be cut
+  std::vector<Event> events_;
+  std::int64_t event_count_ = 0;
+
+  double crossings_since_ = 0;
+  std::map<std::pair<int, int>, int> crossings_;  ///< by owner, since then
+  int crossing_count_ = 0;
+  std::vector<int> bounded_formulas_;
+};
+
+}  // namespace hooke

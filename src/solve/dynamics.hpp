@@ -1,0 +1,123 @@
+#pragma once
+
+// The equations that every method solves:
+//
+//     q′ = v          M·v′ = f(t, q, v, z, modes) + Gᵀ·λ          z′ = r(t, q, v, z, modes)
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "contact/contacts.hpp"
+#include "model/model.hpp"
+#include "model/state.hpp"
+#include "solve/redundancy.hpp"
+#include "solve/row_solver.hpp"
+
+namespace hooke {
+
+struct Energy {
+  double kinetic = 0, gravity = 0, elastic = 0;
+  [[nodiscard]] double total() const { return kinetic + gravity + elastic; }
+};
+
+/// Evaluates a model in a state. `values` is laid out as `State::values`, and has its driven coordinates overwritten.
+class Dynamics {
+ public:
+  /// How an evaluation finds the rows' forces.
+  enum class Rule : std::uint8_t {
+    frozen,     ///< each row does what its status says
+    unbounded,  ///< only the joints that always hold; the method sees to the rest
+    bounded,    ///< a row that is held lets go if it must
+    shared,     ///< for reporting: as the method has them, with redundant rows sharing the load
+  };
+
+  /// Puts the model's starting values into the state.
+  Dynamics(std::shared_ptr<const Model> model, State& state);
+  /// Goes on with another compilation of the same scene.
+  void retune(std::shared_ptr<const Model> model);
+  /// Lets surfaces touch, if any can.
+  void enable_contacts(ContactPolicy policy);
+
+  [[nodiscard]] const Model& model() const { return *model_; }
+  /// Null if nothing can touch.
+  [[nodiscard]] Contacts* contacts() const { return contacts_.get(); }
+  /// The model's batches, then the contacts.
+  [[nodiscard]] const std::vector<const Batch*>& batches() const { return batches_; }
+  [[nodiscard]] int coordinates() const { return static_cast<int>(force.size()); }
+  [[nodiscard]] bool has_rows() const { return !state.rows.empty(); }
+  /// The size of the scene's loads per unit mass; never zero.
+  [[nodiscard]] double typical_acceleration() const { return typical_acceleration_; }
+
+  /// Moves the anchors and weighs the tanks. The pass's forces go to `force`.
+  Pass<double> pass_at(double time, double* values);
+  Pass<double> pass_now() { return pass_at(state.time, state.values.data()); }
+  /// Sets `force` and `internal_rate`, without the rows.
+  void find_forces(const Pass<double>& pass);
+  /// The same on some nodes only, and without the linear links.
+  void find_forces(const Pass<double>& pass, std::span<const std::int32_t> nodes);
+  /// Sets `rows`.
+  void describe_rows(const Pass<double>& pass);
+  /// Sets `redundancy` for the rows as described, among those that are held; or, when stepping, that always are.
+  void find_redundancy();
+  /// Lets redundant rows take their share of `row_force`.
+  void share_load(const Pass<double>& pass);
+
+  /// Sets `force`, `acceleration`, `row_force` and `contact_force`. With `given`, those are the rows' forces.
+  Pass<double> evaluate(double time, double* values, Rule rule, const double* given = nullptr);
+  /// The same, and the rates of all the values.
+  void derivative(double time, double* values, double* rates, Rule rule, const double* given = nullptr);
+
+  /// `gates`, if not null, receives what each element holds.
+  [[nodiscard]] Energy energy(const Pass<double>& pass, std::vector<Stored>* gates = nullptr) const;
+  /// From `force`, which must include the rows' part, and from `row_force` if `with_rows`.
+  [[nodiscard]] Power power(const Pass<double>& pass, bool with_rows) const;
+  /// What goes with `find_forces` on some nodes.
+  [[nodiscard]] Power power(const Pass<double>& pass, std::span<const std::int32_t> nodes) const;
+  /// Books the work that a row's force, or impulse, does at the velocity `pass` gives.
+  static void add_work(const Row& row, double work, Power& power);
+
+  /// A row's demand in a step, or a solve, in which its force acts for `duration`.
+  [[nodiscard]] Demand bounded_demand(int row, double duration) const;
+  /// Sets the rows' statuses and forces from `demands`.
+  void adopt_demands(double duration);
+
+  State& state;
+  bool has_ledger = false;
+  bool is_live = false;      ///< see `Pass::live`
+  bool is_stepping = false;  ///< the rows' statuses come from each step's impulses, not from events
+  std::int64_t evaluations = 0;
+
+  std::vector<double> force, acceleration;  ///< per coordinate
+  std::vector<double> internal_rate, row_force;
+  std::vector<double> contact_force;  ///< per node; set by the shared rule
+  /// What the grounds do to the nodes left out of the contacts, per coordinate and per node; or empty.
+  std::vector<double> support, pressure;
+
+  Rows rows;
+  std::vector<Demand> demands;
+  RowSolver solver;
+  Redundancy redundancy;
+  Differentiator differentiator;
+  std::vector<double> scratch;  ///< per coordinate, where there are rows
+
+ private:
+  void list_batches();
+  void load_node(const Pass<double>& pass, int node, const Vector<double>& gravity, const Vector<double>& wind);
+  [[nodiscard]] Power power_of(const Pass<double>& pass, std::size_t first_batch,
+                               const std::span<const std::int32_t>* nodes) const;
+  Pass<double> evaluate_once(double time, double* values, Rule rule, const double* given);
+  void solve_rows(const Pass<double>& pass, Rule rule);
+  [[nodiscard]] Demand acceleration_demand(int row, Rule rule) const;
+
+  std::shared_ptr<const Model> model_;
+  std::unique_ptr<Contacts> contacts_;
+  ContactPolicy policy_;
+  std::vector<const Batch*> batches_;
+  std::vector<double> mass_, net_force_, gradient_, rate_changes_;
+  double typical_acceleration_ = 1;
+  bool has_drag_ = false;
+};
+
+}  // namespace hooke

@@ -1,0 +1,127 @@
+// The rows' forces at one instant.
+
+#include <algorithm>
+
+#include "solve/dynamics.hpp"
+
+namespace hooke {
+
+using Status = RowState::Status;
+
+void Dynamics::find_redundancy() {
+  std::vector<std::uint8_t> is_in(model_->row_count);
+  for (int row = 0; row < model_->row_count; ++row)
+    is_in[row] =
+        rows[row].is_unbounded() || (!is_stepping && rows[row].kind != Row::Kind::off && state.rows[row].is_held()) ? 1
+                                                                                                                    : 0;
+  redundancy.find(*model_, rows, is_in);
+}
+
+Demand Dynamics::bounded_demand(int index, double duration) const {
+  const Row& row = rows[index];
+  const RowState& was = state.rows[index];
+  if (row.kind == Row::Kind::off || (row.is_unbounded() && redundancy.is_spare(index))) return Demand::given(0);
+  Demand demand = Demand::equality(0);
+  demand.force = was.force * duration;
+  if (row.is_unbounded()) return demand;
+  demand.bound = static_cast<std::int8_t>(was.is_held() ? 0 : was.status == Status::backward ? 1 : -1);
+  if (row.kind == Row::Kind::limit) {
+    demand.low = 0;
+    return demand;
+  }
+  const double most = was.is_held() ? row.holding : row.sliding;
+  if (row.normal >= 0) {
+    demand.normal = row.normal;
+    demand.coefficient = most;
+    if (!state.rows[row.normal].is_held()) demand.bound = row.rate > 0 ? -1 : 1;
+  } else {
+    demand.high = most * duration;
+    demand.low = -demand.high;
+    if (most == 0) demand.bound = row.rate > 0 ? -1 : 1;
+  }
+  return demand;
+}
+
+void Dynamics::adopt_demands(double duration) {
+  for (int index = 0; index < rows.size(); ++index) {
+    const Row& row = rows[index];
+    const Demand& demand = demands[index];
+    Status status = demand.bound == 0 || row.is_unbounded() ? Status::held : Status::open;
+    if (row.kind == Row::Kind::grip && status == Status::open)
+      status = demand.bound < 0 ? Status::forward : Status::backward;
+    if (row.kind == Row::Kind::off || (row.normal >= 0 && !state.rows[row.normal].is_held())) status = Status::open;
+    state.rows[index] = {status, demand.force / duration};
+  }
+}
+
+Demand Dynamics::acceleration_demand(int index, Rule rule) const {
+  const Row& row = rows[index];
+  const RowState& was = state.rows[index];
+  if (row.kind == Row::Kind::off) return Demand::given(0);
+  if (row.is_unbounded() || (was.is_held() && rule == Rule::frozen))
+    return redundancy.is_spare(index) ? Demand::given(0) : Demand::equality(0);
+  if (rule == Rule::unbounded || was.status == Status::open || (row.normal >= 0 && !state.rows[row.normal].is_held()))
+    return Demand::given(0);
+  if (was.is_held()) return bounded_demand(index, 1);
+  if (row.normal < 0) {
+    Demand demand = Demand::given(-was.direction() * row.sliding);
+    demand.bound = was.direction() > 0 ? -1 : 1;
+    return demand;
+  }
+  // A rigid contact's sliding friction can have no consistent force at all, so the last step's is its limit.
+  Demand demand = bounded_demand(index, 1);
+  demand.high = std::abs(was.force);
+  demand.low = -demand.high;
+  demand.is_pinned = true;
+  return demand;
+}
+
+void Dynamics::solve_rows(const Pass<double>& pass, Rule rule) {
+  // How the rows' rates would change if no free coordinate accelerated.
+  Pass<Dual>& flowing = differentiator.load(pass, coordinates());
+  flowing.time.slope[0] = 1;
+  for (int i = 0; i < coordinates(); ++i) {
+    differentiator.position[i].slope[0] = pass.velocity[i];
+    differentiator.velocity[i].slope[0] = model_->is_free[i] != 0 ? 0 : acceleration[i];
+  }
+  rate_changes_.assign(rows.size(), 0);
+  for (const Batch* batch : batches_) batch->rate_changes(flowing, rate_changes_.data());
+
+  const Rule own = rule != Rule::shared ? rule : is_stepping ? Rule::bounded : Rule::frozen;
+  for (int row = 0; row < rows.size(); ++row) {
+    demands[row] = acceleration_demand(row, own);
+    demands[row].bias = rate_changes_[row];
+  }
+  solver.prepare(*model_, rows);
+  solver.solve({.rows = rows,
+                .demands = demands,
+                .mass = pass.mass,
+                .load = force.data(),
+                .tolerance = is_stepping ? 1e-8 : 1e-13},
+               acceleration.data());
+  for (int row = 0; row < rows.size(); ++row) rows.spread(row, row_force[row] = demands[row].force, force.data());
+  if (rule == Rule::shared) share_load(pass);
+}
+
+void Dynamics::share_load(const Pass<double>& pass) {
+  if (!redundancy.exists()) return;
+  // Of all the forces with the same resultant, a solve from nothing finds the least.
+  std::vector<double> load(force.size());
+  const auto shares = [&](int row) {
+    return rows[row].is_unbounded() || (!is_stepping && rows[row].kind != Row::Kind::off && state.rows[row].is_held());
+  };
+  for (int row = 0; row < rows.size(); ++row) {
+    demands[row] = shares(row) ? Demand::equality(0) : Demand::given(0);
+    if (shares(row)) rows.spread(row, -row_force[row], load.data());
+  }
+  solver.prepare(*model_, rows);
+  solver.solve({.rows = rows, .demands = demands, .mass = pass.mass, .load = load.data(), .tolerance = 1e-7},
+               scratch.data());
+  for (int row = 0; row < rows.size(); ++row) {
+    if (!shares(row)) continue;
+    rows.spread(row, demands[row].force - row_force[row], force.data());
+    row_force[row] = demands[row].force;
+  }
+}
+
+}  // namespace hooke

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "solve/dynamics.hpp"
+
+namespace hooke {
+
+/// The error that each value may have in a step: the tolerance times how far it has ever been from its start, so that
+/// neither the origin nor a steady drift matters. What barely moves is judged by the machine that it is part of, and
+/// rounding sets the floor.
+class ErrorScale {
+ public:
+  ErrorScale(Dynamics& dynamics, double tolerance);
+
+  /// For a step from the state to `end`.
+  void prepare(std::span<const double> end, double step);
+  /// Counts the last prepared step's motion from now on.
+  void accept() { extents_ = trial_extents_; }
+  /// The greatest of the errors as a share of what is allowed; infinite if any is not finite.
+  [[nodiscard]] double measure(const double* errors, bool with_ledger = true) const;
+  /// The value that set the last `measure`.
+  [[nodiscard]] int worst() const { return worst_; }
+  [[nodiscard]] double tolerance() const { return tolerance_; }
+
+ private:
+  struct Island {
+    double travel = 0, speed = 0, reach = 0;
+  };
+
+  Dynamics& dynamics_;
+  double tolerance_;
+  std::vector<double> origin_, extents_, trial_extents_, allowed_;
+  std::vector<int> island_of_;  ///< per coordinate
+  std::vector<double> lever_;   ///< per coordinate: how far a unit of it moves the node's mass
+  std::vector<Island> islands_;
+  mutable int worst_ = 0;
+};
+
+}  // namespace hooke

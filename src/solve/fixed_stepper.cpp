@@ -1,0 +1,216 @@
+#include "solve/fixed_stepper.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "solve/diagnosis.hpp"
+#include "solve/impacts.hpp"
+#include "solve/projection.hpp"
+#include "solve/row_events.hpp"
+#include "solve/stability.hpp"
+
+namespace hooke {
+namespace {
+
+using Status = RowState::Status;
+
+/// A bounce this near, as a share of the step, is taken at once.
+constexpr double near_enough = 2e-3;
+
+bool can_bounce(const Row& row) { return row.kind == Row::Kind::limit && (row.restitution > 0 || row.has_events); }
+
+}  // namespace
+
+FixedStepper::FixedStepper(Dynamics& dynamics, double step) : Stepper(dynamics), step_(step) {
+  if (!dynamics.is_stepping) return;
+  gather_contacts(0);
+  if (dynamics.has_rows()) choose_statuses(dynamics);
+}
+
+void FixedStepper::change_step(double step) {
+  origin_ = state_.time;
+  step_ = step;
+}
+
+double FixedStepper::slow_speed() const {
+  return std::max(Contacts::slow_speed(dynamics_.model(), dynamics_.typical_acceleration()),
+                  2 * dynamics_.typical_acceleration() * step_);
+}
+
+void FixedStepper::gather_contacts(double step) {
+  Contacts* contacts = dynamics_.contacts();
+  if (contacts == nullptr || !contacts->can_be_rigid()) return;
+  const Model& model = dynamics_.model();
+  const Pass<double> pass = dynamics_.pass_now();
+  const Vector<double> gravity = model.gravity(pass);
+  const int count = dynamics_.coordinates();
+  predicted_.resize(count);
+  double square = 0;
+  for (int i = 0; i < count; ++i) predicted_[i] = pass.position[i] + step * pass.velocity[i];
+  for (int first = model.angle_count; first < count; first += model.dimensions) {
+    for (int i = first; i < first + model.dimensions; ++i) {
+      if (model.is_free[i] != 0) predicted_[i] += step * step * gravity[i - first];
+      square += pass.velocity[i] * pass.velocity[i];
+    }
+  }
+  // The margin is for what a neighbour's blow may add. Whatever it misses costs a second try at the step.
+  const double margin =
+      step * (0.5 * std::sqrt(square / model.node_count()) + 2 * step * dynamics_.typical_acceleration());
+  contacts->gather(pass.position, predicted_.data(), std::min(margin, 0.02 * model.size) + 1e-6 * model.size);
+}
+
+/// Describes the rows, and gives new friction the status that its rate implies.
+void FixedStepper::wake_rows() {
+  dynamics_.describe_rows(dynamics_.pass_now());
+  dynamics_.find_redundancy();
+  const double still = Contacts::slow_speed(dynamics_.model(), dynamics_.typical_acceleration()) * 1e-2;
+  for (int index = 0; index < dynamics_.rows.size(); ++index) {
+    const Row& row = dynamics_.rows[index];
+    Status& status = state_.rows[index].status;
+    if (row.kind == Row::Kind::grip && (status == Status::open || (std::abs(row.rate) > still && row.normal < 0)))
+      status = std::abs(row.rate) <= still ? Status::held : row.rate > 0 ? Status::forward : Status::backward;
+  }
+}
+
+void FixedStepper::report(const std::vector<RowState>& before, const std::vector<int>& struck,
+                          std::vector<Review::Happening> found) {
+  report_statuses(dynamics_, before, struck, found);
+  for (const Review::Happening& happening : found) happenings.push_back({happening, state_.time});
+}
+
+void FixedStepper::bounce(double step) {
+  const int most_splits = 24 - dynamics_.rows.size() / 10;
+  const std::vector<RowState> before = state_.rows;
+  std::vector<Review::Happening> breaks;
+  const ImpactOutcome outcome =
+      resolve_impacts(dynamics_, splits_ < most_splits ? near_enough * step_ : step, slow_speed(), breaks);
+  state_.supplied() += outcome.supplied;
+  state_.dissipated() += outcome.dissipated;
+  if (!outcome.has_struck && breaks.empty()) return;
+  for (const int row : outcome.struck_rows)
+    state_.rows[row] = {dynamics_.rows[row].rate > slow_speed() / 100 ? Status::open : Status::held, 0};
+  for (int index = 0; index < dynamics_.rows.size(); ++index) {
+    const Row& row = dynamics_.rows[index];
+    if (row.kind == Row::Kind::limit && row.rate > slow_speed()) state_.rows[index] = {};
+    if (row.normal >= 0 && std::abs(row.rate) > slow_speed()) state_.rows[index].status = Status::open;
+  }
+  report(before, outcome.struck_rows, std::move(breaks));
+  restart(false);
+  gather_contacts(step);
+  wake_rows();
+}
+
+double FixedStepper::time_to_bounce(double step) {
+  const Model& model = dynamics_.model();
+  const Rows& rows = dynamics_.rows;
+  if (splits_ >= 24 - rows.size() / 10) return INFINITY;
+  const Vector<double> gravity = model.gravity(dynamics_.pass_now());
+  double soonest = INFINITY;
+  for (int index = 0; index < rows.size(); ++index) {
+    const Row& row = rows[index];
+    if (!can_bounce(row) || state_.rows[index].is_held() || row.rate > -slow_speed() || row.gap <= 0) continue;
+    double falling = 0;
+    for (int i = rows.starts[index]; i < rows.starts[index + 1]; ++i)
+      if (const int coordinate = rows.coordinates[i]; coordinate >= model.angle_count && model.is_free[coordinate] != 0)
+        falling -= rows.slopes[i] * gravity[(coordinate - model.angle_count) % model.dimensions];
+    soonest = std::min(
+        soonest, 2 * row.gap / (std::sqrt(row.rate * row.rate + 2 * std::max(0.0, falling) * row.gap) - row.rate));
+  }
+  // Short of it, as the guess ignores other forces.
+  return 0.9 * soonest < step ? std::max(0.9 * soonest, 0.1 * near_enough * step_) : INFINITY;
+}
+
+void FixedStepper::advance_past_contacts(double end, double step) {
+  constexpr int most_tries = 12;
+  Contacts* contacts = dynamics_.contacts();
+  for (int tries = 1;; ++tries) {
+    const std::vector<Touch> touches = state_.rigid;
+    const std::vector<RowState> rows = state_.rows;
+    advance(end, step);
+    require_finite();
+    if (tries == most_tries || contacts == nullptr || !contacts->can_be_rigid() ||
+        !contacts->add_missed(start_.data(), state_.values.data()))
+      return;
+    std::vector<Touch> more = std::exchange(state_.rigid, touches);
+    state_.rows = rows;
+    state_.values = start_;
+    state_.time = start_time_;
+    contacts->set_rigid(std::move(more));
+    wake_rows();
+    ++rejected;
+  }
+}
+
+void FixedStepper::step(double limit, double /*wanted*/) {
+  const double index = grid_index(), slack = 1e-9 * step_;
+  const bool is_on_grid = state_.time - grid_time(index) <= slack;
+  double end = limit <= grid_time(index + 1) + slack ? limit : grid_time(index + 1);
+  if (is_on_grid) splits_ = 0;
+  start_time_ = state_.time;
+  if (end - state_.time <= slack) {
+    start_ = state_.values;
+    state_.time = end_time_ = end;
+    return;
+  }
+  gather_contacts(end - state_.time);
+  if (dynamics_.has_rows()) {
+    wake_rows();
+    if (std::any_of(dynamics_.rows.rows.begin(), dynamics_.rows.rows.end(), can_bounce)) {
+      bounce(end - state_.time);
+      end = std::min(end, state_.time + time_to_bounce(end - state_.time));
+    }
+  }
+  ++splits_;
+  start_ = state_.values;
+  const std::vector<RowState> before(state_.rows.begin(), state_.rows.begin() + dynamics_.model().row_count);
+  has_struck_ = false;
+  advance_past_contacts(end, is_on_grid && end >= grid_time(index + 1) - slack ? step_ : end - state_.time);
+  accept();
+  end_time_ = state_.time;
+  ++steps;
+  if (!dynamics_.has_rows()) return;
+  report(before, {});
+  if (const Misfit misfit = worst_misfit(dynamics_); misfit.size > 1e-2)
+    throw SolverError(start_time_, dynamics_.model().directory.name(dynamics_.rows[misfit.row].owner),
+                      "the joint cannot be kept: the step is too long for the motion, or the joints lock the machine "
+                      "against its drive. "
+                      "Use a shorter --step, or give it room to move.");
+}
+
+void FixedStepper::require_finite() {
+  if (std::all_of(state_.values.begin(), state_.values.end(), [](double value) { return std::abs(value) < 1e100; }))
+    return;
+  const double end = std::exchange(state_.time, start_time_);
+  std::vector<double> reached = std::exchange(state_.values, start_);
+  for (std::size_t i = 0; i < reached.size(); ++i)
+    if (!std::isfinite(reached[i]))
+      reached[i] =
+          start_[i] + (i < dynamics_.force.size() ? (end - start_time_) * start_[i + dynamics_.force.size()] : 0);
+  for (const auto& [time, values] : {std::pair{start_time_, &start_}, std::pair{end, &reached}})
+    if (const std::optional<SolverError> error = find_undefined(dynamics_, time, *values)) throw SolverError(*error);
+  const Stability stability = find_stability(dynamics_);
+  throw SolverError(
+      start_time_, stability.part,
+      fmt::format("the motion has grown without bound at a step of {:.3g} s. Use a shorter --step{}, or --method auto.",
+                  step_, stability.step < step_ ? fmt::format(" ({:.2g} s or less)", stability.step / 2) : ""));
+}
+
+void FixedStepper::interpolate_linearly(double time, std::vector<double>& values) const {
+  const double share = end_time_ > start_time_ ? (time - start_time_) / (end_time_ - start_time_) : 1;
+  const std::vector<double>& end = state_.values;
+  values.resize(start_.size());
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = start_[i] + share * (end[i] - start_[i]);
+}
+
+void FixedStepper::interpolate(double time, std::vector<double>& values) {
+  interpolate_linearly(time, values);
+  if (has_struck_ || end_time_ == start_time_) return;
+  const std::vector<double>& end = state_.values;
+  const double step = end_time_ - start_time_, share = (time - start_time_) / step;
+  for (int i = 0, count = dynamics_.coordinates(); i < count; ++i)
+    values[i] += hermite_bulge(share, end[i] - start_[i], step * start_[count + i], step * end[count + i]);
+}
+
+}  // namespace hooke

@@ -1,0 +1,121 @@
+#include "solve/implicit_stage.hpp"
+
+#include <algorithm>
+
+namespace hooke {
+
+void ImplicitStage::linearise(const Pass<double>& pass, bool with_contacts) {
+  const Model& model = dynamics_.model();
+  Differentiator& duals = dynamics_.differentiator;
+  slopes_.clear();
+  duals.load(pass, dynamics_.coordinates());
+  for (const auto& batch : model.batches) duals.add(model, *batch, forces_.data(), slopes_);
+  Differentiator::add_drag(model, slopes_);
+  const Contacts* contacts = dynamics_.contacts();
+  const int compliant = static_cast<int>(dynamics_.state.compliant.size());
+  for (int element = 0; element < compliant; ++element) duals.add(model, *contacts, element, nullptr, slopes_);
+  const std::size_t patterned = slopes_.size();
+  // A rigid contact's curvature matters only where a light part carries a heavy one.
+  for (int rigid = 0; with_contacts && rigid < std::ssize(dynamics_.state.rigid); ++rigid)
+    if (forces_[model.row_count + rigid * model.dimensions] > 0)
+      duals.add(model, *contacts, compliant + rigid, forces_.data(), slopes_);
+  solver_.prepare(model, dynamics_.rows, slopes_, patterned);
+}
+
+void ImplicitStage::prepare() {
+  forces_ = dynamics_.row_force;
+  demands_.clear();
+  for (int row = 0; row < std::ssize(dynamics_.state.rows); ++row) {
+    demands_.push_back(dynamics_.bounded_demand(row, 1));
+    if (!dynamics_.rows[row].is_unbounded()) forces_[row] = dynamics_.state.rows[row].force;
+  }
+  load_.resize(dynamics_.coordinates());
+  change_.resize(dynamics_.coordinates());
+  linearise(dynamics_.pass_now(), false);
+}
+
+Pass<double> ImplicitStage::move(double time, const std::vector<double>& base, const std::vector<double>& weight,
+                                 std::vector<double>& values) {
+  const int count = dynamics_.coordinates();
+  const Model& model = dynamics_.model();
+  for (int round = 0; round < (model.drives.empty() ? 1 : 2); ++round) {
+    for (const Drive& drive : model.drives)
+      if (const int i = drive.coordinate; drive.kind == Drive::Kind::acceleration && round > 0)
+        values[count + i] = base[count + i] + weight[i] * dynamics_.acceleration[i];
+    for (int i = 0; i < count; ++i) values[i] = base[i] + weight[i] * values[count + i];
+    dynamics_.pass_at(time, values.data());
+  }
+  for (std::size_t i = 0, first = 2 * static_cast<std::size_t>(count); i < dynamics_.internal_rate.size(); ++i)
+    values[first + i] = base[first + i] + weight.back() * dynamics_.internal_rate[i];
+  const Pass<double> pass = dynamics_.pass_at(time, values.data());
+  dynamics_.find_forces(pass);
+  if (dynamics_.has_rows()) dynamics_.describe_rows(pass);
+  return pass;
+}
+
+void ImplicitStage::pose_rows(const RowIsland& island, double weight) {
+  for (const int index : island.rows) {
+    const Row& row = dynamics_.rows[index];
+    Demand demand = dynamics_.bounded_demand(index, weight);
+    if (demand.low != demand.high) {
+      demand.bound = row.is_unbounded() ? std::int8_t{0} : demands_[index].bound;
+      demand.force = weight * forces_[index];
+    }
+    demand.bias = row.kind == Row::Kind::grip ? row.rate : row.gap / weight;
+    demand.compliance = row.compliance / (weight * weight);
+    demands_[index] = demand;
+  }
+}
+
+bool ImplicitStage::solve(double time, const std::vector<double>& base, const std::vector<double>& weight,
+                          std::vector<std::uint8_t> is_active, std::vector<double>& values) {
+  constexpr int most_iterations = 24;
+  const int count = dynamics_.coordinates();
+  const Model& model = dynamics_.model();
+  // A large, mild scene converges on the matrix from the start of the step, and that costs more than an iteration.
+  const int first_fresh = model.link_count > 400 ? 3 : 0;
+  for (int iteration = 0;; ++iteration) {
+    const Pass<double> pass = move(time, base, weight, values);
+    const auto unfinished = std::find(is_active.begin(), is_active.end(), 1);
+    if (unfinished == is_active.end()) break;
+    failed_island_ = static_cast<int>(unfinished - is_active.begin());
+    if (iteration == most_iterations) return false;
+    if (iteration >= first_fresh) linearise(pass, iteration >= 3);
+    for (int index = 0; index < std::ssize(is_active); ++index) {
+      if (is_active[index] == 0) continue;
+      const RowIsland& island = islands()[index];
+      const double beta = weight[island.coordinates[0]];
+      for (const int i : island.coordinates)
+        load_[i] = beta * dynamics_.force[i] - pass.mass[i] * (values[count + i] - base[count + i]);
+      pose_rows(island, beta);
+      const bool is_solved = solver_.solve(
+          index, {dynamics_.rows, demands_, pass.mass, load_.data(), weight.data(), 1e-5}, change_.data());
+      for (const int row : island.rows) forces_[row] = demands_[row].force / beta;
+      double change = 0, motion = 0;
+      for (const int i : island.coordinates) {
+        const double lever =
+            i < model.angle_count ? std::sqrt(pass.mass[i] / pass.mass[model.first_of(model.node_of(i))]) : 1;
+        values[count + i] += change_[i];
+        change = std::isfinite(change_[i]) ? std::max(change, lever * std::abs(change_[i])) : INFINITY;
+        motion = std::max(motion, lever * (std::abs(values[count + i]) + std::abs(base[count + i])) +
+                                      1e-10 * std::abs(values[i]) * lever / beta);
+      }
+      failed_island_ = index;
+      if (!(change * beta < 1e6 * model.size + motion * beta) || !std::isfinite(motion)) return false;
+      const double least = (island.rows.empty() ? 1e-15 : 1e-9) * model.size / beta;
+      if (change <= 1e-5 * motion * (iteration < 8 ? 1 : 100) + least && (is_solved || iteration > 2))
+        is_active[index] = 0;
+    }
+  }
+  dynamics_.row_force = forces_;
+  for (int row = 0; row < std::ssize(forces_); ++row) dynamics_.rows.spread(row, forces_[row], dynamics_.force.data());
+  return true;
+}
+
+std::vector<Demand> ImplicitStage::impulses(double duration) const {
+  std::vector<Demand> answers = demands_;
+  for (std::size_t row = 0; row < answers.size(); ++row) answers[row].force = forces_[row] * duration;
+  return answers;
+}
+
+}  // namespace hooke

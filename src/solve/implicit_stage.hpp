@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "solve/dynamics.hpp"
+
+namespace hooke {
+
+/// Solves, by Newton's method and island by island,
+///
+///     q = q̂ + β·v          M·(v − v̂) = β·(f(q, v) + Gᵀ·λ)
+///
+/// with every row's gap, or rate, as its bounds allow. Each island has its own β.
+class ImplicitStage {
+ public:
+  explicit ImplicitStage(Dynamics& dynamics) : dynamics_(dynamics) {}
+
+  /// Finds the islands. The dynamics have been evaluated at the state.
+  void prepare();
+  [[nodiscard]] const std::vector<RowIsland>& islands() const { return solver_.islands(); }
+
+  /// `base` is laid out as `State::values`, and `weight` is β per coordinate and then for the internal states. `values`
+  /// has the first guess at the velocities, and receives the answer for the islands marked in `is_active`. On success
+  /// the dynamics' `force` and `row_force` are those of the answer.
+  bool solve(double time, const std::vector<double>& base, const std::vector<double>& weight,
+             std::vector<std::uint8_t> is_active, std::vector<double>& values);
+
+  /// Each row's answer, with its force as an impulse over `duration`.
+  [[nodiscard]] std::vector<Demand> impulses(double duration) const;
+  /// The island that failed last.
+  [[nodiscard]] int failed_island() const { return failed_island_; }
+
+ private:
+  void linearise(const Pass<double>& pass, bool with_contacts);
+  Pass<double> move(double time, const std::vector<double>& base, const std::vector<double>& weight,
+                    std::vector<double>& values);
+  void pose_rows(const RowIsland& island, double weight);
+
+  Dynamics& dynamics_;
+  RowSolver solver_;
+  std::vector<Slope> slopes_;
+  std::vector<Demand> demands_;
+  std::vector<double> forces_, load_, change_;
+  int failed_island_ = 0;
+};
+
+}  // namespace hooke

@@ -1,0 +1,139 @@
+#include "solve/newton_matrix.hpp"
+
+#include <algorithm>
+
+namespace hooke {
+
+void Linearisation::take(Dynamics& dynamics) {
+  const Model& model = dynamics.model();
+  const Pass<double> pass = dynamics.pass_now();
+  coordinates = dynamics.coordinates();
+  free.clear();
+  place.assign(coordinates, -1);
+  for (int i = 0; i < coordinates; ++i) {
+    if (model.is_free[i] == 0) continue;
+    place[i] = static_cast<int>(free.size());
+    free.push_back(i);
+  }
+  mass.assign(pass.mass, pass.mass + coordinates);
+  slopes.clear();
+  dynamics.differentiator.load(pass, coordinates);
+  for (const Batch* batch : dynamics.batches())
+    dynamics.differentiator.add(model, *batch, dynamics.row_force.data(), slopes);
+  Differentiator::add_drag(model, slopes);
+
+  // What a signal sets outright is exact at every stage, and takes no part in the iteration.
+  std::vector<Drive::Kind> kinds(coordinates, Drive::Kind::displacement);
+  for (const Drive& drive : model.drives) kinds[drive.coordinate] = drive.kind;
+  driven_slopes.clear();
+  for (const Slope& slope : slopes)
+    if (place[slope.column] < 0 && kinds[slope.column] != Drive::Kind::displacement)
+      driven_slopes.push_back({slope.row, slope.column, slope.stiffness,
+                               kinds[slope.column] == Drive::Kind::acceleration ? slope.damping : 0});
+  std::erase_if(slopes, [&](const Slope& slope) { return place[slope.column] < 0; });
+
+  rows = dynamics.rows;
+  held.clear();
+  pattern.clear();
+  const int count = static_cast<int>(free.size());
+  for (int i = 0; i < count; ++i) pattern.emplace_back(i, i);
+  for (const Slope& slope : slopes) pattern.emplace_back(place[slope.row], place[slope.column]);
+  for (int row = 0; row < std::ssize(dynamics.state.rows); ++row) {
+    if (rows[row].kind == Row::Kind::off || !dynamics.state.rows[row].is_held() || dynamics.redundancy.is_spare(row))
+      continue;
+    const int index = count + static_cast<int>(held.size());
+    held.push_back(row);
+    for (int i = rows.starts[row]; i < rows.starts[row + 1]; ++i) {
+      if (const int column = place[rows.coordinates[i]]; column >= 0)
+        pattern.insert(pattern.end(), {{index, column}, {column, index}});
+      else if (kinds[rows.coordinates[i]] != Drive::Kind::acceleration)
+        rows.slopes[i] = 0;
+    }
+  }
+}
+
+double Linearisation::fastest_rate() const {
+  std::vector<std::array<double, 2>> sums(coordinates);
+  for (const Slope& slope : slopes) {
+    const double scale = 1 / std::sqrt(mass[slope.row] * mass[slope.column]);
+    sums[slope.row][0] += std::abs(slope.stiffness) * scale;
+    sums[slope.row][1] += std::abs(slope.damping) * scale;
+  }
+  double rate = 0;
+  for (const auto& [stiffness, damping] : sums) rate = std::max({rate, std::sqrt(stiffness), damping});
+  return rate;
+}
+
+template <class Scalar>
+bool NewtonMatrix<Scalar>::factor(const Linearisation& linear, Scalar eigenvalue) {
+  linear_ = &linear;
+  inverse_ = 1.0 / eigenvalue;
+  const std::size_t count = linear.free.size();
+  entries_.clear();
+  balance_.clear();
+  for (const int coordinate : linear.free) {
+    entries_.push_back(eigenvalue * linear.mass[coordinate]);
+    balance_.push_back(std::abs(eigenvalue) * linear.mass[coordinate]);
+  }
+  const double slowness = std::abs(inverse_);
+  for (const Slope& slope : linear.slopes) {
+    entries_.push_back(slope.damping + slope.stiffness * inverse_);
+    if (slope.row == slope.column)
+      balance_[linear.place[slope.row]] += std::abs(slope.damping) + std::abs(slope.stiffness) * slowness;
+  }
+  for (double& factor : balance_) factor = 1 / std::sqrt(factor);
+  for (const int row : linear.held) {
+    double largest = 0;
+    for (int i = linear.rows.starts[row]; i < linear.rows.starts[row + 1]; ++i) {
+      const int column = linear.place[linear.rows.coordinates[i]];
+      if (column < 0) continue;
+      entries_.insert(entries_.end(), {linear.rows.slopes[i], -linear.rows.slopes[i]});
+      largest = std::max(largest, std::abs(linear.rows.slopes[i]) * balance_[column]);
+    }
+    balance_.push_back(1 / largest);
+  }
+  for (std::size_t i = 0; i < entries_.size(); ++i)
+    entries_[i] *= balance_[linear.pattern[i].first] * balance_[linear.pattern[i].second];
+  reduced_.resize(count + linear.held.size());
+  solver_.set_pattern(static_cast<int>(reduced_.size()), linear.pattern);
+  return solver_.factor(entries_);
+}
+
+template <class Scalar>
+void NewtonMatrix<Scalar>::solve(std::vector<Scalar>& values) {
+  const Linearisation& linear = *linear_;
+  const std::size_t count = linear.free.size(), first_row = values.size() - linear.held.size();
+  Scalar *position = values.data(), *velocity = position + linear.coordinates;
+  for (std::size_t i = 2 * static_cast<std::size_t>(linear.coordinates); i < first_row; ++i) values[i] *= inverse_;
+  for (int i = 0; i < linear.coordinates; ++i) {
+    position[i] *= inverse_;
+    if (linear.place[i] >= 0) {
+      reduced_[linear.place[i]] = linear.mass[i] * velocity[i];
+    } else {
+      velocity[i] *= inverse_;
+      position[i] += velocity[i] * inverse_;
+    }
+  }
+  for (const Slope& slope : linear.slopes)
+    reduced_[linear.place[slope.row]] -= slope.stiffness * position[slope.column];
+  for (const Slope& slope : linear.driven_slopes)
+    reduced_[linear.place[slope.row]] -=
+        slope.stiffness * position[slope.column] + slope.damping * velocity[slope.column];
+  for (std::size_t index = 0; index < linear.held.size(); ++index) {
+    Scalar& residual = reduced_[count + index] = -values[first_row + index];
+    for (int i = linear.rows.starts[linear.held[index]]; i < linear.rows.starts[linear.held[index] + 1]; ++i)
+      if (linear.place[linear.rows.coordinates[i]] < 0)
+        residual -= linear.rows.slopes[i] * velocity[linear.rows.coordinates[i]];
+  }
+  for (std::size_t i = 0; i < reduced_.size(); ++i) reduced_[i] *= balance_[i];
+  solver_.solve(reduced_);
+  for (std::size_t i = 0; i < count; ++i)
+    position[linear.free[i]] += (velocity[linear.free[i]] = reduced_[i] * balance_[i]) * inverse_;
+  for (std::size_t index = 0; index < linear.held.size(); ++index)
+    values[first_row + index] = reduced_[count + index] * balance_[count + index];
+}
+
+template class NewtonMatrix<double>;
+template class NewtonMatrix<std::complex<double>>;
+
+}  // namespace hooke

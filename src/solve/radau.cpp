@@ -1,0 +1,212 @@
+#include "solve/radau.hpp"
+
+#include <algorithm>
+
+#include "numeric/radau_tableau.hpp"
+#include "solve/projection.hpp"
+
+namespace hooke {
+namespace {
+
+constexpr int most_iterations = 8;
+
+}  // namespace
+
+Radau::Radau(Dynamics& dynamics, ErrorScale& scale) : Scheme(dynamics, scale) {
+  const std::size_t size = dynamics.state.values.size();
+  for (auto* values : {&end, &stage_, &start_rates_, &change_}) values->resize(size);
+  for (auto& rates : rates_) rates.resize(size);
+  for (auto& coefficients : dense_) coefficients.resize(size);
+}
+
+void Radau::restart() {
+  is_linearised_ = false;
+  was_rejected_ = true;
+  last_step_ = factored_step_ = 0;
+}
+
+void Radau::linearise() {
+  linear_.take(dynamics_);
+  fastest_rate_ = linear_.fastest_rate();
+  is_linearised_ = is_fresh_ = true;
+  factored_step_ = 0;
+}
+
+void Radau::begin(bool /*is_corrected*/) {
+  time_ = dynamics_.state.time;
+  start_ = dynamics_.state.values;
+  find_rates(time_, start_, start_rates_);
+  start_forces_ = dynamics_.row_force;
+  is_fresh_ = false;
+  // The rows turn with the machine, and which of them are redundant may change.
+  if (!is_linearised_ || contraction_ > 1e-3 || dynamics_.has_rows()) linearise();
+}
+
+void Radau::predict(double step) {
+  const std::size_t size = start_.size();
+  for (int stage = 0; stage < 3; ++stage) {
+    increments_[stage].assign(size + linear_.held.size(), 0);
+    if (last_step_ == 0) continue;
+    const double s = 1 + radau::nodes[stage] * step / last_step_;
+    for (std::size_t i = 0; i < size; ++i)
+      increments_[stage][i] = (s - 1) * dense_[0][i] + (s * s - 1) * dense_[1][i] + (s * s * s - 1) * dense_[2][i];
+  }
+}
+
+bool Radau::find_residuals(double step) {
+  const std::size_t size = start_.size(), total = size + linear_.held.size();
+  const auto& from = radau::from_stages;
+  for (int stage = 0; stage < 3; ++stage) {
+    const double time = time_ + radau::nodes[stage] * step;
+    for (std::size_t i = 0; i < size; ++i) stage_[i] = start_[i] + increments_[stage][i];
+    forces_ = start_forces_;
+    for (std::size_t i = size; i < total; ++i) forces_[linear_.held[i - size]] += increments_[stage][i];
+    rates_[stage].resize(size);
+    if (!find_rates(time, stage_, rates_[stage], forces_.data())) return false;
+    for (const int row : linear_.held) rates_[stage].push_back(dynamics_.rows[row].rate);
+  }
+  real_.resize(total);
+  complex_.resize(total);
+  const auto mixed = [&](int row, const std::array<std::vector<double>, 3>& stages, std::size_t i) {
+    return from[row][0] * stages[0][i] + from[row][1] * stages[1][i] + from[row][2] * stages[2][i];
+  };
+  const double real_rate = radau::real_eigenvalue / step;
+  const std::complex<double> complex_rate = radau::complex_eigenvalue / step;
+  for (std::size_t i = 0; i < total; ++i) {
+    real_[i] = mixed(0, rates_, i);
+    complex_[i] = {mixed(1, rates_, i), mixed(2, rates_, i)};
+    if (i >= size) continue;
+    real_[i] -= real_rate * mixed(0, increments_, i);
+    complex_[i] -= complex_rate * std::complex<double>(mixed(1, increments_, i), mixed(2, increments_, i));
+  }
+  return true;
+}
+
+int Radau::solve_stages(double step) {
+  constexpr double enough = 0.01;
+  const std::size_t size = start_.size();
+  const bool can_reuse = std::abs(step - factored_step_) <= 1e-9 * step;
+  factored_step_ = can_reuse || (real_matrix_.factor(linear_, radau::real_eigenvalue / step) &&
+                                 complex_matrix_.factor(linear_, radau::complex_eigenvalue / step))
+                       ? step
+                       : 0;
+  if (factored_step_ == 0) return 0;
+  predict(step);
+  double last_change = 0;
+  for (int iteration = 1; iteration <= most_iterations; ++iteration) {
+    if (!find_residuals(step)) return 0;
+    real_matrix_.solve(real_);
+    complex_matrix_.solve(complex_);
+    std::fill(change_.begin(), change_.end(), 0.0);
+    for (int stage = 0; stage < 3; ++stage) {
+      const auto& to = radau::to_stages[stage];
+      for (std::size_t i = 0; i < real_.size(); ++i) {
+        const double change = to[0] * real_[i] + to[1] * complex_[i].real() + to[2] * complex_[i].imag();
+        increments_[stage][i] += change;
+        if (i < size) change_[i] += std::abs(change) / 3;
+      }
+    }
+    for (std::size_t i = 0; i < size; ++i) end[i] = start_[i] + increments_[2][i];
+    if (iteration <= 2) scale_.prepare(end, step);
+    const double change = scale_.measure(change_.data(), false);
+    if (!std::isfinite(change)) return 0;
+    if (iteration > 1) {
+      // Below this the changes are rounding, and their ratio means nothing.
+      contraction_ = change < 1e-2 * enough ? 0 : change / last_change;
+      if (contraction_ < 1 && contraction_ / (1 - contraction_) * change < enough) return iteration;
+      if (iteration > 2 && change < 0.1) return iteration;
+      if (iteration > 2 &&
+          (contraction_ >= 1 ||
+           std::pow(contraction_, most_iterations - iteration + 1) / (1 - contraction_) * change > enough))
+        return 0;
+    }
+    last_change = change;
+  }
+  return 0;
+}
+
+double Radau::estimate_error(double step) {
+  const std::size_t size = start_.size();
+  const auto filter = [&](const std::vector<double>& rates) {
+    std::fill(real_.begin(), real_.end(), 0.0);
+    for (std::size_t i = 0; i < size; ++i) {
+      real_[i] = rates[i];
+      for (int stage = 0; stage < 3; ++stage) real_[i] += radau::error_weights[stage] * increments_[stage][i] / step;
+    }
+    real_matrix_.solve(real_);
+    return scale_.measure(real_.data());
+  };
+  const double error = filter(start_rates_);
+  if (error <= 1 || !was_rejected_) return error;
+  // In a stiff transient the estimate does not fall with the step until it is filtered once more.
+  for (std::size_t i = 0; i < size; ++i) stage_[i] = start_[i] + real_[i];
+  return find_rates(time_, stage_, change_, start_forces_.data()) ? filter(change_) : error;
+}
+
+Scheme::Verdict Radau::attempt(double step) {
+  int iterations = solve_stages(step);
+  if (iterations == 0 && !is_fresh_) {
+    find_rates(time_, start_, start_rates_);
+    linearise();
+    iterations = solve_stages(step);
+  }
+  if (iterations == 0) {
+    was_rejected_ = true;
+    return {INFINITY, 0.3};
+  }
+  const double error = estimate_error(step);
+  double factor = 0.9 * (2 * most_iterations + 1) / (2 * most_iterations + iterations) * std::pow(error, -0.25);
+  if (error > 1) {
+    was_rejected_ = true;
+    return {error, std::max(0.1, factor)};
+  }
+  // Gustafsson's controller looks at the trend of the errors too.
+  if (last_step_ > 0) factor *= std::min(1.0, step / last_step_ * std::pow(last_error_ / std::max(error, 1e-2), 0.25));
+  factor = std::clamp(factor, 0.2, 8.0);
+  if (factor >= 0.98 && factor < 1.2 && contraction_ <= 1e-3) factor = 1;  // to keep the factors
+  for (int power = 0; power < 3; ++power)
+    for (std::size_t i = 0; i < start_.size(); ++i)
+      dense_[power][i] = radau::dense[0][power] * increments_[0][i] + radau::dense[1][power] * increments_[1][i] +
+                         radau::dense[2][power] * increments_[2][i];
+  dynamics_.pass_at(time_ + step, end.data());
+  last_step_ = step;
+  last_error_ = std::max(error, 1e-2);
+  was_rejected_ = false;
+  return {error, factor};
+}
+
+void Radau::interpolate(double share, std::vector<double>& values) {
+  values.resize(start_.size());
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = start_[i] + share * (dense_[0][i] + share * (dense_[1][i] + share * dense_[2][i]));
+}
+
+void Radau::correct() {
+  // In the Newton matrix's metric, the correction goes where it strains nothing stiff.
+  State& state = dynamics_.state;
+  const int count = dynamics_.coordinates();
+  for (int round = 0; round < 8 && factored_step_ > 0; ++round) {
+    const bool is_position = round % 2 == 0;
+    const Pass<double> pass = dynamics_.pass_now();
+    dynamics_.describe_rows(pass);
+    real_.assign(start_.size(), 0);
+    bool is_needed = false;
+    for (const int row : linear_.held) {
+      real_.push_back(is_position ? dynamics_.rows[row].gap : dynamics_.rows[row].rate);
+      is_needed |= std::abs(dynamics_.rows[row].gap) > gap_noise(dynamics_, pass, row) ||
+                   std::abs(dynamics_.rows[row].rate) > 1e-2 * rate_noise(dynamics_, pass, row);
+    }
+    if (!is_needed) return;
+    real_matrix_.solve(real_);
+    for (const int i : linear_.free) state.values[is_position ? i : count + i] += real_[count + i];
+  }
+  hold(dynamics_, state.time, state.values.data());
+}
+
+double Radau::relative_cost() const {
+  const double fill = real_matrix_.fill(), size = static_cast<double>(linear_.free.size() + linear_.held.size()) + 1;
+  const double evaluation = static_cast<double>(linear_.slopes.size()) + 10 * size;
+  return 1 + (20 * fill + fill * fill / size) / (12 * evaluation);
+}
+
+}  // namespace hooke

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+
+#include "solve/newton_matrix.hpp"
+#include "solve/scheme.hpp"
+
+namespace hooke {
+
+/// Implicit, of order 5, and stable at any stiffness. The joints' rates are held at every stage, with their forces as
+/// unknowns; that form (index 2) keeps the full order in the velocities.
+class Radau final : public Scheme {
+ public:
+  Radau(Dynamics& dynamics, ErrorScale& scale);
+
+  void restart() override;
+  void begin(bool is_corrected) override;
+  Verdict attempt(double step) override;
+  void interpolate(double share, std::vector<double>& values) override;
+  void correct() override;
+  [[nodiscard]] double fastest_rate() const override { return fastest_rate_; }
+  /// Roughly how many steps of the explicit method cost as much as one of this.
+  [[nodiscard]] double relative_cost() const;
+
+ private:
+  void linearise();
+  void predict(double step);
+  /// Evaluates the stages, and leaves the transformed residuals in `real_` and `complex_`.
+  bool find_residuals(double step);
+  /// The number of iterations, or zero if they did not converge.
+  int solve_stages(double step);
+  double estimate_error(double step);
+
+  Linearisation linear_;
+  NewtonMatrix<double> real_matrix_;
+  NewtonMatrix<std::complex<double>> complex_matrix_;
+
+  /// Per stage: the increment of the values and then of the held rows' forces, and the rates there.
+  std::array<std::vector<double>, 3> increments_, rates_;
+  std::array<std::vector<double>, 3> dense_;  ///< of the last accepted step
+  std::vector<double> start_, start_rates_, start_forces_, stage_, forces_, real_, change_;
+  std::vector<std::complex<double>> complex_;
+
+  double time_ = 0, factored_step_ = 0, last_step_ = 0, last_error_ = 0, contraction_ = 0, fastest_rate_ = 0;
+  bool is_linearised_ = false, is_fresh_ = false, was_rejected_ = true;
+};
+
+}  // namespace hooke

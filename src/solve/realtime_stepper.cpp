@@ -1,0 +1,189 @@
+#include "solve/realtime_stepper.hpp"
+
+#include <algorithm>
+#include <numbers>
+#include <utility>
+
+#include "solve/diagnosis.hpp"
+#include "solve/projection.hpp"
+
+namespace hooke {
+namespace {
+
+constexpr double middle_share = 2 - std::numbers::sqrt2;  // γ, for which both stages have the weight γ/2
+constexpr double from_middle = 1 / (middle_share * (2 - middle_share));
+constexpr double outer_weight = std::numbers::sqrt2 / 4;  // of the start and the middle, in the step's quadrature
+
+void add(Power& sum, double weight, const Power& power) {
+  sum.supplied += weight * power.supplied;
+  sum.dissipated += weight * power.dissipated;
+}
+
+}  // namespace
+
+RealtimeStepper::RealtimeStepper(Dynamics& dynamics, double step) : FixedStepper(dynamics, step), stage_(dynamics) {}
+
+void RealtimeStepper::foresee_impacts(double step) {
+  const Rows& rows = dynamics_.rows;
+  const double* acceleration = start_rates_.data() + dynamics_.coordinates();
+  const auto strikes = [&](int index) {
+    const Row& row = rows[index];
+    if (row.kind != Row::Kind::limit) return false;
+    if (state_.rows[index].is_held())
+      return row.compliance > 0 || row.gap + step * std::abs(row.rate) > 1e-6 * dynamics_.model().size;
+    return row.gap + step * (row.rate + step / 2 * std::min(0.0, rows.times(index, acceleration))) < 0;
+  };
+  is_cautious_.clear();
+  for (const RowIsland& island : stage_.islands())
+    is_cautious_.push_back(std::any_of(island.rows.begin(), island.rows.end(), strikes) ? 1 : 0);
+}
+
+bool RealtimeStepper::has_closed(const RowIsland& island) const {
+  return std::any_of(island.rows.begin(), island.rows.end(), [&](int row) {
+    return dynamics_.rows[row].kind == Row::Kind::limit && dynamics_.row_force[row] > 0 && !start_rows_[row].is_held();
+  });
+}
+
+bool RealtimeStepper::take_stages(double end, double step, Power& work) {
+  const int count = dynamics_.coordinates();
+  const std::size_t size = start_.size();
+  const std::vector<RowIsland>& islands = stage_.islands();
+  const double weight = middle_share / 2 * step;
+
+  weight_.assign(count + 1, weight);
+  base_.resize(size);
+  for (std::size_t i = 0; i < size; ++i) base_[i] = start_[i] + weight * start_rates_[i];
+  middle_ = start_;
+  std::vector<std::uint8_t> is_active(islands.size());
+  for (std::size_t island = 0; island < islands.size(); ++island) is_active[island] = is_cautious_[island] != 0 ? 0 : 1;
+  if (!stage_.solve(start_time_ + middle_share * step, base_, weight_, is_active, middle_)) return false;
+  work = {outer_weight * step * start_rates_[size - 2], outer_weight * step * start_rates_[size - 1]};
+  add(work, outer_weight * step,
+      dynamics_.power(dynamics_.pass_at(start_time_ + middle_share * step, middle_.data()), dynamics_.has_rows()));
+
+  for (std::size_t i = 0; i < size; ++i) base_[i] = start_[i] + from_middle * (middle_[i] - start_[i]);
+  state_.values = middle_;
+  for (std::size_t island = 0; island < islands.size(); ++island) {
+    if (has_closed(islands[island])) is_cautious_[island] = 1;
+    if (is_cautious_[island] == 0) continue;
+    for (const int i : islands[island].coordinates) {
+      weight_[i] = step;
+      base_[i] = start_[i];
+      base_[count + i] = state_.values[count + i] = start_[count + i];
+    }
+  }
+  state_.time = end;
+  if (!stage_.solve(end, base_, weight_, std::vector<std::uint8_t>(islands.size(), 1), state_.values)) return false;
+  add(work, weight, dynamics_.power(dynamics_.pass_now(), dynamics_.has_rows()));
+  has_struck_ =
+      std::count(is_cautious_.begin(), is_cautious_.end(), 1) > 0 ||
+      std::any_of(islands.begin(), islands.end(), [&](const RowIsland& island) { return has_closed(island); });
+  return true;
+}
+
+RealtimeStepper::Result RealtimeStepper::book(const Power& work) {
+  const Energy energy = dynamics_.energy(dynamics_.pass_now());
+  const double moving =
+      std::max(start_energy_.kinetic, energy.kinetic) + std::abs(energy.elastic - start_energy_.elastic);
+  const double lost = start_energy_.total() + work.supplied - energy.total();
+  // The quadrature cannot see an impact, or a damper that is done within the step. Their loss is what is missing.
+  const bool is_unresolved = has_struck_ || work.dissipated - lost > 0.01 * moving;
+  state_.supplied() = start_[start_.size() - 2] + work.supplied;
+  state_.dissipated() =
+      start_.back() + (is_unresolved ? std::max(lost, std::min(0.0, work.dissipated)) : work.dissipated);
+  gain_ = std::min(0.0, work.dissipated) - lost;
+  const double rounding = 1e-13 * (std::abs(energy.gravity) + energy.elastic);
+  return gain_ > 1e-4 * moving + 0.05 * std::abs(work.supplied) + allowance_ + rounding ? Result::gained : Result::good;
+}
+
+RealtimeStepper::Result RealtimeStepper::attempt(double end, double step) {
+  Power work;
+  if (!take_stages(end, step, work)) return Result::failed;
+  if (dynamics_.has_rows()) settle_velocities(dynamics_, step, stage_.impulses(step));
+  return all_finite(state_.values) ? book(work) : Result::failed;
+}
+
+bool RealtimeStepper::calm_unresolved(double step) {
+  const int count = dynamics_.coordinates();
+  const double* mass = dynamics_.pass_now().mass;
+  bool has_calmed = false;
+  for (std::size_t island = 0; island < is_cautious_.size(); ++island) {
+    // The energy of the middle velocity's departure from a parabola through the rest.
+    double roughness = 0;
+    for (const int i : stage_.islands()[island].coordinates) {
+      const double first = start_[count + i], slope = step * start_rates_[count + i];
+      const double expected =
+          first + middle_share * (slope + middle_share * (state_.values[count + i] - first - slope));
+      roughness += mass[i] * (middle_[count + i] - expected) * (middle_[count + i] - expected);
+    }
+    if (is_cautious_[island] != 0 || roughness < 1e-3 * gain_) continue;
+    is_cautious_[island] = 1;
+    has_calmed = true;
+  }
+  return has_calmed;
+}
+
+void RealtimeStepper::advance(double end, double step) {
+  constexpr int most_halvings = 24, patient_halvings = 6;
+  start_rows_ = state_.rows;
+  start_rates_.resize(start_.size());
+  const auto begin = [&] {
+    state_.time = start_time_;
+    state_.values = start_;
+    state_.rows = start_rows_;
+    dynamics_.derivative(start_time_, state_.values.data(), start_rates_.data(), Dynamics::Rule::bounded);
+    if (!all_finite(start_rates_))
+      if (const std::optional<SolverError> error = find_undefined(dynamics_, start_time_, start_))
+        throw SolverError(*error);
+    stage_.prepare();
+  };
+  begin();
+  start_energy_ = dynamics_.energy(dynamics_.pass_now());
+  // Closing a row's gap takes a little work, which is no fault of the step.
+  allowance_ = 0;
+  for (int row = 0; row < std::ssize(state_.rows); ++row)
+    allowance_ +=
+        std::abs(state_.rows[row].force) * (2e-9 * dynamics_.model().size + std::max(0.0, -dynamics_.rows[row].gap));
+
+  if (halvings_ > 0 && ++easy_steps_ >= 2) {
+    --halvings_;
+    easy_steps_ = 0;
+  }
+  bool is_last_resort = false;
+  for (bool is_new_length = true;; ++rejected) {
+    if (const double longest = std::ldexp(step_, -halvings_); longest < 0.75 * step) {
+      step = std::min(longest, step / 2);
+      end = start_time_ + step;
+    }
+    if (is_new_length) foresee_impacts(step);
+    const Result result = attempt(end, step);
+    if (result == Result::good) break;
+    const int failed = stage_.failed_island();
+    is_new_length = result == Result::gained ? !calm_unresolved(step)
+                                             : std::exchange(is_cautious_[failed], 1) != 0 || halvings_ == 0;
+    if (is_new_length && result == Result::gained && halvings_ >= patient_halvings) break;
+    if (is_new_length) {
+      while (std::ldexp(step_, -halvings_) >= 0.75 * step) ++halvings_;
+      easy_steps_ = 0;
+    }
+    // A law with a jump may have no solution within the step; with its switches held, it has.
+    if (halvings_ >= patient_halvings / 2 && result == Result::failed && dynamics_.is_live) {
+      is_last_resort = true;
+      dynamics_.is_live = false;
+    }
+    if (halvings_ > most_halvings) {
+      if (const std::optional<SolverError> error = find_undefined(dynamics_, end, start_)) throw SolverError(*error);
+      const Model& model = dynamics_.model();
+      const RowIsland& island = stage_.islands()[failed];
+      throw SolverError(start_time_,
+                        island.rows.empty() ? model.directory.node_name(model.node_of(island.coordinates[0]))
+                                            : model.directory.name(dynamics_.rows[island.rows[0]].owner),
+                        "no step, however short, can move it: a force is singular, or the joints lock the machine "
+                        "against its drive. Give it room to move.");
+    }
+    begin();
+  }
+  dynamics_.is_live |= is_last_resort;
+}
+
+}  // namespace hooke

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "model/model.hpp"
+#include "model/rows.hpp"
+#include "numeric/symmetric_solver.hpp"
+
+namespace hooke {
+
+/// Finds the joints' rows that others already imply. Inside a step the pose is slightly off the joints, where such
+/// rows would contradict each other and lock the machine; so they are left out until the step is over.
+class Redundancy {
+ public:
+  /// Looks among the rows for which `is_in` is set, by the pivots of G·Gᵀ.
+  void find(const Model& model, const Rows& rows, const std::vector<std::uint8_t>& is_in);
+
+  [[nodiscard]] bool is_spare(int row) const { return row < std::ssize(is_spare_) && is_spare_[row] != 0; }
+  [[nodiscard]] bool exists() const { return exists_; }
+
+ private:
+  /// Two rows' slopes on one coordinate.
+  struct Product {
+    int first_row, second_row, first, second, slot;
+  };
+  void analyse(const Model& model, const Rows& rows);
+
+  std::optional<SymmetricSolver> gram_;
+  std::vector<Product> products_;
+  std::vector<double> weights_, scaled_, pivots_;
+  std::vector<std::uint8_t> is_spare_;
+  bool exists_ = false;
+};
+
+}  // namespace hooke

@@ -1,0 +1,288 @@
+#include "solve/row_island.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "numeric/root.hpp"
+
+namespace hooke {
+namespace {
+
+double largest(const std::vector<double>& values) {
+  double most = 0;
+  for (const double value : values) most = std::max(most, std::abs(value));
+  return most;
+}
+
+/// Stores a value, and clears `is_same` if it is new.
+void update(double& stored, double value, bool& is_same) {
+  is_same &= stored == value;
+  stored = value;
+}
+
+}  // namespace
+
+void RowIsland::answer_idle(Demand& demand) {
+  const bool slides = demand.bias != 0 && std::isfinite(demand.low) && std::isfinite(demand.high) && demand.normal < 0;
+  if (slides && !demand.is_pinned) demand.bound = demand.bias > 0 ? -1 : 1;
+  if (std::isinf(demand.high) && demand.low == 0 && demand.bias > 0) demand.bound = -1;
+  demand.force = demand.bound == 0 || demand.normal >= 0 ? std::clamp(0.0, demand.low, demand.high)
+                 : demand.bound < 0                      ? demand.low
+                                                         : demand.high;
+}
+
+void RowIsland::analyse(const Rows& all, const std::vector<int>& local, int angle_count) {
+  const int size = static_cast<int>(coordinates.size());
+  angles_ =
+      static_cast<int>(std::lower_bound(coordinates.begin(), coordinates.end(), angle_count) - coordinates.begin());
+  for (auto* values : {&diagonal_, &x_, &step_, &residual_, &product_}) values->assign(size, 0);
+  if (size == 1 && rows.empty()) return;
+  std::vector<std::pair<int, int>> pairs;
+  for (const int row : rows) {
+    Line line{.first = static_cast<int>(entries_.size()), .first_slot = static_cast<int>(pairs.size())};
+    for (int i = all.starts[row]; i < all.starts[row + 1]; ++i)
+      if (local[all.coordinates[i]] >= 0) entries_.push_back({i, local[all.coordinates[i]]});
+    line.last = static_cast<int>(entries_.size());
+    const auto is_same = [](const Entry& left, const Entry& right) { return left.local == right.local; };
+    if (!lines_.empty() && std::equal(&entries_[lines_.back().first], &entries_[line.first], &entries_[line.first],
+                                      entries_.data() + line.last, is_same)) {
+      line.first_slot = lines_.back().first_slot;
+    } else {
+      for (int i = line.first; i < line.last; ++i)
+        for (int j = line.first; j <= i; ++j) pairs.emplace_back(entries_[i].local, entries_[j].local);
+    }
+    lines_.push_back(line);
+  }
+  slots_.resize(pairs.size());
+  for (const Coupling& coupling : couplings)
+    if (coupling.row > coupling.column) pairs.emplace_back(coupling.row, coupling.column);
+  const SymmetricSolver& matrix = matrix_.emplace(size, pairs);
+  for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i] = matrix.slot(pairs[i].first, pairs[i].second);
+  for (int i = 0; i < size; ++i) diagonal_slots_.push_back(matrix.slot(i, i));
+  slopes_.resize(entries_.size());
+}
+
+void RowIsland::place_couplings() {
+  is_factored_ = false;
+  coupled_.assign(couplings.size(), 0);
+  if (matrix_)
+    for (Coupling& coupling : couplings) coupling.slot = matrix_->slot(coupling.row, coupling.column);
+}
+
+void RowIsland::load_matrix(const RowProblem& problem) {
+  for (std::size_t i = 0; i < coordinates.size(); ++i) product_[i] = problem.mass[coordinates[i]];
+  const double weight = problem.weight != nullptr ? problem.weight[coordinates[0]] : 0;
+  for (std::size_t i = 0; i < couplings.size(); ++i) {
+    const Coupling& coupling = couplings[i];
+    const double value = weight * (coupling.damping + weight * coupling.stiffness);
+    // An entry and its mirror image each give half, which makes H symmetric.
+    update(coupled_[i], coupling.row == coupling.column ? 0 : value / 2, is_factored_);
+    if (coupling.row == coupling.column) product_[coupling.row] += value;
+  }
+  for (std::size_t i = 0; i < coordinates.size(); ++i)
+    update(diagonal_[i], std::max(product_[i], 0.25 * problem.mass[coordinates[i]]), is_factored_);
+}
+
+void RowIsland::load_rows(const RowProblem& problem) {
+  // Equalities are few and must be exact. A gentler penalty lets the bounded rows find their bounds in fewer steps.
+  constexpr double for_equality = 1e8, for_bounded = 1e3, greatest = 1e12;
+  std::array<double, 2> totals{};
+  for (int i = 0; i < std::ssize(diagonal_); ++i) totals[i < angles_ ? 0 : 1] += diagonal_[i];
+  for (std::size_t index = 0; index < lines_.size(); ++index) {
+    Line& line = lines_[index];
+    Demand& demand = problem.demands[rows[index]];
+    double mobility = 0, free_square = 0, square = 0;
+    std::array<double, 2> lightest{INFINITY, INFINITY};
+    for (int i = line.first; i < line.last; ++i) {
+      const auto [source, local] = entries_[i];
+      update(slopes_[i], problem.rows.slopes[source], is_factored_);
+      mobility += slopes_[i] * slopes_[i] / diagonal_[local];
+      free_square += slopes_[i] * slopes_[i];
+      lightest[local < angles_ ? 0 : 1] = std::min(lightest[local < angles_ ? 0 : 1], diagonal_[local]);
+    }
+    for (int i = problem.rows.starts[rows[index]]; i < problem.rows.starts[rows[index] + 1]; ++i)
+      square += problem.rows.slopes[i] * problem.rows.slopes[i];
+    // The penalty must outweigh all that may hang on the row, not just its own nodes.
+    const double outweighed = std::isfinite(lightest[1]) ? totals[1] / lightest[1] : totals[0] / lightest[0];
+    const bool is_equality = std::isinf(demand.low) && demand.normal < 0;
+    line.demand = &demand;
+    line.mass = free_square > 1e-24 * square ? 1 / mobility : 0;
+    bool is_same = true;
+    update(line.penalty, line.mass * std::min(greatest, (is_equality ? for_equality : for_bounded) * outweighed),
+           is_same);
+    is_factored_ &= (is_same && demand.compliance == 0) || !line.is_factored;
+    line.slack = demand.bias;
+    line.low = demand.low;
+    line.high = demand.high;
+    if (line.penalty == 0) {
+      answer_idle(demand);
+      line.low = line.high = demand.force;
+    }
+  }
+}
+
+bool RowIsland::factor() {
+  for (Line& line : lines_) {
+    is_factored_ &= line.is_factored == line.is_inside();
+    line.is_factored = line.is_inside();
+  }
+  if (is_factored_ || !matrix_) return true;
+  const std::span<double> values = matrix_->values();
+  // Buckling can make H indefinite. A heavier diagonal gives a shorter step the right way.
+  for (double shift = 0; shift < 1e3; shift = 1e-6 + 30 * shift) {
+    std::fill(values.begin(), values.end(), 0.0);
+    for (std::size_t i = 0; i < diagonal_.size(); ++i) values[diagonal_slots_[i]] = diagonal_[i] * (1 + shift);
+    for (std::size_t i = 0; i < couplings.size(); ++i) values[couplings[i].slot] += coupled_[i];
+    for (const Line& line : lines_) {
+      if (!line.is_factored) continue;
+      const double penalty = line.penalty / (1 + line.penalty * line.demand->compliance);
+      const int* slot = &slots_[line.first_slot];
+      for (int i = line.first; i < line.last; ++i)
+        for (int j = line.first; j <= i; ++j) values[*slot++] += penalty * slopes_[i] * slopes_[j];
+    }
+    is_factored_ = matrix_->factor();
+    if (is_factored_) {
+      for (double& diagonal : diagonal_) diagonal *= 1 + shift;
+      break;
+    }
+  }
+  return is_factored_;
+}
+
+void RowIsland::multiply(const std::vector<double>& vector, std::vector<double>& product) const {
+  for (std::size_t i = 0; i < vector.size(); ++i) product[i] = diagonal_[i] * vector[i];
+  for (std::size_t i = 0; i < couplings.size(); ++i) {
+    product[couplings[i].row] += coupled_[i] * vector[couplings[i].column];
+    product[couplings[i].column] += coupled_[i] * vector[couplings[i].row];
+  }
+}
+
+void RowIsland::find_step(const RowProblem& problem) {
+  multiply(x_, residual_);
+  for (std::size_t i = 0; i < x_.size(); ++i)
+    residual_[i] = (problem.load != nullptr ? problem.load[coordinates[i]] : 0) - residual_[i];
+  step_ = residual_;
+  for (const Line& line : lines_) {
+    const double force = line.penalty == 0 ? 0 : line.force();
+    for (int i = line.first; i < line.last && force != 0; ++i) step_[entries_[i].local] += slopes_[i] * force;
+  }
+  if (matrix_)
+    matrix_->solve(step_);
+  else
+    step_[0] /= diagonal_[0];
+  for (Line& line : lines_) {
+    line.change = 0;
+    for (int i = line.first; i < line.last; ++i) line.change += slopes_[i] * step_[entries_[i].local];
+  }
+}
+
+double RowIsland::best_length() {
+  multiply(step_, product_);
+  double falling = 0, curvature = 0;
+  for (std::size_t i = 0; i < x_.size(); ++i) {
+    falling += step_[i] * residual_[i];
+    curvature += step_[i] * product_[i];
+  }
+  const auto descent = [&](double along) {
+    double sum = falling - along * curvature;
+    for (const Line& line : lines_)
+      if (line.penalty > 0)
+        sum += line.change * (line.is_fixed() ? line.force() : std::clamp(line.trial(along), line.low, line.high));
+    return sum;
+  };
+  const double at_start = descent(0), at_end = descent(1);
+  return at_start <= 0 || at_end >= 0 ? 1 : find_crossing(descent, 0, at_start, 1, at_end, 1e-12).after;
+}
+
+bool RowIsland::classify(bool is_descending) {
+  double heaviest = 0;
+  for (const Line& line : lines_)
+    if (line.is_inside()) heaviest = std::max(heaviest, std::abs(line.trial()));
+  bool has_changed = false;
+  for (Line& line : lines_) {
+    if (line.is_fixed()) continue;
+    std::int8_t& bound = line.demand->bound;
+    // A tie leaves the row as it is.
+    const double trial = line.trial(), tie = 1e-11 * heaviest;
+    std::int8_t next = trial < line.low + (bound < 0 ? tie : -tie)    ? -1
+                       : trial > line.high + (bound > 0 ? -tie : tie) ? 1
+                                                                      : 0;
+    if (line.low == line.high) {
+      next = trial < 0 ? -1 : 1;
+      has_changed |= bound == 0;
+    } else {
+      // Friction that would turn round is first tried at rest.
+      if (next == -bound && !is_descending) next = 0;
+      has_changed |= next != bound;
+    }
+    bound = next;
+  }
+  return has_changed;
+}
+
+void RowIsland::bound_friction(const RowProblem& problem, double relaxation) {
+  for (std::size_t first = 0, last = 0; first < lines_.size(); first = last) {
+    const int normal = lines_[first].demand->normal;
+    for (last = first + 1; last < lines_.size() && normal >= 0 && lines_[last].demand->normal == normal;) ++last;
+    if (normal < 0) continue;
+    const double limit = lines_[first].demand->coefficient * std::max(0.0, problem.demands[normal].force);
+    // The rows of one contact share a disc. Each gets its part along the force that would stop the sliding.
+    const auto stopping = [](const Line& line) {
+      return line.demand->is_pinned ? line.demand->high : line.demand->force - line.mass * line.slack;
+    };
+    double square = 0;
+    for (std::size_t i = first; i < last; ++i) square += stopping(lines_[i]) * stopping(lines_[i]);
+    for (std::size_t i = first; i < last; ++i) {
+      Line& line = lines_[i];
+      if (line.penalty == 0) continue;
+      const double own = std::abs(stopping(line));
+      const double share = last == first + 1        ? limit
+                           : square > limit * limit ? limit * own / std::sqrt(square)
+                                                    : std::sqrt(limit * limit - square + own * own);
+      const double high = std::min(line.demand->high, share);
+      line.high = relaxation == 1 ? high : std::lerp(line.high, high, relaxation);
+      line.low = -line.high;
+    }
+  }
+}
+
+bool RowIsland::solve(const RowProblem& problem, double* x) {
+  constexpr int most_switches = 8, most_steps = 120;
+  load_matrix(problem);
+  load_rows(problem);
+  bound_friction(problem, 1);
+  std::fill(x_.begin(), x_.end(), 0.0);
+  double scale = 0, last_step = INFINITY;
+  for (std::size_t i = 0; i < x_.size(); ++i)
+    scale = std::max(scale, problem.load != nullptr ? std::abs(problem.load[coordinates[i]]) / diagonal_[i] : 0);
+  for (const Line& line : lines_)
+    if (line.is_inside())
+      scale = std::max({scale, std::abs(line.slack), 1e-3 * std::abs(line.demand->force) / line.mass});
+
+  bool has_converged = false;
+  for (int steps = 0, switches = 0, quiet = 0; steps < most_steps && !has_converged && factor(); ++steps) {
+    const bool is_descending = switches >= most_switches;
+    find_step(problem);
+    const double length = is_descending ? best_length() : 1;
+    for (std::size_t i = 0; i < x_.size(); ++i) x_[i] += length * step_[i];
+    for (Line& line : lines_) line.slack += length * line.change;
+    has_converged = lines_.empty();
+    const bool has_switched = classify(is_descending);
+    switches += has_switched ? 1 : 0;
+    quiet = has_switched ? 0 : quiet + 1;
+    if (has_switched && is_descending) continue;
+
+    for (Line& line : lines_)
+      if (line.penalty > 0) line.demand->force = std::clamp(line.force(), line.low, line.high);
+    bound_friction(problem, quiet > 6 ? 0.5 : 1);
+    if (switches >= most_switches) classify(true);
+    const double step = largest(step_), allowed = problem.tolerance * std::max(scale, largest(x_));
+    has_converged |= quiet > 0 && steps > 0 && (step <= allowed || (quiet > 1 && step * step <= allowed * last_step));
+    last_step = step;
+  }
+  for (std::size_t i = 0; i < x_.size(); ++i) x[coordinates[i]] = x_[i];
+  return has_converged;
+}
+
+}  // namespace hooke

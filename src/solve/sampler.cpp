@@ -1,0 +1,66 @@
+#include "solve/sampler.hpp"
+
+#include <algorithm>
+
+#include "numeric/dip.hpp"
+#include "numeric/root.hpp"
+#include "solve/outputs.hpp"
+#include "solve/projection.hpp"
+
+namespace hooke {
+
+std::vector<double>& Sampler::values_at(double time) {
+  if (time == dynamics_.state.time) return dynamics_.state.values;
+  stepper_.interpolate(time, values_);
+  if (dynamics_.has_rows()) (dynamics_.is_stepping ? separate : hold)(dynamics_, time, values_.data());
+  return values_;
+}
+
+void Sampler::read(double time, std::span<const Output> outputs, std::span<double> results) {
+  double* values = values_at(time).data();
+  const bool needs_forces =
+      dynamics_.model().has_feedback ||
+      std::any_of(outputs.begin(), outputs.end(), [](const Output& output) { return output.needs_forces; });
+  OutputReader reader(dynamics_, needs_forces ? dynamics_.evaluate(time, values, Dynamics::Rule::shared)
+                                              : dynamics_.pass_at(time, values));
+  for (std::size_t i = 0; i < outputs.size(); ++i) results[i] = reader.read(outputs[i]);
+}
+
+PeakFinder::PeakFinder(Sampler& sampler, std::vector<Output> outputs, const std::vector<std::string>& names)
+    : sampler_(sampler), outputs_(std::move(outputs)), values_(outputs_.size()) {
+  for (const std::string& name : names) peaks_.push_back({name, INFINITY, 0, -INFINITY, 0});
+}
+
+const std::vector<double>& PeakFinder::look(double time) {
+  sampler_.read(time, outputs_, values_);
+  for (std::size_t i = 0; i < values_.size(); ++i) {
+    Peak& peak = peaks_[i];
+    if (!std::isfinite(values_[i])) continue;
+    if (values_[i] < peak.min) peak = {std::move(peak.output), values_[i], time, peak.max, peak.time_of_max};
+    if (values_[i] > peak.max) peak = {std::move(peak.output), peak.min, peak.time_of_min, values_[i], time};
+  }
+  return values_;
+}
+
+void PeakFinder::search(double start, double end, int pieces) {
+  const double spacing = (end - start) / pieces;
+  std::vector<std::vector<double>> samples;
+  for (int piece = 0; piece <= pieces; ++piece)
+    samples.push_back(look(piece == pieces ? end : start + piece * spacing));
+  for (int piece = 1; piece < pieces && spacing > 0; ++piece) {
+    const double middle = start + piece * spacing;
+    for (std::size_t i = 0; i < peaks_.size(); ++i) {
+      for (const double sign : {1.0, -1.0}) {
+        const auto dip = dip_among(sign * samples[piece - 1][i], sign * samples[piece][i], sign * samples[piece + 1][i],
+                                   piece == 1, piece + 1 == pieces);
+        const double best = sign > 0 ? peaks_[i].min : -peaks_[i].max;
+        if (!dip || dip->lowest >= best - 1e-13 * std::abs(best)) continue;
+        const auto value = [&](double time) { return sign * look(time)[i]; };
+        const double guess = middle + dip->at * spacing;
+        find_minimum(value, middle - spacing, guess, value(guess), std::min(end, middle + spacing), 1e-7 * spacing);
+      }
+    }
+  }
+}
+
+}  // namespace hooke

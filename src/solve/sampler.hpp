@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "hooke/simulation.hpp"
+#include "solve/stepper.hpp"
+
+namespace hooke {
+
+/// Reads outputs at any instant of the last step, and leaves the solution as it is.
+class Sampler {
+ public:
+  Sampler(Dynamics& dynamics, Stepper& stepper) : dynamics_(dynamics), stepper_(stepper) {}
+
+  /// The values at that instant, on the joints.
+  std::vector<double>& values_at(double time);
+  void read(double time, std::span<const Output> outputs, std::span<double> results);
+
+ private:
+  Dynamics& dynamics_;
+  Stepper& stepper_;
+  std::vector<double> values_;
+};
+
+/// The extremes of some outputs, between the samples too.
+class PeakFinder {
+ public:
+  PeakFinder(Sampler& sampler, std::vector<Output> outputs, const std::vector<std::string>& names);
+
+  /// Looks from `start` to `end`, which lie in the last step, cut into `pieces`.
+  void search(double start, double end, int pieces);
+  /// Counts the outputs at one instant.
+  const std::vector<double>& look(double time);
+  [[nodiscard]] const std::vector<Peak>& peaks() const { return peaks_; }
+
+ private:
+  Sampler& sampler_;
+  std::vector<Output> outputs_;
+  std::vector<Peak> peaks_;
+  std::vector<double> values_;
+};
+
+}  // namespace hooke

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hooke/simulation.hpp"
+#include "model/model.hpp"
+#include "scene/object_reader.hpp"
+
+namespace hooke {
+
+/// The scene's `run` and `record`, with the options laid over them.
+struct Settings {
+  /// In the order of the choices of `method`.
+  enum class Method : std::uint8_t { automatic, dop853, radau, verlet, realtime, rk4, euler };
+
+  Method method = Method::automatic;
+  std::string method_name;
+  double until = 0, sample = 0, tolerance = 0;
+  std::optional<double> step;
+  int threads = 1;
+  bool wants_peaks = false;
+  std::vector<std::string> columns;
+  std::vector<Output> outputs;
+
+  [[nodiscard]] bool is_fixed_step() const { return method >= Method::verlet; }
+};
+
+/// Problems and warnings go to the reader's context.
+Settings read_settings(ObjectReader& scene, const Model& model, const RunOptions& options);
+
+}  // namespace hooke

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "hooke/simulation.hpp"
+#include "model/compiler.hpp"
+#include "solve/dynamics.hpp"
+
+namespace hooke {
+
+/// Does all that happens in an instant: brings the modes up to date, fires changes, fits the state to the joints, and
+/// books the energy that jumps.
+class Settler {
+ public:
+  Settler(Dynamics& dynamics, Compiler& compiler) : dynamics_(dynamics), compiler_(compiler), state_(dynamics.state) {}
+
+  /// Sets the signals' modes, so that the model can be evaluated at all.
+  void start_signals() { settle_signals(); }
+  /// Sets the other modes for the starting state, without events. Throws `InputError` if it does not fit its joints.
+  void start();
+
+  struct Outcome {
+    bool has_changed = false, is_retuned = false, has_stopped = false;
+  };
+  /// Contacts are looked for on the way from the positions `origin`. `values` are parameters to set as well.
+  Outcome settle(const double* origin, std::vector<Event>& events, const ParameterValues& values = {});
+
+ private:
+  struct Holdings {
+    double total = 0, in_contacts = 0;
+    std::vector<Stored> gates{};
+  };
+
+  Review reviewer(const Pass<double>& pass);
+  bool settle_signals();
+  bool settle_parts(const double* origin, bool is_starting);
+  bool fit_rows();
+  bool adjust();
+  bool fire_changes(std::vector<Event>& events, Outcome& outcome);
+  void retune(const ParameterValues& values, const std::string& cause, int line);
+  void leave_grounds();
+  void fit_start();
+  Holdings holdings();
+  void book(const Holdings& before);
+  [[noreturn]] void give_up() const;
+
+  Dynamics& dynamics_;
+  Compiler& compiler_;
+  State& state_;
+  std::vector<Review::Happening> happenings_;
+  std::vector<int> struck_rows_;
+  double impact_loss_ = 0;
+  bool has_warned_of_jump_ = false;
+};
+
+}  // namespace hooke

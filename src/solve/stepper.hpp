@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "solve/dynamics.hpp"
+
+namespace hooke {
+
+struct TimedHappening : Review::Happening {
+  double time;
+};
+
+/// A method of integration. It advances the dynamics' state, and can then give any instant of that step.
+class Stepper {
+ public:
+  explicit Stepper(Dynamics& dynamics) : dynamics_(dynamics), state_(dynamics.state) {}
+  Stepper(const Stepper&) = delete;
+  Stepper& operator=(const Stepper&) = delete;
+  virtual ~Stepper() = default;
+
+  /// The state or its modes have jumped; or, with `is_retuned`, the model has changed.
+  virtual void restart(bool is_retuned) = 0;
+  /// The next step ends no later than this. Nothing before `wanted` is going to be looked at.
+  [[nodiscard]] virtual double reach(double wanted) const = 0;
+  /// Steps to `limit` or short of it.
+  virtual void step(double limit, double wanted) = 0;
+  virtual void interpolate(double time, std::vector<double>& values) = 0;
+  /// Removes the joints' drift from the state, which is at the end of the step or was cut short within it.
+  virtual void correct() {}
+  /// Into how many pieces to cut a step so that a smooth function shows its shape.
+  [[nodiscard]] virtual int pieces() const = 0;
+  /// The fixed step; zero if there is none.
+  [[nodiscard]] virtual double fixed_step() const { return 0; }
+  [[nodiscard]] virtual int threads() const { return 1; }
+  [[nodiscard]] virtual std::string simd() const { return "none"; }
+
+  /// Of the last step.
+  [[nodiscard]] double start_time() const { return start_time_; }
+
+  std::int64_t steps = 0, rejected = 0;
+  std::vector<TimedHappening> happenings;  ///< that the method has found by itself, for the caller to take
+
+ protected:
+  Dynamics& dynamics_;
+  State& state_;
+  double start_time_ = 0;
+};
+
+}  // namespace hooke

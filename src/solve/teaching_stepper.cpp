@@ -1,0 +1,56 @@
+#include "solve/teaching_stepper.hpp"
+
+#include "solve/diagnosis.hpp"
+
+namespace hooke {
+
+void TeachingStepper::find_stage(int stage, double time, double lead) {
+  stage_ = start_;
+  for (std::size_t i = 0; i < stage_.size() && stage > 0; ++i) stage_[i] += lead * rates_[stage - 1][i];
+  rates_[stage].resize(stage_.size());
+  dynamics_.derivative(time, stage_.data(), rates_[stage].data(), Dynamics::Rule::unbounded);
+  if (all_finite(rates_[stage])) return;
+  if (const std::optional<SolverError> error = find_undefined(dynamics_, time, stage_)) throw SolverError(*error);
+}
+
+void TeachingStepper::advance(double end, double step) {
+  last_rates_.clear();
+  find_stage(0, start_time_, 0);
+  rattle_.begin(start_, step);
+  std::vector<double>& values = state_.values;
+  if (is_euler_) {
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = start_[i] + step * rates_[0][i];
+  } else {
+    find_stage(1, start_time_ + step / 2, step / 2);
+    find_stage(2, start_time_ + step / 2, step / 2);
+    find_stage(3, end, step);
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] = start_[i] + step / 6 * (rates_[0][i] + 2 * (rates_[1][i] + rates_[2][i]) + rates_[3][i]);
+  }
+  state_.time = end;
+  dynamics_.pass_now();
+  if (!dynamics_.has_rows()) return;
+  // The stages have carried the joints that always hold; the impulses make up the rest.
+  const std::vector<double> carried = dynamics_.row_force;
+  for (int row = 0; row < dynamics_.rows.size(); ++row)
+    if (dynamics_.rows[row].is_unbounded()) state_.rows[row].force = 0;
+  rattle_.place();
+  has_struck_ = rattle_.finish(rates_[0].data() + dynamics_.coordinates());
+  for (std::size_t row = 0; row < carried.size(); ++row) state_.rows[row].force += carried[row];
+}
+
+void TeachingStepper::interpolate(double time, std::vector<double>& values) {
+  if (is_euler_ || state_.time - start_time_ <= 1e-9 * step_) return interpolate_linearly(time, values);
+  FixedStepper::interpolate(time, values);
+  if (dynamics_.is_stepping) return;
+  if (last_rates_.empty()) {
+    last_rates_.resize(values.size());
+    dynamics_.derivative(state_.time, state_.values.data(), last_rates_.data(), Dynamics::Rule::unbounded);
+  }
+  const double step = state_.time - start_time_;
+  for (std::size_t i = dynamics_.coordinates(); i < values.size(); ++i)
+    values[i] += hermite_bulge((time - start_time_) / step, state_.values[i] - start_[i], step * rates_[0][i],
+                               step * last_rates_[i]);
+}
+
+}  // namespace hooke

@@ -1,0 +1,217 @@
+#include "solve/verlet_stepper.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "solve/stability.hpp"
+#include "solve/tiling.hpp"
+
+namespace hooke {
+namespace {
+
+/// The greatest of 1, 2 and 5 times a power of ten that is no more than `value`.
+double round_down(double value) {
+  const double exponent = std::floor(std::log10(value)), power = std::pow(10.0, std::abs(exponent));
+  const double leading = exponent < 0 ? value * power : value / power, digit = leading >= 5 ? 5 : leading >= 2 ? 2 : 1;
+  return exponent < 0 ? digit / power : digit * power;
+}
+
+}  // namespace
+
+VerletStepper::VerletStepper(Dynamics& dynamics, std::optional<double> step, double until,
+                             std::vector<std::uint8_t> is_tiled, int threads)
+    : FixedStepper(dynamics, step.value_or(INFINITY)),
+      is_step_given_(step.has_value()),
+      until_(until > 0 ? until : 1),
+      threads_(threads),
+      is_tiled_(std::move(is_tiled)),
+      rattle_(dynamics) {
+  const Model& model = dynamics.model();
+  for (int angle = 0; angle < model.angle_count; ++angle) moved_.push_back(angle);
+  for (int node = 0; node < model.node_count(); ++node) {
+    if (!is_tiled_.empty() && is_tiled_[node] != 0) continue;
+    outside_.push_back(node);
+    for (int i = model.first_of(node); i < model.first_of(node + 1); ++i) moved_.push_back(i);
+  }
+  half_.resize(moved_.size());
+  if (!is_tiled_.empty() && !model.surfaces.half_spaces.empty()) {
+    dynamics.support.resize(dynamics.coordinates());
+    dynamics.pressure.resize(model.nodes.size());
+  }
+  restart(true);
+  prime();
+}
+
+void VerletStepper::restart(bool is_retuned) {
+  is_primed_ = false;
+  if (is_retuned || state_.compliant.size() > checked_touches_) check_stability();
+  checked_touches_ = state_.compliant.size();
+  if (!is_retuned || is_tiled_.empty()) return;
+  tiles_.reset();
+  tiles_ = make_tiles(dynamics_.model(), is_tiled_, outside_, threads_);
+}
+
+void VerletStepper::check_stability() {
+  constexpr double most_steps = 1e10;
+  const Stability stability = find_stability(dynamics_);
+  // Linear links are bounded once and for all; anything else may stiffen.
+  const bool is_steady = stability.step >= step_ && dynamics_.model().batches.size() == 1;
+  next_check_ = is_steady ? std::numeric_limits<std::int64_t>::max() : steps + (tiles_ ? 2048 : 128);
+  if (is_step_given_) {
+    if (step_ <= stability.step || growth_measure(dynamics_, step_, fastest_mode_.empty() ? 100 : 5, fastest_mode_) < 1)
+      return;
+    throw SolverError(
+        state_.time, stability.part,
+        fmt::format(
+            "a step of {:.3g} s is unstable for it. A --step of {} s would do; or use --method auto or realtime, which "
+            "take any stiffness.",
+            step_, round_down(0.9 * stability.step)));
+  }
+  // A small scene can afford to be accurate as well.
+  const bool is_large = dynamics_.model().link_count > 10000;
+  const double safe = stability.step * (is_large ? 0.7 : 0.05);
+  if (step_ <= std::min(0.9 * stability.step, 4 * safe) && std::isfinite(step_)) return;
+  change_step(round_down(std::min(safe, until_ / (is_large ? 100 : 10000))));
+  if ((until_ - state_.time) / step_ > most_steps)
+    throw SolverError(state_.time, stability.part,
+                      fmt::format("it needs a step of {} s, so the run would never end. Use --method auto or realtime, "
+                                  "which take any stiffness.",
+                                  step_));
+}
+
+void VerletStepper::prime() {
+  const Model& model = dynamics_.model();
+  const Pass<double> pass = dynamics_.pass_now();
+  dynamics_.find_forces(pass);
+  carried_ = {dynamics_.acceleration, dynamics_.internal_rate,
+              dynamics_.has_ledger ? dynamics_.power(pass, false) : Power{}};
+  for (int i = 0; i < dynamics_.coordinates(); ++i)
+    if (model.is_free[i] != 0) carried_.acceleration[i] = dynamics_.force[i] / pass.mass[i];
+  is_primed_ = true;
+}
+
+bool VerletStepper::can_leap() const {
+  if (!tiles_ || dynamics_.has_rows() || (dynamics_.contacts() != nullptr && dynamics_.contacts()->has_features()))
+    return false;
+  // The work of changing gravity is summed over every node.
+  const auto& gravity = dynamics_.model().gravity.components;
+  return !dynamics_.has_ledger ||
+         std::none_of(gravity.begin(), gravity.end(), [](const Signal& part) { return part.formula() != nullptr; });
+}
+
+double VerletStepper::reach(double wanted) const {
+  if (!can_leap()) return FixedStepper::reach(wanted);
+  // A leap is short enough to report progress and take an interrupt.
+  const double most = std::min(1 + 5e8 / static_cast<double>(dynamics_.model().link_count + 200),
+                               static_cast<double>(next_check_ - steps));
+  const double needed = std::ceil((wanted - grid_time(grid_index())) / step_ - 1e-9);
+  return grid_time(grid_index() + std::floor(std::max(1.0, std::min(needed, most))));
+}
+
+void VerletStepper::step(double limit, double wanted) {
+  if (steps >= next_check_) check_stability();
+  const double index = grid_index();
+  // All but the last step, which is taken singly so that it can be interpolated.
+  const double leap = std::ceil((std::min(limit, reach(wanted)) - grid_time(index)) / step_ - 1e-9) - 1;
+  if (leap >= 1 && state_.time - grid_time(index) <= 1e-9 * step_) {
+    if (!is_primed_) prime();
+    start_ = state_.values;
+    start_time_ = state_.time;
+    take_steps(static_cast<std::int64_t>(leap), grid_time(index + leap), step_);
+    steps += static_cast<std::int64_t>(leap);
+    require_finite();
+  }
+  FixedStepper::step(limit, wanted);
+}
+
+void VerletStepper::advance(double end, double step) {
+  if (!is_primed_) prime();
+  if (dynamics_.contacts() != nullptr && dynamics_.contacts()->has_features()) {
+    is_saved_ ? carried_ = saved_ : saved_ = carried_;
+    is_saved_ = true;
+  }
+  if (dynamics_.has_rows()) rattle_.begin(start_, step);
+  take_steps(1, end, step);
+}
+
+void VerletStepper::take_steps(std::int64_t count, double end, double step) {
+  first_index_ = grid_index();
+  last_time_ = end;
+  length_ = step;
+  count_ = count;
+  if (!tiles_) {
+    begin_step(0, {});
+    return end_step(0, {});
+  }
+  const std::size_t angles = dynamics_.model().angle_count, size = dynamics_.coordinates() - angles;
+  const std::span<double> values(state_.values);
+  tiles_->advance(
+      {.position = values.subspan(angles, size),
+       .velocity = values.subspan(2 * angles + size, size),
+       .acceleration = std::span(carried_.acceleration).subspan(angles),
+       .support = dynamics_.support.empty() ? std::span<double>() : std::span(dynamics_.support).subspan(angles),
+       .pressure = dynamics_.pressure},
+      count, step, *this);
+}
+
+void VerletStepper::begin_step(std::int64_t number, const Ahead& ahead) {
+  double *position = state_.values.data(), *velocity = position + dynamics_.coordinates(),
+         *internal = velocity + dynamics_.coordinates();
+  state_.time = number + 1 == count_ ? last_time_ : grid_time(first_index_ + static_cast<double>(number) + 1);
+  for (std::size_t k = 0; k < moved_.size(); ++k) {
+    const int i = moved_[k];
+    half_[k] = velocity[i];
+    velocity[i] += length_ / 2 * carried_.acceleration[i];
+    position[i] += length_ * velocity[i];
+  }
+  for (std::size_t i = 0; i < carried_.internal_rate.size(); ++i) internal[i] += length_ * carried_.internal_rate[i];
+  if (dynamics_.has_rows()) rattle_.place();
+  // The second half of the step is predicted to do what the first did, the rows' impulses included.
+  for (std::size_t k = 0; k < moved_.size(); ++k) {
+    const int i = moved_[k];
+    const double before = std::exchange(half_[k], velocity[i]);
+    velocity[i] += half_[k] - before;
+  }
+  if (!tiles_) return;
+  const Model& model = dynamics_.model();
+  const Pass<double> pass = dynamics_.pass_now();
+  for (std::size_t k = model.angle_count; k < moved_.size(); ++k) {
+    ahead.position[k - model.angle_count] = position[moved_[k]];
+    ahead.velocity[k - model.angle_count] = velocity[moved_[k]];
+  }
+  for (int axis = 0; axis < model.dimensions; ++axis) {
+    ahead.gravity[axis] = model.gravity.components[axis](pass);
+    ahead.wind[axis] = model.wind.components[axis](pass);
+  }
+}
+
+void VerletStepper::end_step(std::int64_t /*number*/, const Outcome& outcome) {
+  const Model& model = dynamics_.model();
+  double *velocity = state_.values.data() + dynamics_.coordinates(), *internal = velocity + dynamics_.coordinates();
+  const Pass<double> pass = dynamics_.pass_now();
+  tiles_ ? dynamics_.find_forces(pass, outside_) : dynamics_.find_forces(pass);
+  for (std::size_t k = 0; k < outcome.force.size(); ++k)
+    dynamics_.force[moved_[model.angle_count + k]] += outcome.force[k];
+  if (dynamics_.has_ledger) {
+    Power power = tiles_ ? dynamics_.power(pass, outside_) : dynamics_.power(pass, false);
+    power.dissipated += outcome.dissipation;
+    state_.supplied() += length_ / 2 * (carried_.power.supplied + power.supplied);
+    state_.dissipated() += length_ / 2 * (carried_.power.dissipated + power.dissipated) + outcome.impact_loss;
+    carried_.power = power;
+  }
+  for (std::size_t k = 0; k < moved_.size(); ++k) {
+    const int i = moved_[k];
+    carried_.acceleration[i] = model.is_free[i] != 0 ? dynamics_.force[i] / pass.mass[i] : dynamics_.acceleration[i];
+    velocity[i] = half_[k] + length_ / 2 * carried_.acceleration[i];
+  }
+  for (std::size_t i = 0; i < carried_.internal_rate.size(); ++i)
+    internal[i] += length_ / 2 * (dynamics_.internal_rate[i] - carried_.internal_rate[i]);
+  carried_.internal_rate = dynamics_.internal_rate;
+  dynamics_.pass_now();
+  if (dynamics_.has_rows()) has_struck_ = rattle_.finish(carried_.acceleration.data());
+}
+
+}  // namespace hooke

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "solve/fixed_stepper.hpp"
+#include "solve/rattle.hpp"
+#include "solve/tiled/tiled_verlet.hpp"
+
+namespace hooke {
+
+/// Velocity Verlet, with RATTLE for the rows. Dampers see the velocity predicted for the end of the step, which keeps
+/// the order at two. The linear links, and the nodes that have nothing else, go through the tiles.
+class VerletStepper final : public FixedStepper, private TiledSurroundings {
+ public:
+  /// Without a `step` it picks one. `is_tiled` is from `find_tiled_nodes`.
+  VerletStepper(Dynamics& dynamics, std::optional<double> step, double until, std::vector<std::uint8_t> is_tiled,
+                int threads);
+
+  void restart(bool is_retuned) override;
+  [[nodiscard]] double reach(double wanted) const override;
+  void step(double limit, double wanted) override;
+  [[nodiscard]] int threads() const override { return tiles_ ? tiles_->threads() : 1; }
+  [[nodiscard]] std::string simd() const override { return tiles_ ? TiledVerlet::simd() : "none"; }
+
+ private:
+  /// What one step leaves for the next.
+  struct Carried {
+    std::vector<double> acceleration, internal_rate;
+    Power power;
+  };
+
+  void advance(double end, double step) override;
+  void accept() override { is_saved_ = false; }
+  void take_steps(std::int64_t count, double end, double step);
+  void begin_step(std::int64_t number, const Ahead& ahead) override;
+  void end_step(std::int64_t number, const Outcome& outcome) override;
+  void prime();
+  void check_stability();
+  [[nodiscard]] bool can_leap() const;
+
+  bool is_step_given_;
+  double until_;
+  int threads_;
+  std::vector<std::uint8_t> is_tiled_;
+  std::vector<std::int32_t> outside_;
+  std::vector<int> moved_;  ///< the coordinates that the tiles do not move
+  std::unique_ptr<TiledVerlet> tiles_;
+  Rattle rattle_;
+
+  Carried carried_, saved_;
+  bool is_primed_ = false, is_saved_ = false;
+  std::vector<double> half_;  ///< the velocity in mid-step, per entry of `moved_`
+  /// Of the `take_steps` under way.
+  double first_index_ = 0, last_time_ = 0, length_ = 0;
+  std::int64_t count_ = 0;
+
+  std::int64_t next_check_ = 0;
+  std::size_t checked_touches_ = 0;
+  std::vector<double> fastest_mode_;
+};
+
+}  // namespace hooke

@@ -1,0 +1,188 @@
+#include "solve/watcher.hpp"
+
+#include <algorithm>
+
+#include "numeric/dip.hpp"
+#include "numeric/root.hpp"
+#include "solve/outputs.hpp"
+#include "solve/row_events.hpp"
+
+namespace hooke {
+namespace {
+
+bool has_row_guards(const Dynamics& dynamics) {
+  return !dynamics.is_stepping && std::any_of(dynamics.rows.rows.begin(), dynamics.rows.rows.end(),
+                                              [](const Row& row) { return row.can_let_go(); });
+}
+
+bool any_negative(const std::vector<double>& margins) {
+  return std::any_of(margins.begin(), margins.end(), [](double margin) { return margin < 0; });
+}
+
+}  // namespace
+
+Pass<double> prepare_review(Dynamics& dynamics, double time, double* values) {
+  const Model& model = dynamics.model();
+  bool needs_forces =
+      model.has_feedback || has_row_guards(dynamics) || (model.has_breakable_joints && !dynamics.is_stepping);
+  for (const Change& change : model.changes)
+    if (change.when && dynamics.state.modes[change.mode] == 0)
+      for (const Output& input : change.when->inputs) needs_forces |= input.needs_forces;
+  const Pass<double> pass =
+      needs_forces ? dynamics.evaluate(time, values, Dynamics::Rule::shared) : dynamics.pass_at(time, values);
+  if (model.has_breakable_joints && dynamics.is_stepping) {
+    // The last step's forces, which hold its impacts too.
+    dynamics.describe_rows(pass);
+    for (int row = 0; row < dynamics.rows.size(); ++row) dynamics.row_force[row] = dynamics.state.rows[row].force;
+    dynamics.share_load(pass);
+  }
+  return pass;
+}
+
+void review_parts(Dynamics& dynamics, const double* origin, Review& review) {
+  for (const auto& batch : dynamics.model().batches) batch->review(review);
+  if (Contacts* contacts = dynamics.contacts()) contacts->review_from(origin, review);
+}
+
+void review_signals(const Model& model, Review& review) {
+  for (const Formula& formula : model.formulas) {
+    if (!formula.is_signal || !(review.is_settling() || formula.expression.has_input_switches())) continue;
+    review.owner = formula.owner;
+    formula.with_inputs<double>([&](const Probe& probe) { return probe.read(review.pass); },
+                                [&](const double* inputs) { review.follow(formula, inputs, true); });
+  }
+}
+
+std::vector<double> read_inputs(const Dynamics& dynamics, const Pass<double>& pass, const Change::Query& query) {
+  OutputReader reader(dynamics, pass);
+  std::vector<double> inputs;
+  inputs.reserve(query.inputs.size());
+  for (const Output& output : query.inputs) inputs.push_back(reader.read(output));
+  return inputs;
+}
+
+void Watcher::read(double time, std::vector<double>& values, const double* origin, Review::Guards& guards) {
+  guards.margins.clear();
+  guards.sources.clear();
+  const Model& model = dynamics_.model();
+  const Pass<double> pass = prepare_review(dynamics_, time, values.data());
+  Review review(pass, dynamics_.row_force.data(), guards);
+  review_parts(dynamics_, origin, review);
+  review_signals(model, review);
+  if (has_row_guards(dynamics_)) watch_rows(dynamics_, review);
+  review.owner = {};
+  for (const Change& change : model.changes)
+    if (change.when && pass.modes[change.mode] == 0)
+      review.follow(change.when->formula, read_inputs(dynamics_, pass, *change.when).data(), true);
+}
+
+bool Watcher::read_start() {
+  State& state = dynamics_.state;
+  read(state.time, state.values, state.values.data(), start_);
+  excuses_.assign(start_.margins.size(), 0);
+  return any_negative(start_.margins);
+}
+
+void Watcher::excuse_start() {
+  for (std::size_t i = 0; i < excuses_.size(); ++i) {
+    if (!(start_.margins[i] < 0)) continue;
+    excuses_[i] = -2 * start_.margins[i];
+    start_.margins[i] = -start_.margins[i];
+  }
+}
+
+void Watcher::take(Stepper& stepper, double time, const Sample& from, Sample& sample) {
+  sample.time = time;
+  time == dynamics_.state.time ? void(sample.values = dynamics_.state.values)
+                               : stepper.interpolate(time, sample.values);
+  read(time, sample.values, from.values.data(), guards_);
+  sample.margins.swap(guards_.margins);
+  // A joint that a bounce has broken takes its guard with it, and then the order is lost until the next step.
+  if (sample.margins.size() != excuses_.size()) return sample.margins.assign(excuses_.size(), INFINITY);
+  for (std::size_t i = 0; i < excuses_.size(); ++i)
+    sample.margins[i] = only_sharp_ && !start_.sources[i].is_sharp ? INFINITY : sample.margins[i] + excuses_[i];
+}
+
+std::optional<double> Watcher::find_dip(Stepper& stepper, const std::array<Sample, 3>& samples, bool is_first,
+                                        bool is_last) {
+  const auto& [before, middle, after] = samples;
+  const double spacing = after.time - middle.time;
+  std::optional<double> earliest;
+  for (std::size_t i = 0; i < excuses_.size(); ++i) {
+    const std::optional<Dip> dip = dip_among(before.margins[i], middle.margins[i], after.margins[i], is_first, is_last);
+    if (!dip || !(dip->lowest < 0) || after.margins[i] < 0 || dip->at < -0.9 || !std::isfinite(dip->lowest)) continue;
+    const auto margin = [&](double time) {
+      take(stepper, time, time > middle.time ? middle : before, probe_);
+      return probe_.margins[i];
+    };
+    Extreme lowest{middle.time + dip->at * spacing, 0};
+    lowest.value = margin(lowest.at);
+    const double curvature = before.margins[i] - 2 * middle.margins[i] + after.margins[i];
+    if (lowest.value >= 0 && lowest.value < 0.1 * curvature)
+      lowest = find_minimum(margin, before.time, lowest.at, lowest.value, after.time, 1e-5 * spacing);
+    if (lowest.value < 0) earliest = std::min(earliest.value_or(INFINITY), lowest.at);
+  }
+  return earliest;
+}
+
+Watcher::Crossing Watcher::locate(Stepper& stepper, const Sample& before, double after) {
+  take(stepper, after, before, probe_);
+  // Each guard is scaled by its own change, so that the least of them is nearly straight.
+  std::vector<double> scales;
+  for (std::size_t i = 0; i < excuses_.size(); ++i) {
+    const double change = std::abs(before.margins[i]) + std::abs(probe_.margins[i]);
+    scales.push_back(std::isfinite(change) && change > 1e-300 ? 1 / change : 1);
+  }
+  Label owner;
+  const auto least = [&](const std::vector<double>& margins) {
+    double lowest = INFINITY;
+    for (std::size_t i = 0; i < margins.size(); ++i) {
+      const double scaled = margins[i] < 0 ? std::min(margins[i] * scales[i], -1e-300) : margins[i] * scales[i];
+      if (scaled < std::min(lowest, 0.0) && i < guards_.sources.size()) owner = guards_.sources[i].owner;
+      lowest = std::min(lowest, scaled);
+    }
+    return lowest;
+  };
+  const auto margin = [&](double time) {
+    take(stepper, time, before, probe_);
+    return least(probe_.margins);
+  };
+  const double at_end = least(probe_.margins), width = 1e-14 * (after - before.time);
+  origin_ = before.values;
+  if (at_end >= 0) return {after, owner};
+  const double time =
+      find_crossing(margin, before.time, std::max(0.0, least(before.margins)), after, at_end, width).after;
+  return {time, owner};
+}
+
+std::optional<Watcher::Crossing> Watcher::search(Stepper& stepper, bool only_sharp) {
+  const State& state = dynamics_.state;
+  const double start = stepper.start_time(), step = state.time - start;
+  only_sharp_ = only_sharp;
+  const auto counts = [&](const Review::Guards::Source& source) { return !only_sharp || source.is_sharp; };
+  if (step <= 0 || std::none_of(start_.sources.begin(), start_.sources.end(), counts)) return std::nullopt;
+  auto& [before, middle, after] = samples_;
+  after.time = start;
+  stepper.interpolate(start, after.values);
+  dynamics_.pass_at(start, after.values.data());
+  after.margins = start_.margins;
+
+  int pieces = stepper.fixed_step() > 0 ? 1 : stepper.pieces();
+  if (const Contacts* contacts = dynamics_.contacts(); contacts != nullptr && contacts->can_be_compliant()) {
+    stepper.interpolate(start + step / 2, probe_.values);
+    pieces = std::max(pieces, contacts->sweeps(after.values.data(), probe_.values.data(), state.values.data()));
+  }
+  for (int piece = 1; piece <= pieces; ++piece) {
+    std::swap(before, middle);
+    std::swap(middle, after);
+    take(stepper, piece == pieces ? state.time : start + step * piece / pieces, middle, after);
+    const bool has_crossed = any_negative(after.margins);
+    if (const auto dip =
+            piece > 1 ? find_dip(stepper, samples_, piece == 2, has_crossed || piece == pieces) : std::nullopt)
+      return locate(stepper, *dip > middle.time ? middle : before, *dip);
+    if (has_crossed) return locate(stepper, middle, after.time);
+  }
+  return std::nullopt;
+}
+
+}  // namespace hooke

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "solve/stepper.hpp"
+
+namespace hooke {
+
+/// Evaluates as much of the model as a review needs.
+Pass<double> prepare_review(Dynamics& dynamics, double time, double* values);
+/// Reviews the parts, and the contacts on the way from the positions `origin`.
+void review_parts(Dynamics& dynamics, const double* origin, Review& review);
+void review_signals(const Model& model, Review& review);
+/// The outputs that a change's expression uses.
+std::vector<double> read_inputs(const Dynamics& dynamics, const Pass<double>& pass, const Change::Query& query);
+
+/// Looks for the first instant in a step at which a mode is out of date.
+class Watcher {
+ public:
+  explicit Watcher(Dynamics& dynamics) : dynamics_(dynamics) {}
+
+  /// Reads the guards at the state, where a step is to start, and tells whether any is negative.
+  bool read_start();
+  /// Lets the guards that are negative at the start stand, until they fall further.
+  void excuse_start();
+  [[nodiscard]] std::size_t guard_count() const { return start_.margins.size(); }
+
+  struct Crossing {
+    double time;
+    Label owner;
+  };
+  /// With `only_sharp`, the rest are left to `read_start` after the step.
+  std::optional<Crossing> search(Stepper& stepper, bool only_sharp);
+  /// The positions from which the sweep that found the last crossing began.
+  [[nodiscard]] const double* origin() const { return origin_.data(); }
+
+ private:
+  struct Sample {
+    double time = 0;
+    std::vector<double> values, margins;
+  };
+
+  void read(double time, std::vector<double>& values, const double* origin, Review::Guards& guards);
+  void take(Stepper& stepper, double time, const Sample& from, Sample& sample);
+  /// A time between the first and the last sample at which a guard dips below zero unseen.
+  std::optional<double> find_dip(Stepper& stepper, const std::array<Sample, 3>& samples, bool is_first, bool is_last);
+  Crossing locate(Stepper& stepper, const Sample& before, double after);
+
+  Dynamics& dynamics_;
+  Review::Guards start_, guards_;
+  std::vector<double> excuses_, origin_;
+  std::array<Sample, 3> samples_;
+  Sample probe_;
+  bool only_sharp_ = false;
+};
+
+}  // namespace hooke
