@@ -4,6 +4,7 @@
 
 #include "base/suggest.hpp"
 #include "model/compiler.hpp"
+#include "model/faults.hpp"
 
 namespace hooke {
 namespace {
@@ -17,7 +18,7 @@ Change::Query read_query(Workshop& shop, const Value& value) {
   const auto find = [&](std::string_view name, bool /*called*/) -> std::optional<Symbol> {
     if (name == "t") return Symbol{.kind = Symbol::Kind::time};
     if (name.find('.') == std::string_view::npos) return std::nullopt;
-    inputs.push_back(find_output(shop.model, name));
+    inputs.push_back(find_output(shop.model, shop.context, name));
     return Symbol{.kind = Symbol::Kind::input, .input = static_cast<int>(inputs.size()) - 1};
   };
   const bool is_formula = value.is(Type::text) && !environment.measured(value.text, "any");

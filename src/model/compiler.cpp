@@ -108,7 +108,8 @@ void build_parts(std::vector<Pending>& pending) {
       const Directory& directory = builder.model().directory;
       if (builder.has("id") && (directory.find_generated_node(builder.part()) || directory.find_link(builder.part())))
         builder.report("id", "a generator makes a part with this id too. Choose another.");
-      if (is_sound && attempt(type->build, builder)) builder.check_rest();
+      if (is_sound) attempt(type->build, builder);
+      builder.check_rest();
     }
   }
 }
@@ -137,8 +138,9 @@ double scene_size(const Model& model) {
   return diagonal > 0 ? diagonal : 1;
 }
 
-/// In the order of the file, each once.
+/// In the order of the file, each once, and without those that only follow from another.
 void tidy(std::vector<Diagnostic>& list, const std::string& file) {
+  std::erase_if(list, [](const Diagnostic& item) { return item.message.empty(); });
   const auto key = [&](const Diagnostic& item) {
     return std::tuple<bool, const std::string&, int>(item.file != file, item.file, item.line);
   };

@@ -84,11 +84,14 @@ std::string Directory::unknown(std::string_view name, std::string_view kind) con
                          node_name(part.first_node + part.node_count - 1), part.name);
   if (const std::optional<int> part = find_part(name))
     return fmt::format("'{}' is a {}. Name a {}.", name, parts_[*part].declaration->type, kind);
-  std::vector<std::string> known{"energy", "momentum"};
-  for (const auto& entry : ids_) known.push_back(entry.first);
+  const bool wants_node = kind == "node";
+  std::vector<std::string> known;
+  if (!wants_node) known = {"energy", "momentum"};
+  for (const auto& [id, part] : ids_)
+    if (!wants_node || parts_[part].node_count > 0) known.push_back(id);
   const std::string suggestion = did_you_mean(name, known);
   return fmt::format("there is no {} '{}'.{}", kind, name,
-                     suggestion.empty() ? " Give a part that \"id\"." : suggestion);
+                     suggestion.empty() ? " Check the name, or give a part this \"id\"." : suggestion);
 }
 
 }  // namespace hooke

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "base/suggest.hpp"
+#include "model/faults.hpp"
+
 namespace hooke {
 
 using Type = Value::Type;
@@ -61,9 +64,13 @@ Signal PartBuilder::signal_from(const Field& declared, const Value& value) {
     const std::size_t dot = name.rfind('.');
     if (dot == std::string_view::npos) return std::nullopt;
     const std::string_view owner = name.substr(0, dot);
-    if (!model().directory.find_node(owner))
-      throw ExpressionError(model().directory.unknown(owner, "node") + " A signal can use the outputs of nodes only.");
-    probes.push_back(find_output(model(), name).probe);
+    if (!model().directory.find_node(owner)) {
+      const std::string fault = missing_node(model(), context(), owner);
+      if (!fault.empty()) throw ExpressionError(fault + " A signal can use the outputs of nodes only.");
+      report(declared.name, fault);
+      return Symbol{.kind = Symbol::Kind::time};
+    }
+    probes.push_back(find_output(model(), context(), name).probe);
     return Symbol{.kind = Symbol::Kind::input, .input = static_cast<int>(probes.size()) - 1};
   };
   try {
@@ -132,6 +139,9 @@ const Formula* PartBuilder::law(std::string_view name, const std::vector<std::st
   const auto find = [&](std::string_view word, bool /*called*/) -> std::optional<Symbol> {
     if (word == "t") return Symbol{.kind = Symbol::Kind::time};
     const auto found = std::find(inputs.begin(), inputs.end(), word);
+    if (word.find('.') != std::string_view::npos)
+      throw ExpressionError(
+          fmt::format("a law cannot use '{}'. Use t, {}; or a `force` part, which can.", word, listed(inputs)));
     if (found == inputs.end()) return std::nullopt;
     if (context().current.has_parameter(word))
       throw ExpressionError(
@@ -181,7 +191,7 @@ Attachment PartBuilder::attachment_from(std::string_view name, const Value& valu
     return point_at({});
   const std::optional<int> node = model().directory.find_node(id->text);
   if (!node) {
-    report(name, model().directory.unknown(id->text, "node"), id->line);
+    report(name, missing_node(model(), context(), id->text), id->line);
     return point_at({});
   }
   Attachment attachment = model().centre_of(*node);

@@ -224,9 +224,10 @@ class Parser {
     } else {
       known.insert(known.end(), {"pi", "inf"});
     }
-    const std::string_view advice = advice_on(name);
-    fail("unknown {} '{}'.{}", called ? "function or table" : "name", name,
-         advice.empty() ? did_you_mean(name, known) : std::string(advice));
+    std::string advice(advice_on(name));
+    if (advice.empty()) advice = did_you_mean(name, known);
+    if (advice.empty()) advice = called ? R"( Declare a table in "tables".)" : R"( Declare it in "parameters".)";
+    fail("unknown {} '{}'.{}", called ? "function or table" : "name", name, advice);
   }
 
   void close_bracket() {

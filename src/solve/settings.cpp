@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <thread>
 
+#include "model/faults.hpp"
+
 namespace hooke {
 namespace {
 
@@ -74,15 +76,9 @@ void read_record(ObjectReader& scene, const Model& model, const RunOptions& opti
   settings.columns = is_option ? options.record : scene.has("record") ? written : default_outputs(model);
   for (const std::string& name : settings.columns) {
     try {
-      settings.outputs.push_back(find_output(model, name));
+      settings.outputs.push_back(find_output(model, scene.context(), name));
     } catch (const ExpressionError& error) {
-      // A faulty part has no outputs, and that is not another fault.
-      const std::string owner = name.substr(0, name.rfind('.'));
       std::vector<Diagnostic>& problems = scene.context().problems;
-      if (std::any_of(problems.begin(), problems.end(), [&](const Diagnostic& problem) {
-            return !problem.part.empty() && owner.starts_with(problem.part);
-          }))
-        continue;
       is_option ? problems.push_back({"--record", 0, "", "", error.what()}) : scene.report("record", error.what());
     }
   }
