@@ -1,0 +1,46 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "parts/mesh_sheets.hpp"
+
+namespace hooke {
+
+void place_sheet_nodes(PartBuilder& part, const NodeDraft& particle) {
+  const int dimensions = part.dimensions(), axes = std::max(dimensions, 3);
+  const std::size_t id = 0, mass = 1 + axes, fixed = mass + 1;
+  std::vector<std::string> names = {"id"};
+  for (int axis = 0; axis < axes; ++axis) names.push_back(axis_name(axis, axes));
+  names.insert(names.end(), {"mass", "fixed"});
+  const MeshSheet nodes(part, "nodes", std::move(names), 1 + dimensions);
+  check_counts(part, "nodes", static_cast<double>(nodes.sheet().rows()), 0);
+
+  auto numbers = std::make_shared<std::unordered_map<std::string_view, int>>(nodes.sheet().rows());
+  std::vector<double> position(dimensions);
+  nodes.for_each_row([&](std::size_t row) {
+    if (nodes.id(row, id).empty() || !numbers->emplace(nodes.id(row, id), row).second)
+      nodes.refuse(row, id, fmt::format("'{}' is empty or in use. Give each node its own id.", nodes.cell(row, id)));
+    for (int axis = 0; axis < axes; ++axis) {
+      if (axis < dimensions)
+        position[axis] = nodes.number(row, 1 + axis);
+      else if (!nodes.cell(row, 1 + axis).empty() && nodes.number(row, 1 + axis) != 0)
+        nodes.refuse(row, 1 + axis, "it is not zero, and the scene has no such axis. Raise \"dimensions\".");
+    }
+    NodeDraft draft = particle;
+    if (!nodes.cell(row, mass).empty()) draft.mass = nodes.number(row, mass);
+    if (!nodes.cell(row, fixed).empty() && nodes.is_on(row, fixed))
+      draft = {.node = {.kind = Node::Kind::anchor}};
+    else if (!(draft.mass > 0))
+      nodes.refuse(row, mass, "a node that is not fixed needs a mass above zero. Give one here, or a \"node_mass\".");
+    draft.position = position;
+    part.shop().add_node(draft);
+  });
+  part.entry().suffix_of = [nodes](int node) { return std::string(nodes.id(node, id)); };
+  part.entry().node_with = [numbers](std::string_view suffix) {
+    const auto found = numbers->find(suffix);
+    return found == numbers->end() ? std::nullopt : std::optional(found->second);
+  };
+}
+
+}  // namespace hooke

@@ -1,0 +1,71 @@
+#pragma once
+
+// A mesh's two CSV files, and what reading them has in common.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "parts/generator.hpp"
+#include "scene/sheet.hpp"
+
+namespace hooke {
+
+/// Adds the nodes of the file `nodes`, each like `particle` but for its own cells.
+void place_sheet_nodes(PartBuilder& part, const NodeDraft& particle);
+/// Adds the links of the file `links`, whose cells override the fields of `link`.
+void add_sheet_links(PartBuilder& part, const Value& link);
+
+/// Between two nodes as they are drawn.
+double drawn_distance(PartBuilder& part, int a, int b);
+
+/// One of the files, with its columns in the order of the names that may head them.
+class MeshSheet {
+ public:
+  /// The first `required` of `names` must be there.
+  MeshSheet(PartBuilder& part, std::string_view field, std::vector<std::string> names, std::size_t required);
+
+  [[nodiscard]] const Sheet& sheet() const { return *sheet_; }
+  [[nodiscard]] const std::string& name(std::size_t which) const { return names_[which]; }
+  /// The places among the names of the columns that are there.
+  [[nodiscard]] std::vector<std::size_t> present() const;
+
+  /// Empty if there is no such column.
+  [[nodiscard]] std::string_view cell(std::size_t row, std::size_t which) const {
+    return columns_[which] != absent ? sheet_->cell(row, columns_[which]) : std::string_view();
+  }
+  [[nodiscard]] double number(std::size_t row, std::size_t which) const { return sheet_->number(row, columns_[which]); }
+  [[nodiscard]] std::optional<double> try_number(std::size_t row, std::size_t which) const {
+    return sheet_->try_number(row, columns_[which]);
+  }
+  /// A cell that is 1 or 0, as spreadsheets write those.
+  [[nodiscard]] bool is_on(std::size_t row, std::size_t which) const;
+  /// A node's id. Data frames write 7 as 7.0, and the two are the same.
+  [[nodiscard]] std::string_view id(std::size_t row, std::size_t which) const;
+
+  [[noreturn]] void refuse(std::size_t row, std::size_t which, const std::string& message) const;
+
+  /// Calls `read` with each row. Goes on past those that it refuses, and then throws `InputError` for the first few.
+  template <class Read>
+  void for_each_row(Read read) const {
+    constexpr std::size_t most_problems = 10;
+    std::vector<Diagnostic> problems;
+    for (std::size_t row = 0; row < sheet_->rows() && problems.size() < most_problems; ++row) {
+      try {
+        read(row);
+      } catch (const InputError& error) {
+        problems.insert(problems.end(), error.problems().begin(), error.problems().end());
+      }
+    }
+    if (!problems.empty()) throw InputError(std::move(problems));
+  }
+
+ private:
+  static constexpr std::size_t absent = -1;
+  std::vector<std::string> names_;
+  const Sheet* sheet_;
+  std::vector<std::size_t> columns_;
+};
+
+}  // namespace hooke
