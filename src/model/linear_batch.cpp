@@ -5,6 +5,32 @@
 #include <cmath>
 
 namespace hooke {
+namespace {
+
+/// Ends that coincide are parting along their relative velocity, so that is the link's direction.
+template <class T>
+[[gnu::noinline]] double parting_speed(const T* from, const T* to, int dimensions) {
+  double square = 0;
+  for (int axis = 0; axis < dimensions; ++axis) square += std::pow(value_of(to[axis]) - value_of(from[axis]), 2);
+  return std::sqrt(square);
+}
+
+/// k·p + c·v − k·rest_length·u, in which a spring of no rest length keeps its stiffness and damping in the Jacobian.
+template <class T>
+[[gnu::noinline]] void pull_coincident(const Pass<T>& pass, int a, int b, double stiffness, double damping,
+                                       double rest_length) {
+  const double speed = parting_speed(pass.velocity + a, pass.velocity + b, pass.dimensions);
+  for (int axis = 0; axis < pass.dimensions; ++axis) {
+    const T velocity = pass.velocity[b + axis] - pass.velocity[a + axis];
+    const double direction = speed > 0 ? value_of(velocity) / speed : 0;
+    const T force = linear_tension(
+        stiffness, damping, pass.position[b + axis] - pass.position[a + axis] - rest_length * direction, velocity);
+    pass.force[a + axis] += force;
+    pass.force[b + axis] -= force;
+  }
+}
+
+}  // namespace
 
 /// One link's measures. `FixedDimensions` is zero where they are known only at run time.
 template <int FixedDimensions, class T>
@@ -27,6 +53,8 @@ struct LinearBatch::Link {
     length = sqrt(square);
     inverse_length = value_of(length) > 0 ? 1.0 / length : T(0.0);
     rate = closing * inverse_length;
+    if (value_of(length) == 0) [[unlikely]]
+      rate = T(parting_speed(pass.velocity + a, pass.velocity + b, dimensions));
   }
 
   [[nodiscard]] T tension() const { return linear_tension(stiffness, damping, length - rest_length, rate); }
@@ -35,8 +63,9 @@ struct LinearBatch::Link {
   }
 
   [[gnu::always_inline]] void pull(const Pass<T>& pass) const {
-    // At coincident ends a spring of no rest length is k·p, which keeps its stiffness in the Jacobian.
-    const T per_length = value_of(length) == 0 && rest_length == 0 ? T(stiffness) : tension() * inverse_length;
+    if (value_of(length) == 0) [[unlikely]]
+      return pull_coincident(pass, a, b, stiffness, damping, rest_length);
+    const T per_length = tension() * inverse_length;
     for (int axis = 0; axis < dimensions; ++axis) {
       const T force = per_length * offset[axis];
       pass.force[a + axis] += force;

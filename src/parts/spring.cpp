@@ -35,12 +35,19 @@ void check_rest_length(PartBuilder& part, double rest_length, bool is_per_strain
     part.fail("rest_length", "it is negative. Give zero or more, or add an \"axis\".");
 }
 
+/// A length has no sign without an axis, so a muscle stops at zero.
+Signal read_rest_length(PartBuilder& part) {
+  const Signal rest_length = part.signal("rest_length");
+  if (rest_length.formula() != nullptr && !part.has("axis")) part.model().formulas.back().minimum = 0;
+  return rest_length;
+}
+
 void build_general(PartBuilder& part, Path path, int side) {
   const LinearSpring constants = read_constants(part);
   const Attachment a = path.points.front(), b = path.points.back();
   const double drawn = part.drawn_length(path);
   Spring spring{.path = std::move(path),
-                .rest_length = part.has("rest_length") ? part.signal("rest_length") : drawn,
+                .rest_length = part.has("rest_length") ? read_rest_length(part) : drawn,
                 .gate = Gate::read(part, part.has("break_force") || part.has("break_extension")),
                 .law = part.law("law", {"extension", "rate", "length"}),
                 .stiffness = constants.stiffness,
@@ -62,7 +69,7 @@ void build_general(PartBuilder& part, Path path, int side) {
     part.fail("elastic_limit",
               "the limit is on stretching, and this spring acts in compression only. Remove one of the two.");
   if (side != 0 || part.has("elastic_limit") || part.has("yield_force"))
-    spring.first_mode = part.add_modes({Spring::undecided, 1, 0, 0, 0});
+    spring.first_mode = part.add_modes({Spring::undecided, 1, 0, 0, 0, 0, INFINITY});
   part.add_link_surface(spring.path, spring.gate.broken);
   part.add(std::move(spring));
 }
@@ -168,7 +175,8 @@ PartType spring_type() {
   return link_type(
       "spring", "A spring with a damper along it.",
       "`force = attached · (elastic force + damping · rate)`, positive in tension. Yield is bilinear, with kinematic "
-      "hardening; a one-sided spring yields on its acting side only, and goes slack at its permanent set.",
+      "hardening; a one-sided spring yields on its acting side only, and goes slack at its permanent set. A repeated "
+      "yield that starts at a crawl is reported once it has flowed by 1e-4 of the elastic range.",
       elastic_fields() + link_fields(false));
 }
 

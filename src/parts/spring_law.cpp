@@ -25,6 +25,11 @@ struct Spring::Loaded {
     const double load = value_of(stiffness) * (value_of(extension) - mode(plastic));
     return std::abs(load) > spring.yield_force && load * spring.side >= 0 ? std::copysign(1.0, load) : 0;
   }
+  /// How fast the slider moves the way that it flows. A muscle of fixed rigidity yields later as it lengthens.
+  [[nodiscard]] double sliding_rate(double way, double rest_rate) const {
+    const double band_rate = spring.is_per_strain ? spring.yield_force / spring.stiffness * rest_rate : 0;
+    return way * (length.rate - rest_rate) - band_rate;
+  }
   [[nodiscard]] T slid() const {
     const double way = flow();
     return way == 0 ? T(mode(plastic)) : extension - way * spring.yield_force / stiffness;
@@ -42,8 +47,18 @@ struct Spring::Loaded {
     return live ? spring.side * value_of(stretch()) > 0 : static_cast<Tautness>(mode(tautness)) != slack;
   }
 
+  [[nodiscard]] T by_law() const {
+    std::array<T, 3> inputs = law_inputs();
+    const T force = spring.law->evaluate(pass, inputs.data(), live);
+    if (spring.side * value_of(extension) >= 0 || !std::isnan(value_of(force))) return force;
+    // A step looks past the point of going slack, where a one-sided law such as extension^1.5 need have no value.
+    inputs[0] = -extension;
+    const T mirrored = spring.law->evaluate(pass, inputs.data(), live);
+    inputs[0] = T(0.0);
+    return 2.0 * spring.law->evaluate(pass, inputs.data(), live) - mirrored;
+  }
   [[nodiscard]] T elastic() const {
-    if (spring.law != nullptr) return spring.law->evaluate(pass, law_inputs().data(), live);
+    if (spring.law != nullptr) return by_law();
     if (!is_past_limit()) return elastic_force(stiffness, stretch());
     return elastic_force(stiffness, T(spring.elastic_limit)) +
            elastic_force(spring.stiffness_beyond, extension - spring.elastic_limit);
@@ -96,9 +111,10 @@ void Spring::tally(const Pass<double>& pass, Power& power) const {
   const Loaded<double> now(*this, pass, path.measure(pass), pass.live);
   const double share = gate.share(pass), rest_rate = rest_length.rate(pass);
   const double elastic = law == nullptr && now.acts() ? now.elastic() : 0;
-  const double sliding = now.yields() ? now.flow() * (now.length.rate - rest_rate) : 0;
+  const double way = now.yields() ? now.flow() : 0, sliding = way != 0 ? now.sliding_rate(way, rest_rate) : 0;
   power.dissipated += share * (now.tension() - elastic) * now.length.rate;
-  if (sliding > 0) power.dissipated += share * (1 - hardening) * yield_force * sliding;
+  // While the mode holds, the rate goes on smoothly through zero: a corner would spoil the step in which it turns.
+  if (pass.live ? sliding > 0 : way != 0) power.dissipated += share * (1 - hardening) * yield_force * sliding;
   power.supplied -= share * elastic * rest_rate;
   if (is_per_strain && rest_rate != 0) {
     // A muscle of fixed rigidity stiffens as it shortens: ∂U/∂k · dk/dt.
@@ -125,16 +141,25 @@ void Spring::review_side(Review& review, const Loaded<double>& now, double noise
 }
 
 void Spring::review_yield(Review& review, const Loaded<double>& now, double noise) const {
-  const double band = yield_force / now.stiffness, way = now.mode(yielding);
+  // An undamped spring rings back to the very edge of yield, and the solver's error carries it over at a crawl. Such a
+  // start is reported only once it has led to some real flow.
+  constexpr double crawl = 0.02, real_flow = 1e-4;
+  const double band = yield_force / now.stiffness, way = now.mode(yielding), rest_rate = rest_length.rate(review.pass);
   const double trial = now.extension - now.mode(plastic);
   if (way == 0) {
-    if (review.crossed(band + noise - (side == 0 ? std::abs(trial) : side * trial)))
-      review.set_mode(first_mode + yielding, std::copysign(1.0, trial), "yield");
-    return;
+    if (!review.crossed(band + noise - (side == 0 ? std::abs(trial) : side * trial))) return;
+    const double new_way = std::copysign(1.0, trial), speed = std::abs(now.sliding_rate(new_way, rest_rate));
+    const bool is_doubtful = speed < crawl * now.mode(fastest_yield);
+    review.remember(first_mode + fastest_yield, std::max(speed, now.mode(fastest_yield)));
+    review.remember(first_mode + unreported_from, is_doubtful ? now.mode(plastic) : INFINITY);
+    return review.set_mode(first_mode + yielding, new_way, is_doubtful ? nullptr : "yield");
   }
+  if (const double from = now.mode(unreported_from);
+      std::isfinite(from) && review.crossed((1 + real_flow) * band - way * (now.extension - from)))
+    review.set_mode(first_mode + unreported_from, INFINITY, "yield");
   if (review.is_settling() && way * trial > band) review.remember(first_mode + plastic, now.extension - way * band);
   const bool has_sprung_back = review.is_settling() && way * trial < band - 2 * noise;
-  if (review.crossed(way * (now.length.rate - rest_length.rate(review.pass)) + noise) || has_sprung_back)
+  if (review.crossed(now.sliding_rate(way, rest_rate) + noise) || has_sprung_back)
     review.set_mode(first_mode + yielding, 0);
 }
 

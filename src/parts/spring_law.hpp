@@ -15,7 +15,7 @@ namespace hooke {
 
 struct Spring {
   /// Modes, from `first_mode`.
-  enum Slot : std::uint8_t { tautness, is_pulling, is_beyond, yielding, plastic };
+  enum Slot : std::uint8_t { tautness, is_pulling, is_beyond, yielding, plastic, fastest_yield, unreported_from };
   /// A link that starts at its rest length is `undecided`: which way it leaves is no event.
   enum Tautness : std::uint8_t { slack, taut, undecided };
 
