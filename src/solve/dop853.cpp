@@ -67,7 +67,8 @@ Scheme::Verdict Dop853::attempt(double step) {
   const double third = scale_.measure(error_.data());
   combine(dop853::fifth_order_error.data(), 12, step, nullptr, error_);
   const double fifth = scale_.measure(error_.data());
-  const double error = fifth > 0 ? fifth * fifth / std::sqrt(fifth * fifth + 0.01 * third * third) : 0;
+  // The squares would underflow in the far tail of a pulse.
+  const double error = fifth > 0 ? fifth * (fifth / std::hypot(fifth, 0.1 * third)) : 0;
   if (!std::isfinite(error)) return failed;
   const double factor = std::clamp(0.85 * std::pow(error, -1.0 / 8), 0.2, 6.0);
   if (error > 1) return {error, factor};
