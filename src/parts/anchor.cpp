@@ -13,12 +13,26 @@ void place(PartBuilder& part) {
                         .turns = part.has("angle")});
 }
 
+/// Anchors are moved in the order of the file, so what places one must have been placed already.
+void check_leaders(PartBuilder& part, const Formula& formula, int coordinate) {
+  const Model& model = part.model();
+  const int own = part.entry().first_node;
+  for (const Probe& probe : formula.probes) {
+    if (probe.kind == Probe::Kind::position && probe.coordinate == coordinate)
+      part.fail(formula.field, "it depends on itself. Move the anchor by its \"velocity\" instead.");
+    if (probe.node > own && model.nodes[probe.node].is_driven && !probe.follows_forces())
+      part.fail(formula.field, "it follows '" + model.directory.node_name(probe.node) +
+                                   "', which has not been moved yet. List that anchor before this one.");
+  }
+}
+
 void add_drive(PartBuilder& part, Drive::Kind kind, int coordinate, const Signal& signal) {
   Workshop& shop = part.shop();
   double& position = shop.start.position[coordinate];
   part.model().drives.push_back({kind, coordinate, position, signal, part.label()});
   const double at_start = part.at_start(signal);
   if (const Formula* formula = signal.formula()) {
+    if (kind == Drive::Kind::displacement) check_leaders(part, *formula, coordinate);
     // Following another node takes that node's acceleration.
     part.model().has_feedback |= kind != Drive::Kind::acceleration && !formula->probes.empty();
     if (!std::isfinite(at_start)) part.fail(formula->field, "it has no finite value at t = 0. Give it one there.");

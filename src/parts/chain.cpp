@@ -13,6 +13,8 @@ void place(PartBuilder& part) {
   check_counts(part, "segments", segments, segments);
   if (segments > 1 && !part.has("total_mass"))
     part.fail("total_mass", "it is missing. Add the mass that the particles share.");
+  if (segments == 1 && part.has("total_mass"))
+    part.warn("total_mass", "a chain of one segment has no particles to carry it. Give it more segments.");
   std::vector<double> velocity;
   NodeDraft draft = draft_node(part, velocity);
   if (segments > 1) draft.mass = part.number("total_mass") / (segments - 1);
