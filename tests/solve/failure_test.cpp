@@ -1,0 +1,38 @@
+#include "scene_text.hpp"
+
+namespace hooke::scene_text {
+namespace {
+
+constexpr std::array methods = {"auto", "radau", "verlet", "realtime", "rk4", "euler"};
+
+TEST(Failure, ASignalWithNoValueIsNamed) {
+  const std::string scene = sprung_mass(R"("stiffness": 40)", 1, "",
+                                        R"j({"type": "force", "id": "f", "on": "m", "force": ["sqrt(1 - t)"]})j");
+  for (const char* method : methods)
+    EXPECT_TRUE(mentions(solver_error(scene, {.method = method}), {"t = 1", "part 'f'", "no finite value", "max()"}))
+        << method;
+}
+
+TEST(Failure, ARunawayEndsTheRun) {
+  for (const char* method : methods)
+    EXPECT_TRUE(
+        mentions(solver_error(sprung_mass(R"("law": "-100*extension^3")"), {.method = method}), {"t = 0.", "part '"}))
+        << method;
+}
+
+TEST(Failure, ChatterIsNamedWithARemedy) {
+  EXPECT_TRUE(
+      mentions(solver_error(sprung_mass(R"j("law": "40*extension + 2*sign(rate)")j")), {"part 's'", "`friction`"}));
+}
+
+TEST(Failure, VerletRefusesAnUnstableStepAndNamesOneThatWorks) {
+  // The limit is 2/ω = 0.002 s.
+  const std::string scene =
+      sprung_mass(R"("stiffness": 1e6)", 1, R"("record": ["s.extension"], "run": {"until": 1, "method": "verlet"})");
+  EXPECT_TRUE(mentions(solver_error(scene, {.step = 0.0021}), {"part 's'", "unstable", "--step of 0.001 s"}));
+  EXPECT_LT(run_scene(scene, {.step = 0.0019}).max_abs("s.extension"), 0.01);
+  EXPECT_NEAR(run_scene(scene).max_abs("s.extension"), 1e-3, 1e-5);
+}
+
+}  // namespace
+}  // namespace hooke::scene_text
