@@ -1,6 +1,42 @@
 #include "parts/spring_law.hpp"
 
 namespace hooke {
+namespace {
+
+/// A path straight from one node's centre to another's. A net has thousands, and this way is several times quicker.
+struct Chord {
+  /// Its length is zero for any other path, and for coincident ends.
+  Chord(const Path& path, const Pass<double>& pass) : a(path.points.front().first), b(path.points.back().first) {
+    if (path.points.size() > 2 || !path.axis.empty() || !path.points[0].at.empty() || !path.points[1].at.empty())
+      return;
+    double square = 0, parting = 0;
+    for (int axis = 0; axis < pass.dimensions; ++axis) {
+      const double offset = pass.position[b + axis] - pass.position[a + axis];
+      square += offset * offset;
+      parting += offset * (pass.velocity[b + axis] - pass.velocity[a + axis]);
+    }
+    if (square > 0) length = {std::sqrt(square), parting / std::sqrt(square)};
+  }
+
+  void pull(const Pass<double>& pass, double tension) const {
+    const double per_length = tension / length.value;
+    for (int axis = 0; axis < pass.dimensions; ++axis) {
+      const double force = per_length * (pass.position[b + axis] - pass.position[a + axis]);
+      pass.force[a + axis] += force;
+      pass.force[b + axis] -= force;
+    }
+  }
+
+  int a, b;
+  Measure<double> length{0, 0};
+};
+
+Measure<double> length_of(const Path& path, const Pass<double>& pass) {
+  const Chord chord(path, pass);
+  return chord.length.value > 0 ? chord.length : path.measure(pass);
+}
+
+}  // namespace
 
 /// The spring at one length and rate. `live` ignores the modes of its continuous corners.
 template <class T>
@@ -72,7 +108,9 @@ struct Spring::Loaded {
   [[nodiscard]] T tension() const {
     if (!acts()) return T(0.0);
     const T force = with_damper();
-    if (spring.side == 0 || pass.engaged) return force;
+    if (spring.side == 0) return force;
+    // Engaged while slack, it has its stiffness but no load: a load on a short link would count as far stiffer.
+    if (pass.engaged) return spring.side * value_of(force) > 0 ? force : force - value_of(force);
     return (live ? spring.side * value_of(force) > 0 : mode(is_pulling) != 0) ? force : T(0.0);
   }
 
@@ -95,20 +133,23 @@ struct Spring::Loaded {
 template <class T>
 void Spring::apply(const Pass<T>& pass) const {
   if (gate.is_broken(pass)) return;
-  path.act(pass, [&](const Measure<T>& length) {
+  const auto tension = [&](const Measure<T>& length) {
     return gate.share(pass) * Loaded<T>(*this, pass, length, pass.live).tension();
-  });
+  };
+  if constexpr (std::is_same_v<T, double>)
+    if (const Chord chord(path, pass); chord.length.value > 0) return chord.pull(pass, tension(chord.length));
+  path.act(pass, tension);
 }
 template void Spring::apply(const Pass<double>&) const;
 template void Spring::apply(const Pass<Dual>&) const;
 
 Stored Spring::stored(const Pass<double>& pass) const {
-  return {Loaded<double>(*this, pass, path.measure(pass), true).energy(), gate.share(pass)};
+  return {Loaded<double>(*this, pass, length_of(path, pass), true).energy(), gate.share(pass)};
 }
 
 void Spring::tally(const Pass<double>& pass, Power& power) const {
   if (gate.is_broken(pass)) return;
-  const Loaded<double> now(*this, pass, path.measure(pass), pass.live);
+  const Loaded<double> now(*this, pass, length_of(path, pass), pass.live);
   const double share = gate.share(pass), rest_rate = rest_length.rate(pass);
   const double elastic = law == nullptr && now.acts() ? now.elastic() : 0;
   const double way = now.yields() ? now.flow() : 0, sliding = way != 0 ? now.sliding_rate(way, rest_rate) : 0;
@@ -167,7 +208,7 @@ void Spring::review(Review& review) const {
   const Pass<double>& pass = review.pass;
   const bool has_modes = side != 0 || law != nullptr || std::isfinite(elastic_limit) || std::isfinite(yield_force);
   if (!has_modes && gate.broken < 0) return;
-  const Measure<double> length = path.measure(pass);
+  const Measure<double> length = length_of(path, pass);
   const Loaded<double> now(*this, pass, length, false);
   const double noise = review.length_noise(path.points.front()) + 4e-15 * std::abs(length.value);
   if (law != nullptr) review.follow(*law, now.law_inputs().data(), false);
@@ -188,7 +229,7 @@ void Spring::review(Review& review) const {
 
 double Spring::output(int which, const Reading& reading) const {
   const Pass<double>& pass = reading.pass;
-  const Loaded<double> now(*this, pass, path.measure(pass), pass.live);
+  const Loaded<double> now(*this, pass, length_of(path, pass), pass.live);
   switch (static_cast<SpringOutput>(which)) {
     case SpringOutput::length: return now.length.value;
     case SpringOutput::extension: return now.extension;

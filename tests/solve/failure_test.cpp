@@ -34,5 +34,12 @@ TEST(Failure, VerletRefusesAnUnstableStepAndNamesOneThatWorks) {
   EXPECT_NEAR(run_scene(scene).max_abs("s.extension"), 1e-3, 1e-5);
 }
 
+TEST(Failure, ASlackElasticLimitsTheStepByItsStiffnessAlone) {
+  const Simulation simulation(
+      Scene::parse(scene_of(2, R"({"type": "particle", "id": "m", "mass": 1, "position": [1e-6, 0]},
+      {"type": "elastic", "a": [0, 0], "b": "m", "stiffness": 100, "rest_length": 1})")));
+  EXPECT_NEAR(simulation.scales().stable_step, 0.2, 1e-12);
+}
+
 }  // namespace
 }  // namespace hooke::scene_text
