@@ -1,0 +1,79 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "contact/every_method.hpp"
+
+namespace hooke {
+namespace {
+
+struct Ground : EveryMethod {
+  Ground() { explicit_step = GetParam() == "rk4" ? std::optional(1e-3) : std::nullopt; }
+};
+INSTANTIATE_TEST_SUITE_P(, Ground, testing::Values("auto", "realtime", "verlet", "rk4"), method_name);
+
+TEST_P(Ground, ReflectsInAnyDimension) {
+  for (const int dimensions : {1, 2, 3, 5}) {
+    // The normal is along the diagonal, so the ball's normal speed is 2/√n and each component gains 1.5·2/n.
+    const std::vector<double> ones(dimensions, 1);
+    std::vector<double> position(dimensions), velocity(dimensions);
+    position[0] = 1, velocity[0] = -2;
+    const std::string last = fmt::format("ball.v{}", dimensions);
+    const Results results =
+        run(fmt::format(
+                R"("dimensions": {}, "parts": [{{"type": "ground", "normal": {}, "contact": {{"restitution": 0.5}}}},
+      {{"type": "particle", "id": "ball", "mass": 1, "radius": 0.1, "position": {}, "velocity": {}}}])",
+                dimensions, ones, position, velocity),
+            1, {last});
+    EXPECT_NEAR(results.last(last), velocity.back() + 3.0 / dimensions, 5e-3) << dimensions;
+  }
+}
+
+TEST_P(Ground, LightFootUnderAHeavyLoadStaysAtTheSurface) {
+  const Results results = fall(R"("parts": [{"type": "ground"}, {"type": "particle", "id": "foot", "mass": 0.001},
+    {"type": "particle", "id": "load", "mass": 1000, "position": [0, 1]}, {"type": "rod", "a": "foot", "b": "load"}])",
+                               1, {"foot.y", "foot.contact_force"});
+  EXPECT_NEAR(results.last("foot.y"), 0, 1e-5);
+  EXPECT_NEAR(results.last("foot.contact_force"), 1000.001 * gravity, 1);
+}
+
+TEST_P(Ground, BouncesShrinkByTheSquareOfTheRestitutionAndEnd) {
+  const double first = std::sqrt(2 / gravity), top = first * (1 + 0.8);
+  const std::string scene = R"("parts": [{"type": "ground", "contact": {"restitution": 0.8}},
+    {"type": "particle", "id": "ball", "mass": 1, "position": [0, 1]}])";
+  EXPECT_NEAR(fall(scene, top, {"ball.y"}).last("ball.y"), 0.64, within(2e-3, 0.01));
+  // The series of flights sums to 9 times the first fall.
+  const Results results = fall(scene, 10 * first, {"ball.y", "ball.vy", "ball.contact_force"});
+  EXPECT_NEAR(results.last("ball.y"), 0, 1e-5);
+  EXPECT_NEAR(results.last("ball.vy"), 0, 1e-5);
+  EXPECT_NEAR(results.last("ball.contact_force"), gravity, 0.01);
+}
+
+TEST_P(Ground, PerfectBouncesNeitherGainNorLose) {
+  tolerance = 1e-8;  // the error of 25 impacts adds up
+  const Results results = fall(R"("parts": [{"type": "ground", "contact": {"restitution": 1}},
+    {"type": "particle", "id": "ball", "mass": 1, "position": [0, 0.2]}])",
+                               10, {});
+  EXPECT_LT(results.distance("energy.total", [](double) { return 0.2 * gravity; }), within(1e-3, 0.02));
+}
+
+TEST_P(Ground, LetsGoWithoutPulling) {
+  const Results results =
+      fall(R"("parts": [{"type": "ground", "contact": {"friction": 1}}, {"type": "particle", "id": "p", "mass": 1},
+    {"type": "force", "on": "p", "force": [0, "9.81*t"]}])",
+           2, {"p.y", "p.contact_force"});
+  EXPECT_NEAR(results.at(0.5, "p.contact_force"), gravity / 2, 0.03);
+  EXPECT_NEAR(results.last("p.y"), gravity / 6, within(1e-3, 0.01));
+}
+
+TEST_P(Ground, WedgeSharesTheWeightBetweenItsFaces) {
+  // Each face is 80° from the level, and so carries m·g/(2·cos 80°).
+  const Results results = fall(R"j("parts": [{"type": "ground", "normal": ["sin(pi*4/9)", "cos(pi*4/9)"]},
+    {"type": "ground", "normal": ["-sin(pi*4/9)", "cos(pi*4/9)"]},
+    {"type": "particle", "id": "ball", "mass": 1, "radius": 0.1, "position": [0.03, 1], "contact": {"restitution": 0.5}}])j",
+                               3, {"ball.y", "ball.contact_force"});
+  EXPECT_NEAR(results.last("ball.y"), 0.1 / std::cos(pi * 4 / 9), 1e-3);
+  EXPECT_NEAR(results.last("ball.contact_force"), gravity / std::cos(pi * 4 / 9), 0.05);
+}
+
+}  // namespace
+}  // namespace hooke

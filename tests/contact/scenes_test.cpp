@@ -1,0 +1,73 @@
+// Scenes of many touches, and awkward ones.
+
+#include <fmt/format.h>
+
+#include "contact/every_method.hpp"
+
+namespace hooke {
+namespace {
+
+struct ContactScenes : EveryMethod {
+  ContactScenes() { explicit_step = 1e-3; }
+};
+INSTANTIATE_TEST_SUITE_P(, ContactScenes, testing::Values("auto", "realtime", "verlet"), method_name);
+
+TEST_P(ContactScenes, DominoesAllFall) {
+  std::string parts = R"("parts": [{"type": "ground", "contact": {"friction": 0.6}})";
+  for (int i = 0; i < 4; ++i)
+    parts += fmt::format(
+        R"(, {{"type": "body", "id": "domino{0}", "mass": 1, "shape": {{"box": [0.15, 1]}}, "position": ["0.6*{0}", 0.5],
+      "velocity": [{1}, 0], "solid": true, "contact": {{"friction": 0.2}}}})",
+        i, i == 0 ? 2.5 : 0);
+  const Results results = fall(parts + "]", 3, {"domino3.angle"});
+  EXPECT_NEAR(results.last("domino3.angle"), -pi / 2, 1e-4);
+  EXPECT_LE(results.max("energy.total"), results.at(0, "energy.total") + 1e-6);
+}
+
+TEST_P(ContactScenes, BoxLandsTheSameAtAnyScaleAndPlace) {
+  const auto travel = [&](double scale, double offset) {
+    const Results results =
+        run(fmt::format(R"("parameters": {{"s": {}, "offset": {}}}, "gravity": [0, "-9.81*s"], "parts": [
+      {{"type": "ground", "point": ["offset", "offset"], "contact": {{"friction": 0.5, "restitution": 0.2}}}},
+      {{"type": "body", "id": "box", "mass": "s^3", "shape": {{"box": ["0.8*s", "0.2*s"]}}, "position": ["offset", "offset + 0.4*s"],
+        "velocity": ["2*s", 0], "angle": 0.3}}])",
+                        scale, offset),
+            1.5, {"box.x"});
+    return (results.last("box.x") - offset) / scale;
+  };
+  const double plain = travel(1, 0);
+  EXPECT_NEAR(travel(1e-6, 0), plain, 1e-3);
+  EXPECT_NEAR(travel(1e3, 0), plain, 1e-3);
+  EXPECT_NEAR(travel(1, 1e5), plain, 1e-3);
+}
+
+TEST_P(ContactScenes, BeltBringsABoxUpToItsSpeed) {
+  const Results results = fall(R"("parts": [{"type": "anchor", "id": "a", "position": [-2, 0], "velocity": [1, 0]},
+    {"type": "anchor", "id": "b", "position": [1, 0], "velocity": [1, 0]}, {"type": "spring", "a": "a", "b": "b", "stiffness": 1, "solid": true},
+    {"type": "body", "id": "box", "mass": 1, "shape": {"box": [0.5, 0.2]}, "position": [0, 0.1], "solid": true, "contact": {"friction": 0.5}}])",
+                               1, {"box.x"});
+  EXPECT_NEAR(results.last("box.x"), 1 - 1 / gravity, within(1e-4, 2e-3));
+  EXPECT_NEAR(results.last("energy.supplied"), 1, 1e-3);
+  EXPECT_NEAR(results.last("energy.dissipated"), 0.5, 1e-3);
+}
+
+TEST_P(ContactScenes, HeavyBlockIsTurnedBackByALightOneAtAWall) {
+  // Galperin's billiard: 31 collisions, each pair a turn of 2·atan(1/10) in the plane of the scaled velocities.
+  const Results results = run(R"("dimensions": 1, "parts": [{"type": "ground", "normal": [1]},
+    {"type": "particle", "id": "light", "mass": 1, "radius": 0.1, "position": [1], "solid": true, "contact": {"restitution": 1}},
+    {"type": "particle", "id": "heavy", "mass": 100, "radius": 0.1, "position": [2], "velocity": [-1], "solid": true}])",
+                              5, {"heavy.vx"});
+  EXPECT_NEAR(results.last("heavy.vx"), -std::cos(32 * std::atan(0.1)), 1e-4);
+}
+
+TEST_P(ContactScenes, StartInsideTheGroundIsMendedWithoutALaunch) {
+  const Results results = fall(R"("parts": [{"type": "ground"},
+    {"type": "body", "id": "box", "mass": 1, "shape": {"box": [1, 1]}, "position": [0, 0.3]}])",
+                               0.5, {"box.y"});
+  EXPECT_LT(results.distance("box.y", [](double) { return 0.5; }), 1e-4);
+  ASSERT_EQ(results.warnings.size(), 1U);
+  EXPECT_EQ(results.warnings.front().part, "box");
+}
+
+}  // namespace
+}  // namespace hooke
