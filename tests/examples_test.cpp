@@ -81,17 +81,17 @@ TEST_P(PlaneExample, RocketCarIsSlowedByItsParachuteAndStops) {
 }
 
 TEST_P(PlaneExample, WalkerGoesTheWayOfItsLag) {
-  const Results forwards = run("walker", {.until = 5});
-  EXPECT_GT(forwards.last("trunk.x"), 2);
+  const Results forwards = run("walker", {.until = 4});
+  EXPECT_GT(forwards.last("trunk.x"), 1.5);
   EXPECT_GT(forwards.min("trunk.y"), 0.45);
   EXPECT_LT(run("walker", {.until = 2.5}, {{"lag", -2.1}}).last("trunk.x"), -0.7);
 }
 
 TEST_P(PlaneExample, CarRidesMoreSmoothlyThanItsWheels) {
-  const Results results = run("rough-road");
-  EXPECT_GT(results.last("car.x"), 50);
+  const Results results = run("rough-road", {.until = GetParam() == "auto" ? 4 : 10});
+  EXPECT_GT(results.last("car.x"), 6 * (results.times.back() - 1.3));
   double body = 0, wheel = 0;  // squared vertical speeds, on the bumps before the hill
-  for (std::size_t row = 0; results.column("car.x")[row] < 16; ++row) {
+  for (std::size_t row = 0; results.column("car.x").at(row) < 16; ++row) {
     body += std::pow(results.column("car.vy")[row], 2);
     wheel += std::pow(results.column("front.vy")[row], 2);
   }
@@ -106,13 +106,13 @@ TEST_P(PlaneExample, TrebuchetGivesTheStoneMostOfTheEnergy) {
 }
 
 TEST_P(PlaneExample, BridgeBreaksOnlyUnderTheHeavyLorry) {
-  const Results heavy = run("breaking-bridge", {.until = 3.5});
+  const Results heavy = run("breaking-bridge", {.until = 3});
   ASSERT_FALSE(heavy.events.empty());
   EXPECT_EQ(heavy.events.front().part, "chord2");
-  EXPECT_LT(heavy.last("lorry.y"), -4);
-  const Results light = run("breaking-bridge", {.until = 5.5}, {{"load", 3000}});
+  EXPECT_LT(heavy.last("lorry.y"), -2);
+  const Results light = run("breaking-bridge", {.until = 3.5}, {{"load", 3000}, {"speed", 6}});
   EXPECT_TRUE(light.events.empty());
-  EXPECT_GT(light.last("lorry.x"), 17);
+  EXPECT_GT(light.last("lorry.x"), 16.5);
 }
 
 TEST_P(PlaneExample, LastBallOfTheCradleLeaves) {

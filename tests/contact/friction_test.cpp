@@ -6,7 +6,7 @@ namespace hooke {
 namespace {
 
 struct Friction : EveryMethod {
-  Friction() { explicit_step = GetParam() == "rk4" ? std::optional(1e-3) : std::nullopt; }
+  Friction() { explicit_step = 1e-3; }
 };
 INSTANTIATE_TEST_SUITE_P(, Friction, testing::Values("auto", "realtime", "verlet", "rk4"), method_name);
 

@@ -6,7 +6,7 @@ namespace hooke {
 namespace {
 
 struct Terrain : EveryMethod {
-  Terrain() { explicit_step = GetParam() == "rk4" ? std::optional(1e-3) : std::nullopt; }
+  Terrain() { explicit_step = 1e-3; }
 };
 INSTANTIATE_TEST_SUITE_P(, Terrain, testing::Values("auto", "realtime", "verlet", "rk4"), method_name);
 

@@ -43,6 +43,19 @@ TEST_P(Joints, RodAndPinBreakAtTheirForce) {
   EXPECT_NEAR(pin.last("p.vx"), 4.5, within(1e-6, 0.02));
 }
 
+TEST_P(Joints, EveryJointBreaksUnderAGrowingPull) {
+  for (const std::string joint :
+       {R"("type": "string", "a": [0, 1])", R"("type": "weld", "a": [0, 0])", R"("type": "slider", "a": [0, 0])",
+        R"("type": "friction", "a": [0, 0], "axis": [0, 1], "sliding_force": 99)"}) {
+    const Results results = run(R"("parts": [{"type": "body", "id": "p", "mass": 1, "inertia": 1},
+      {"type": "force", "on": "p", "force": [0, "-10*t"]}, {"id": "joint", "b": "p", "break_force": 5, )" +
+                                    joint + "}]",
+                                1, {"p.vy"});
+    EXPECT_NEAR(once(results, "joint", "break"), 0.5, within(1e-7, 5e-3)) << joint;
+    EXPECT_NEAR(results.last("p.vy"), -3.75, within(1e-6, 0.03)) << joint;
+  }
+}
+
 TEST_P(Joints, ReleasedRodLetsGoAlongTheTangent) {
   const Results results =
       run(R"("parts": [{"type": "particle", "id": "p", "mass": 2, "position": [1, 0], "velocity": [0, 3]},
