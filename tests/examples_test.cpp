@@ -72,12 +72,27 @@ TEST_P(PlaneExample, StagesPartWithATumble) {
   EXPECT_NEAR(results.last("momentum.x"), 4000 * 1.25, 0.1);
 }
 
+TEST_P(PlaneExample, RoofSwaysFurtherThanTheGround) {
+  const Results results = run("earthquake", {.until = 7});
+  EXPECT_GT(results.max_abs("floor5.x"), 3 * results.max_abs("soil.x"));
+  EXPECT_FALSE(results.times_of("brace1", "yield").empty());
+}
+
 TEST_P(PlaneExample, RocketCarIsSlowedByItsParachuteAndStops) {
   const Results results = run("rocket-car");
   // Tsiolkovsky, with half of the wheels' mass again for their turning.
   EXPECT_NEAR(results.max("car.vx"), 2000 * std::log(352.5 / 337.5), 0.05);
   EXPECT_EQ(results.times_of("brake", "change").size(), 1U);
   EXPECT_NEAR(results.last("car.vx"), 0, 1e-6);
+}
+
+TEST_P(PlaneExample, BothStagesComeDownGently) {
+  const Results results = run("two-stage-rocket");
+  EXPECT_GT(results.max("upper.y"), 3 * results.max("booster.y"));
+  EXPECT_LT(results.at(8, "upper.x"), -5);
+  EXPECT_NEAR(results.at(30, "upper.vy"), -std::sqrt(2 * gravity / (1.225 * 1.5 * 0.2012)), 0.01);
+  EXPECT_LT(results.last("upper.y"), 0.5);
+  EXPECT_LT(results.last("booster.y"), 0.5);
 }
 
 TEST_P(PlaneExample, WalkerGoesTheWayOfItsLag) {

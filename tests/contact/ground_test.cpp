@@ -28,6 +28,24 @@ TEST_P(Ground, ReflectsInAnyDimension) {
   }
 }
 
+TEST_P(Ground, RestitutionIsTheRatioAchieved) {
+  for (const double restitution : {0.0, 0.1, 0.5, 0.9, 1.0})
+    for (const auto& [mass, speed] : {std::pair{1e-3, 30.0}, std::pair{1e3, 0.5}}) {
+      const Results results = run(fmt::format(R"("dimensions": 1, "parts": [{{"type": "ground", "normal": [1]}},
+        {{"type": "particle", "id": "ball", "mass": {}, "position": [0.1], "velocity": [-{}], "contact": {{"restitution": {}}}}}])",
+                                              mass, speed, restitution),
+                                  0.3, {"ball.vx"});
+      EXPECT_NEAR(results.last("ball.vx") / speed, restitution, within(2e-3, 0.01)) << mass << " kg";
+    }
+}
+
+TEST_P(Ground, GivenStiffnessSetsTheRestingDepth) {
+  const Results results = fall(R"("parts": [{"type": "ground", "contact": {"stiffness": 1000}},
+    {"type": "particle", "id": "ball", "mass": 2, "radius": 0.1, "position": [0, 0.1]}])",
+                               3, {"ball.y"});
+  EXPECT_NEAR(results.last("ball.y"), 0.1 - 2 * gravity / 1000, 1e-5);
+}
+
 TEST_P(Ground, LightFootUnderAHeavyLoadStaysAtTheSurface) {
   const Results results = fall(R"("parts": [{"type": "ground"}, {"type": "particle", "id": "foot", "mass": 0.001},
     {"type": "particle", "id": "load", "mass": 1000, "position": [0, 1]}, {"type": "rod", "a": "foot", "b": "load"}])",
@@ -73,6 +91,23 @@ TEST_P(Ground, WedgeSharesTheWeightBetweenItsFaces) {
                                3, {"ball.y", "ball.contact_force"});
   EXPECT_NEAR(results.last("ball.y"), 0.1 / std::cos(pi * 4 / 9), 1e-3);
   EXPECT_NEAR(results.last("ball.contact_force"), gravity / std::cos(pi * 4 / 9), 0.05);
+}
+
+TEST_P(Ground, EndOfAFallingRodFeelsItsEffectiveMass) {
+  // The struck end rebounds at e times its speed, whatever is joined to it.
+  const Results results = run(R"("parts": [{"type": "ground", "normal": [0, 1], "contact": {"restitution": 0.6}},
+    {"type": "particle", "id": "low", "mass": 1, "position": [0, 0.01], "velocity": [0, -1]},
+    {"type": "particle", "id": "high", "mass": 20, "position": [3, 4.01], "velocity": [0, -1]}, {"type": "rod", "a": "low", "b": "high"}])",
+                              0.015, {"low.vy"});
+  EXPECT_NEAR(results.last("low.vy"), 0.6, 0.01);
+}
+
+TEST_P(Ground, NodeCrushedByADriveIsNamed) {
+  EXPECT_THAT(solver_error(R"({"hooke": 1, "dimensions": 1, "parts": [{"type": "ground", "id": "floor", "normal": [1]},
+    {"type": "anchor", "id": "ram", "position": [1], "velocity": [-1]}, {"type": "particle", "id": "p", "mass": 1, "position": [0.1], "velocity": [-1]},
+    {"type": "rod", "id": "strut", "a": "ram", "b": "p"}]})",
+                           {.until = 1, .method = GetParam()}),
+              testing::ContainsRegex("'(floor|strut|p)'"));
 }
 
 }  // namespace

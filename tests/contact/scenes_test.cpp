@@ -51,6 +51,20 @@ TEST_P(ContactScenes, BeltBringsABoxUpToItsSpeed) {
   EXPECT_NEAR(results.last("energy.dissipated"), 0.5, 1e-3);
 }
 
+TEST_P(ContactScenes, ShakenTableThrowsABallOnceItOutrunsGravity) {
+  // The table's acceleration is 20·cos(20·t).
+  const Results results = fall(
+      R"j("parts": [{"type": "anchor", "id": "a", "position": [-1, 0], "displacement": [0, "0.05*(1 - cos(20*t))"]},
+    {"type": "anchor", "id": "b", "position": [1, 0], "displacement": [0, "0.05*(1 - cos(20*t))"]},
+    {"type": "spring", "a": "a", "b": "b", "stiffness": 1, "solid": true},
+    {"type": "particle", "id": "ball", "mass": 1, "radius": 0.1, "position": [0, 0.1], "solid": true, "contact": {"restitution": 0.3}}])j",
+      2, {"ball.y"});
+  const double cosine = -gravity / 20, flight = 0.2 - std::acos(cosine) / 20;
+  const double thrown =
+      0.1 + 0.05 * (1 - cosine) + std::sqrt(1 - cosine * cosine) * flight - gravity * flight * flight / 2;
+  EXPECT_NEAR(results.at(0.2, "ball.y"), thrown, 1e-3);
+}
+
 TEST_P(ContactScenes, HeavyBlockIsTurnedBackByALightOneAtAWall) {
   // Galperin's billiard: 31 collisions, each pair a turn of 2·atan(1/10) in the plane of the scaled velocities.
   const Results results = run(R"("dimensions": 1, "parts": [{"type": "ground", "normal": [1]},

@@ -53,6 +53,17 @@ TEST_P(Solids, BlowOffCentreSpinsABar) {
   EXPECT_NEAR(results.last("bar.angular_velocity"), 2.4, 0.02);
 }
 
+TEST_P(Solids, ShotHitsAThinLinkAndMovesItsEndsByTheLeverRule) {
+  // A quarter of the way along, the link's effective mass is 1/(0.75² + 0.25²) = 1.6.
+  const Results results = run(
+      R"("parts": [{"type": "particle", "id": "near", "mass": 1}, {"type": "particle", "id": "far", "mass": 1, "position": [40, 0]},
+    {"type": "rod", "a": "near", "b": "far", "solid": true},
+    {"type": "particle", "id": "shot", "mass": 0.016, "position": [10, -1], "velocity": [0, 101], "solid": true, "contact": {"restitution": 1}}])",
+      0.05, {"near.vy", "far.vy"});
+  EXPECT_NEAR(results.last("near.vy"), 2.4, 0.02);
+  EXPECT_NEAR(results.last("far.vy"), 0.8, 0.02);
+}
+
 TEST_P(Solids, StackOfEqualBoxesStands) {
   std::string parts = R"("parts": [{"type": "ground"})";
   for (int i = 0; i < 5; ++i)
@@ -63,6 +74,15 @@ TEST_P(Solids, StackOfEqualBoxesStands) {
   EXPECT_NEAR(results.last("box4.x"), 0, 1e-4);
   EXPECT_NEAR(results.last("box4.y"), 4.5, 5e-4);
   EXPECT_NEAR(results.last("box0.contact_force"), (5 + 4) * gravity, 0.05);
+}
+
+TEST_P(Solids, HeavyBoxLandsOnALightOne) {
+  const Results results = fall(R"("parts": [{"type": "ground", "contact": {"friction": 0.5}},
+    {"type": "body", "id": "light", "mass": 0.1, "shape": {"box": [1, 0.2]}, "position": [0, 0.1], "solid": true},
+    {"type": "body", "id": "heavy", "mass": 1000, "shape": {"box": [2, 1]}, "position": [0.2, 0.9], "solid": true, "contact": {"friction": 0.5}}])",
+                               1, {"heavy.y", "light.x"});
+  EXPECT_NEAR(results.last("heavy.y"), 0.7, 1e-4);
+  EXPECT_NEAR(results.last("light.x"), 0, 1e-3);
 }
 
 TEST_P(Solids, BoxIsDraggedByTheOneThatSlidesOverIt) {

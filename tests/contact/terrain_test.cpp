@@ -24,6 +24,20 @@ TEST_P(Terrain, SeamsInALevelLineAreNotFelt) {
   }
 }
 
+TEST_P(Terrain, StopsAShotFromEitherSide) {
+  for (const std::string shape : {R"("type": "particle")", R"("type": "particle", "radius": 0.004)",
+                                  R"("type": "body", "shape": {"box": [0.02, 0.01]})"})
+    for (const double side : {-1.0, 1.0}) {
+      const Results results = run(
+          fmt::format(
+              R"("parts": [{{"type": "ground", "points": [[0, -1], [0, 0.5], [0, 1]], "contact": {{"restitution": 0.5}}}},
+        {{{}, "id": "shot", "mass": 0.01, "position": [{}, 0], "velocity": [{}, 0]}}])",
+              shape, side, -900 * side),
+          0.05, {"shot.vx"});
+      EXPECT_NEAR(results.last("shot.vx"), 450 * side, 5) << shape;
+    }
+}
+
 TEST_P(Terrain, ShotCannotSlipThroughACornerOfABox) {
   const Results results = run(
       R"("parts": [{"type": "ground", "points": [[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]], "contact": {"restitution": 1}},

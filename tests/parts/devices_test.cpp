@@ -88,6 +88,16 @@ TEST_P(Devices, MotorFollowsAChangingSpeed) {
   EXPECT_LT(results.distance("motor.torque", [](double t) { return std::cos(2 * t); }), within(1e-6, 0.01));
 }
 
+TEST_P(Devices, MotorDrivesACrankAndSlider) {
+  const Results results = run(
+      R"("parts": [{"type": "body", "id": "crank", "mass": 1, "inertia": 0.1, "angular_velocity": 6, "lock": ["x", "y"]},
+    {"type": "particle", "id": "piston", "mass": 1, "position": [1.3, 0]}, {"type": "slider", "a": [0, 0], "b": "piston"},
+    {"type": "rod", "a": {"node": "crank", "at": [0.3, 0]}, "b": "piston"}, {"type": "motor", "b": "crank", "speed": 6}])",
+      2, {"piston.x"});
+  const auto exact = [](double t) { return 0.3 * std::cos(6 * t) + std::sqrt(1 - std::pow(0.3 * std::sin(6 * t), 2)); };
+  EXPECT_LT(results.distance("piston.x", exact), within(1e-7, 1e-3));
+}
+
 TEST_P(Devices, ParachuteNearsItsTerminalSpeedAndDriftsWithTheWind) {
   const double terminal = std::sqrt(2 * 3 * gravity / (1.1 * 1.5 * 2));
   const Results results = fall(R"("air": {"density": 1.1, "wind": [4, 0]}, "parts": [
@@ -116,6 +126,20 @@ TEST_P(Devices, BalloonPullsOnItsTetherAndRisesWhenCut) {
                                2, {"basket.vy", "tether.force"});
   EXPECT_NEAR(results.at(0.5, "tether.force"), 2.9 * gravity, 1e-6);
   EXPECT_NEAR(results.last("basket.vy"), 1.45 * gravity, 1e-6);
+}
+
+TEST_P(Devices, GasSwellsASquareWhicheverWayItsLoopRuns) {
+  for (const std::string loop :
+       {R"(["s_0_0", "s_1_0", "s_1_1", "s_0_1"])", R"(["s_0_0", "s_0_1", "s_1_1", "s_1_0"])"}) {
+    const Results results =
+        run(R"("parts": [{"type": "lattice", "id": "s", "counts": [2, 2], "spacing": 1, "node_mass": 1,
+      "link": {"type": "spring", "stiffness": 100, "damping": 10}}, {"type": "gas", "id": "gas", "pressure": 50, "loop": )" +
+                loop + "}]",
+            2, {"gas.area", "gas.pressure"});
+    const double side = (1 + std::sqrt(2)) / 2;  // 100·(side − 1) = 50/side² · side/2
+    EXPECT_NEAR(results.last("gas.area"), side * side, 1e-6);
+    EXPECT_NEAR(results.last("gas.pressure"), 50 / (side * side), 1e-4);
+  }
 }
 
 }  // namespace
