@@ -9,6 +9,8 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-Wall -Wextra -fno-math-errno)
+# GCC cannot tell that a vector of run-time size reads only the components that it has written.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 find_program(HOOKE_CCACHE ccache)
 if(HOOKE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)

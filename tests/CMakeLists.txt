@@ -11,7 +11,7 @@ set_target_properties(hooke_wasm_check PROPERTIES EXCLUDE_FROM_ALL ON)
 find_package(GTest REQUIRED CONFIG)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
-file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp machines/*.cpp)
 add_executable(hooke_tests ${test_sources})
 # Only the link waits for the program; add_dependencies would hold up the compiling too.
 set_target_properties(hooke_tests PROPERTIES

@@ -34,7 +34,7 @@ std::string did_you_mean(std::string_view word, const std::vector<std::string>& 
   constexpr std::size_t longest = 100;
   if (word.size() > longest) return {};
   const std::string* nearest = nullptr;
-  std::size_t least = std::max<std::size_t>(1, word.size() / 3) + 1;
+  std::size_t least = (word.size() == 1 ? 0 : std::max<std::size_t>(1, word.size() / 3)) + 1;
   for (const std::string& candidate : known) {
     if (candidate.size() > longest) continue;
     const std::size_t edits = distance(word, candidate);

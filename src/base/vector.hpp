@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <concepts>
 #include <span>
 
 #include "base/dual.hpp"
@@ -16,23 +17,29 @@ class Vector {
  public:
   // NOLINTBEGIN(cppcoreguidelines-pro-type-member-init): clearing unused components would cost more than the work
   explicit Vector(int size) : size_(size) {
-    for (int i = 0; i < size_; ++i) items_[i] = T(0.0);
+    fill([](int) { return T(0.0); });
   }
   template <class Other>
   Vector(const Other* first, int size) : size_(size) {
-    for (int i = 0; i < size_; ++i) items_[i] = first[i];
+    fill([&](int i) { return i < size ? T(first[i]) : T(0.0); });
   }
   explicit Vector(std::span<const double> values) : Vector(values.data(), static_cast<int>(values.size())) {}
   Vector(const T& x, const T& y) : size_(2) {
     items_[0] = x;
     items_[1] = y;
   }
-  Vector(const Vector& other) : Vector(other.items_.data(), other.size_) {}
+  Vector(const Vector& other) : size_(other.size_) {
+    fill([&](int i) { return other[i]; });
+  }
+  /// From each component's value.
+  template <std::invocable<int> Component>
+  Vector(int size, Component component) : size_(size) {
+    fill(component);
+  }
   // NOLINTEND(cppcoreguidelines-pro-type-member-init)
-  Vector& operator=(const Vector& other) {
-    if (this == &other) return *this;
+  Vector& operator=(const Vector& other) {  // NOLINT(bugprone-unhandled-self-assignment): harmless
     size_ = other.size_;
-    for (int i = 0; i < size_; ++i) items_[i] = other.items_[i];
+    fill([&](int i) { return other[i]; });
     return *this;
   }
   ~Vector() = default;
@@ -44,23 +51,17 @@ class Vector {
   [[nodiscard]] const T* end() const { return items_.data() + size_; }
 
   friend Vector operator+(const Vector& left, const Vector& right) {
-    Vector sum(left);
-    for (int i = 0; i < sum.size_; ++i) sum[i] += right[i];
-    return sum;
+    return {left.size_, [&](int i) { return left[i] + right[i]; }};
   }
   friend Vector operator-(const Vector& left, const Vector& right) {
-    Vector difference(left);
-    for (int i = 0; i < difference.size_; ++i) difference[i] -= right[i];
-    return difference;
+    return {left.size_, [&](int i) { return left[i] - right[i]; }};
   }
   friend Vector operator*(const T& factor, const Vector& vector) {
-    Vector product(vector);
-    for (int i = 0; i < product.size_; ++i) product[i] *= factor;
-    return product;
+    return {vector.size_, [&](int i) { return factor * vector[i]; }};
   }
   friend T dot(const Vector& left, const Vector& right) {
-    T sum(0.0);
-    for (int i = 0; i < left.size_; ++i) sum += left[i] * right[i];
+    T sum = left[0] * right[0] + left[1] * right[1];
+    for (int i = 2; i < left.size_; ++i) sum += left[i] * right[i];
     return sum;
   }
   friend T norm(const Vector& vector) {
@@ -83,6 +84,15 @@ class Vector {
   }
 
  private:
+  /// The plane is the common case, so its two components need no loop. In one dimension the second is zero.
+  template <class Component>
+  [[gnu::always_inline]] void fill(Component component) {
+    items_[0] = component(0);
+    items_[1] = component(1);
+    if (size_ > 2) [[unlikely]]
+      for (int i = 2; i < size_; ++i) items_[i] = component(i);
+  }
+
   int size_;
   std::array<T, most_dimensions> items_;
 };

@@ -46,6 +46,8 @@ class BroadPhase {
 
   /// Sorted, and covering every pair that comes within `margin` while the centres go from `from` to `to`.
   const std::vector<Touch>& pairs(const std::vector<double>& from, const std::vector<double>& to, double margin);
+  /// As last listed.
+  [[nodiscard]] const std::vector<Touch>& pairs() const { return pairs_; }
 
  private:
   [[nodiscard]] Box swept(int ball, const std::vector<double>& from, const std::vector<double>& to,

@@ -1,11 +1,16 @@
 #include "contact/compliant.hpp"
 
+#include <utility>
+
 #include "numeric/root.hpp"
 
 namespace hooke {
 namespace {
 
 using Phase = CompliantTouch::Phase;
+
+/// A touch that has stuck again at its limit holds this share more, or rounding would let it go at once.
+constexpr double sticking_margin = 1e-3;
 
 void set_grip(CompliantTouch& touch, const Pressed<double>& now, bool is_sliding, const Vector<double>& grip) {
   touch.is_sliding = is_sliding;
@@ -15,10 +20,22 @@ void set_grip(CompliantTouch& touch, const Pressed<double>& now, bool is_sliding
 
 /// Sticks with a slack spring; the next review lets it slide if it must.
 void release_grip(CompliantTouch& touch, const Pressed<double>& now) {
+  touch.has_broken_away = false;
+  touch.stretch = touch.stuck_under = 0;
   set_grip(touch, now, false, Vector<double>(now.sliding().size()));
 }
 
 bool review_phase(CompliantTouch& touch, const ContactLaw& law, const Pressed<double>& now, Review& review) {
+  if (law.landing_damping > 0) {
+    // The landing is over when the spring alone could no longer throw it off.
+    const bool is_resting = touch.phase == Phase::resting;
+    if (!review.crossed_sharply(
+            is_resting ? 1 - now.closing / law.slow_speed
+                       : std::max(2 * now.closing / law.slow_speed, now.spring() / (1.5 * law.weight)) - 1))
+      return false;
+    touch.phase = is_resting ? Phase::approaching : Phase::resting;
+    return true;
+  }
   if (law.material.restitution < ContactLaw::least_restitution) return false;
   // A touch that is driven harder after it began, as in Newton's cradle, is an impact at that higher speed.
   const double fastest = touch.phase == Phase::resting ? law.slow_speed : 2 * touch.impact_speed;
@@ -46,13 +63,24 @@ bool review_friction(CompliantTouch& touch, const ContactLaw& law, const Pressed
   if (!now.has_friction()) return false;
   const double pressing = std::max(0.0, now.normal_force());
   if (touch.is_sliding) {
-    if (!review.crossed_sharply(dot(now.sliding(), now.grip()) + now.sticking_speed())) return false;
-    set_grip(touch, now, false, (law.material.friction * pressing / law.stiffness) * now.sliding_direction());
+    const double breakaway_speed = law.material.static_friction * law.weight / (law.damping + law.landing_damping) *
+                                   (law.load_damping > 0 ? 1 : 0.02);
+    if (!touch.has_broken_away && law.material.static_friction > law.material.friction &&
+        review.crossed_sharply(breakaway_speed - dot(now.sliding(), now.grip()))) {
+      touch.has_broken_away = true;
+      return true;
+    }
+    if (!review.crossed_sharply(dot(now.sliding(), now.grip()) + law.least_force / law.damping)) return false;
+    // A falling load would have it slide and stick at every instant, so then the spring gives up a little.
+    const double kept = pressing < (1 - sticking_margin / 2) * std::exchange(touch.stuck_under, pressing) ? 0.8 : 1;
+    touch.has_broken_away = false;
+    set_grip(touch, now, false, (kept * std::min(touch.stretch, now.greatest_stretch())) * now.grip());
     return true;
   }
   const Vector<double> resistance = now.resistance();
-  if (!review.crossed_sharply(law.material.static_friction * pressing + 4 * law.least_force - norm(resistance)))
-    return false;
+  const double limit = law.material.static_friction * pressing * (touch.stuck_under > 0 ? 1 + sticking_margin : 1);
+  if (!review.crossed_sharply(limit + 4 * law.least_force - norm(resistance))) return false;
+  touch.stretch = std::max(0.0, dot(now.deflection(), direction_of(resistance)));
   set_grip(touch, now, true, direction_of(resistance));
   return true;
 }
@@ -86,9 +114,15 @@ void review_touch(const Features& features, CompliantTouch& touch, const Contact
 
 void rebase_touch(const Features& features, CompliantTouch& touch, const ContactLaw& law, const Pass<double>& pass) {
   const Pressed<double> now(features, touch, law, pass);
-  if (now.has_friction())
-    set_grip(touch, now, touch.is_sliding,
-             now.frame.tangential(now.frame.in_world(touch.is_sliding ? now.sliding_direction() : now.deflection())));
+  if (now.has_friction()) {
+    const double firmness = std::max(touch.firmness, 1 + now.square_share());
+    const double slid = touch.is_sliding ? dot(now.frame.slip_since(touch.pose), now.grip()) : 0;
+    touch.stretch = std::clamp(touch.stretch + slid, 0.0, now.greatest_stretch()) * touch.firmness / firmness;
+    const Vector<double> grip =
+        touch.is_sliding ? now.sliding_direction() : (touch.firmness / firmness) * now.deflection();
+    set_grip(touch, now, touch.is_sliding, now.frame.tangential(now.frame.in_world(grip)));
+    touch.firmness = firmness;
+  }
   if (!touch.is_pressing) touch.sunk = std::clamp(-now.frame.gap, 0.0, touch.sunk);
 }
 

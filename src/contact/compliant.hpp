@@ -6,7 +6,8 @@
 // In an impact the normal force is S·(1 + α·δ′), after Hunt and Crossley: the restitution then depends only on α times
 // the impact's speed, whatever mass is behind it. At rest, and without restitution, it is S + c·δ′. It never pulls.
 //
-// Friction is a spring and damper in series with a Coulomb slider that either sticks or slides.
+// Friction is a spring and damper in series with a Coulomb slider that either sticks or slides. The spring stretches
+// only as far as the surfaces have really slid, so it can never give back more than it took.
 
 #include "contact/frame.hpp"
 #include "model/review.hpp"
@@ -18,6 +19,9 @@ struct ContactLaw {
   double stiffness = 0;
   double stiffening_depth = INFINITY;  ///< δ₀
   double damping = 0;                  ///< c at no depth
+  double load_damping = 0;             ///< s/m: c grows by this times S, for loads that the mass did not foretell
+  double landing_damping = 0;          ///< if not zero, c in an impact: a soft surface that does not bounce
+  double weight = 0;                   ///< the load expected at rest
   double impact_factor = 0;            ///< α times the impact's speed
   double slow_speed = 0;               ///< slower than this is no impact
   double least_force = 0;              ///< smaller than this may be rounding
@@ -43,11 +47,16 @@ class Pressed {
   [[nodiscard]] double energy() const {
     return value_of(depth) > 0 ? 0.5 * law_.stiffness * depth * depth * (1 + square_share() / 2) : 0;
   }
+  [[nodiscard]] T damping() const {
+    using std::sqrt;
+    if (law_.landing_damping > 0 && touch_.phase != CompliantTouch::Phase::resting) return T(law_.landing_damping);
+    return law_.damping * sqrt(1.0 + 3.0 * square_share()) +
+           (value_of(depth) > 0 ? law_.load_damping * spring() : T(0.0));
+  }
   /// As if it could pull.
   [[nodiscard]] T unclamped() const {
-    using std::sqrt;
-    if (touch_.phase == CompliantTouch::Phase::resting)
-      return spring() + law_.damping * sqrt(1.0 + 3.0 * square_share()) * closing;
+    if (touch_.phase == CompliantTouch::Phase::resting || law_.landing_damping > 0)
+      return spring() + damping() * closing;
     return spring() * (1.0 + law_.impact_factor / touch_.impact_speed * closing);
   }
   [[nodiscard]] T normal_force() const { return touch_.is_pressing ? unclamped() : T(0.0); }
@@ -56,20 +65,25 @@ class Pressed {
   [[nodiscard]] Vector<T> grip() const { return Vector<T>(std::span<const double>(touch_.grip)); }
   [[nodiscard]] Vector<T> deflection() const { return grip() + frame.slip_since(touch_.pose); }
 
-  /// The speed against the direction of sliding at which it sticks again.
-  [[nodiscard]] double sticking_speed() const {
-    return (0.02 * law_.material.friction * std::abs(value_of(normal_force())) + law_.least_force) / law_.damping;
+  [[nodiscard]] double sliding_coefficient() const {
+    return touch_.has_broken_away ? law_.material.friction : law_.material.static_friction;
+  }
+  /// Of the friction spring, before the slider gives.
+  [[nodiscard]] double greatest_stretch() const {
+    return sliding_coefficient() * std::max(0.0, value_of(normal_force())) / (law_.stiffness * touch_.firmness);
   }
   /// Along the motion. It leans on the remembered direction, so that it stays smooth through a stop.
   [[nodiscard]] Vector<T> sliding_direction() const {
     if (touch_.grip.size() == 1) return grip();
-    const Vector<T> direction = direction_of(sliding() + T(2 * sticking_speed()) * grip());
+    const double lean = (0.05 * law_.material.friction * std::abs(value_of(normal_force())) + 2 * law_.least_force) /
+                        value_of(damping());
+    const Vector<T> direction = direction_of(sliding() + T(lean) * grip());
     return value_of(dot(direction, grip())) < 0 ? T(-1.0) * direction : direction;
   }
   /// The opposite of the friction on the ball.
   [[nodiscard]] Vector<T> resistance() const {
-    if (touch_.is_sliding) return (law_.material.friction * normal_force()) * sliding_direction();
-    return T(law_.stiffness) * deflection() + T(law_.damping) * sliding();
+    if (touch_.is_sliding) return (sliding_coefficient() * normal_force()) * sliding_direction();
+    return T(law_.stiffness * touch_.firmness) * deflection() + damping() * sliding();
   }
 
   void apply() const {
@@ -78,12 +92,13 @@ class Pressed {
     frame.push(has_friction() ? pushing - frame.in_world(resistance()) : pushing);
   }
 
+  /// (δ/δ₀)²
+  [[nodiscard]] T square_share() const { return depth * depth * (1 / (law_.stiffening_depth * law_.stiffening_depth)); }
+
   Frame<T> frame;
   T depth, closing;
 
  private:
-  [[nodiscard]] T square_share() const { return depth * depth * (1 / (law_.stiffening_depth * law_.stiffening_depth)); }
-
   const CompliantTouch& touch_;
   const ContactLaw& law_;
 };

@@ -25,7 +25,10 @@ void Contacts::tally(const Pass<double>& pass, Power& power) const {
 }
 
 void Contacts::rebase(const Pass<double>& pass) {
-  for (CompliantTouch& touch : state_.compliant) rebase_touch(features_, touch, law_of(touch), pass);
+  for (CompliantTouch& touch : state_.compliant) {
+    rebase_touch(features_, touch, law_of(touch), pass);
+    refuse_crushing(touch, -Frame<double>(features_, touch, pass).gap - touch.sunk);
+  }
 }
 
 void Contacts::tighten(const Pass<double>& pass, double* allowed) const {
@@ -37,7 +40,7 @@ void Contacts::tighten(const Pass<double>& pass, double* allowed) const {
       const int first = features_.model.first_of(node);
       const double force = std::abs(now.normal_force()) + pass.mass[first] * acceleration_ + 1e3 * law.least_force;
       for (int axis = 0; axis < pass.dimensions; ++axis)
-        allowed[first + axis] = std::min(allowed[first + axis], 0.01 * force / law.damping);
+        allowed[first + axis] = std::min(allowed[first + axis], 0.01 * force / now.damping());
     });
   }
 }

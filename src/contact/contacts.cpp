@@ -85,14 +85,19 @@ ContactLaw Contacts::law_of(const Touch& touch) const {
   law.stiffness = is_chosen ? mass * acceleration_ / depth : law.material.stiffness;
   if (is_chosen) law.stiffening_depth = depth;
   // A damping ratio ζ leaves a restitution of about 1/(4ζ²).
-  const double ratio = law.material.restitution < ContactLaw::least_restitution ? (is_chosen ? 12 : 7) : 2;
-  law.damping = 2 * ratio * std::sqrt(law.stiffness * mass);
+  const bool bounces = law.material.restitution >= ContactLaw::least_restitution;
+  const double critical = 2 * std::sqrt(law.stiffness * mass);
+  law.weight = mass * acceleration_;
+  law.damping = critical * (bounces ? 2 : is_chosen ? 12 : 1);
+  law.landing_damping = bounces || is_chosen ? 0 : 7 * critical;
+  if (law.landing_damping > 0) law.slow_speed = 2 * law.weight / critical;
+  law.load_damping = is_chosen ? 2 / law.slow_speed : 0;
   law.impact_factor = impact_factors_.at(law.material.restitution);
   const Attachment& site = features_.balls[touch.ball].site;
   double reach = features_.model.size;
   for (int axis = 0; axis < features_.model.dimensions && site.node >= 0; ++axis)
     reach += std::abs(state_.values[site.first + axis]);
-  law.least_force = std::scalbn(1e-14, std::ilogb(reach)) * law.stiffness;
+  law.least_force = std::scalbn(1e-14, std::ilogb(reach)) * law.stiffness + 1e-8 * law.weight;
   return law;
 }
 
@@ -107,6 +112,18 @@ bool Contacts::is_rigid(const Touch& touch) const {
       if (const int node = shape->nodes[end]; node >= 0 && features_.model.nodes[node].has_mass())
         mobility += 0.5 / features_.model.mass[features_.model.first_of(node)];
   return std::sqrt(stiffness * mobility) > policy_.fastest_resolved;
+}
+
+void Contacts::refuse_crushing(const Touch& touch, double depth) const {
+  const Model& model = features_.model;
+  if (depth < 0.02 * model.size || features_.material(touch).stiffness > 0) return;
+  const Shape *own = &features_.shapes[features_.balls[touch.ball].shape], *other = features_.other_shape(touch);
+  if (own->kind == Shape::Kind::terrain) std::swap(own, other);
+  throw SolverError(
+      state_.time, model.directory.name(own->owner),
+      "it is being crushed into '" +
+          model.directory.name(other != nullptr ? other->owner : model.surfaces.half_spaces[touch.other].owner) +
+          "' by joints or anchors that cannot give way. Give it room, or drive it through a spring.");
 }
 
 NarrowPhase Contacts::look(const double* from, const double* to) {

@@ -67,6 +67,9 @@ class Contacts final : public Batch {
   /// Adds the rigid touches that the way between two poses has run into, and tells whether there were any.
   bool add_missed(const double* from, const double* to);
 
+  /// The most that a body with corners, and near something, turns between two poses.
+  double greatest_turn(const double* from, const double* to);
+
   struct Overlap {
     Touch touch;
     double depth;
@@ -84,6 +87,8 @@ class Contacts final : public Batch {
   [[nodiscard]] bool is_rigid(const Touch& touch) const;
   NarrowPhase look(const double* from, const double* to);
   [[nodiscard]] bool is_known(const NarrowPhase& narrow, const Touch& pair) const;
+  /// Throws if something has forced the touch this much deeper than contact allows.
+  void refuse_crushing(const Touch& touch, double depth) const;
   void begin(Touch pair, const NarrowPhase& narrow, const Pass<double>& pass);
 
   Features features_;

@@ -55,6 +55,14 @@ double NarrowPhase::gap_at(const std::vector<double>& centres, const Touch& touc
 
 double NarrowPhase::starting_gap(const Touch& touch) const { return gap_at(from_, touch); }
 
+bool NarrowPhase::is_fleeting(const Touch& touch) const {
+  if (touch.kind != Touch::Kind::ball) return false;
+  const Vector<double> move =
+      centre(to_, touch.ball) - centre(from_, touch.ball) - centre(to_, touch.other) + centre(from_, touch.other);
+  return norm(move) >
+         starting_gap(touch) + 0.5 * (features_.balls[touch.ball].radius + features_.balls[touch.other].radius);
+}
+
 double NarrowPhase::beyond_wedges(const Touch& pair) const {
   double beyond = -INFINITY;
   for (const auto& [corner, other] : {std::pair{pair.ball, pair.other}, std::pair{pair.other, pair.ball}})
@@ -84,15 +92,24 @@ std::int8_t NarrowPhase::side_of(const Touch& pair, const Foot& start) const {
   if (features_.shapes[edge.shape].kind == Shape::Kind::node) return -1;
   // Sunk into a neighbouring edge, it is on the side that that edge knows.
   for (const auto& [touch, depth] : known_of(pair.ball)) {
-    if (touch.kind != Touch::Kind::edge || depth < -skin_ || std::abs(start.height) > 2 * std::max(0.0, depth) + skin_)
-      continue;
+    if (touch.kind != Touch::Kind::edge || depth < -skin_) continue;
     const Edge& neighbour = features_.edges[touch.other];
     if (neighbour.a == edge.b || neighbour.b == edge.a) return touch.side;
+    if (std::abs(start.height) > 2 * std::max(0.0, depth) + skin_) continue;
     const Foot other = foot(from_, touch);
     const double alignment = touch.side * (other.left[0] * start.left[0] + other.left[1] * start.left[1]);
     if (std::abs(alignment) > 0.7) return alignment > 0 ? 1 : -1;
   }
-  if (std::abs(start.height) > 4 * noise(pair.ball)) return start.height > 0 ? 1 : -1;
+  // Beyond a corner, the side is that of the two edges together: in a hollow it is above both, on a ridge above either.
+  const int end = start.along < 0 ? 0 : 1, corner = end == 0 ? edge.a : edge.b;
+  if (edge.bends[end] != 0 && (start.along < 0 || start.along > start.length)) {
+    const Vector<double> next = centre(from_, features_.balls[corner].neighbours[end]) - centre(from_, corner);
+    const double height =
+        (end == 0 ? -1 : 1) * cross(direction_of(next), centre(from_, pair.ball) - centre(from_, corner));
+    const double together = edge.bends[end] > 0 ? std::min(height, start.height) : std::max(height, start.height);
+    if (std::abs(together) > noise(pair.ball) / 4) return together > 0 ? 1 : -1;
+  }
+  if (std::abs(start.height) > noise(pair.ball) / 4) return start.height > 0 ? 1 : -1;
   double lean = 0;
   for (const int neighbour : features_.balls[pair.ball].neighbours)
     if (neighbour >= 0) lean += dot(Vector<double>(start.left), centre(from_, neighbour) - centre(from_, pair.ball));
@@ -102,7 +119,7 @@ std::int8_t NarrowPhase::side_of(const Touch& pair, const Foot& start) const {
 }
 
 NarrowPhase::Approach NarrowPhase::approach_edge(Touch& pair) const {
-  // A corner whose own edge dives this steeply behind the face is beside the face, not on it.
+  // At the end of a face, a corner whose own edge dives this steeply behind it is beside the face, not on it.
   constexpr double steepest = 0.3;
   const Ball& ball = features_.balls[pair.ball];
   const Foot start = foot(from_, pair), end = foot(to_, pair);
@@ -127,9 +144,10 @@ NarrowPhase::Approach NarrowPhase::approach_edge(Touch& pair) const {
                                               std::lerp(start.length, end.length, share), is_following));
   }
   for (const int neighbour : ball.neighbours) {
-    if (neighbour < 0 || outside > 0) continue;
+    if (neighbour < 0 || outside > 0 || std::abs(start.along / start.length - 0.5) < 0.48) continue;
     const Vector<double> arm = centre(from_, neighbour) - centre(from_, pair.ball);
-    const double dive = -pair.side * dot(Vector<double>(start.left), arm) - steepest * norm(arm);
+    const double rise = pair.side * dot(Vector<double>(start.left), arm);
+    const double dive = std::min(-rise - steepest * norm(arm), -rise - pair.side * start.height);
     if (dive > 0) outside = dive;
   }
   return {gap, outside};

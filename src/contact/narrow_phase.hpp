@@ -34,6 +34,8 @@ class NarrowPhase {
   [[nodiscard]] double belonging(const Touch& touch) const;
   /// At the start of the sweep.
   [[nodiscard]] double starting_gap(const Touch& touch) const;
+  /// Whether two balls move so far in the sweep that they might pass through each other.
+  [[nodiscard]] bool is_fleeting(const Touch& touch) const;
   /// The known touches of a ball.
   [[nodiscard]] std::span<const Known> known_of(int ball) const;
 

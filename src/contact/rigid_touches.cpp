@@ -38,6 +38,7 @@ void Contacts::add_rows(const Pass<double>& pass, Rows& rows) const {
       if (index == 0) {
         row.kind = Row::Kind::limit;
         row.gap = frame.gap + touch.sunk;
+        row.is_fleeting = touch.is_fleeting;
         row.restitution = material.restitution;
         row.compliance = material.stiffness > 0 ? 1 / material.stiffness : 0;
       } else if (material.static_friction > 0) {
@@ -85,11 +86,15 @@ void Contacts::gather(const double* from, const double* to, double margin) {
   std::vector<Touch> touches;
   const auto keep = [&](Touch touch, double recovered) {
     touch.sunk = features_.material(touch).stiffness > 0 ? 0 : std::max(0.0, -narrow.starting_gap(touch) - recovered);
+    touch.first_sunk = recovered > 0 ? touch.first_sunk : touch.sunk;
+    touch.is_fleeting = narrow.is_fleeting(touch);
+    refuse_crushing(touch, touch.sunk - touch.first_sunk);
     touches.push_back(touch);
   };
   const NarrowPhase ahead(features_, to_, to_, {}, up_);
   for (const Touch& touch : state_.rigid) {
-    const bool is_near = std::min(narrow.starting_gap(touch), ahead.starting_gap(touch)) < 2 * margin;
+    const bool is_near =
+        std::min(narrow.starting_gap(touch), ahead.starting_gap(touch)) < 2 * margin || narrow.is_fleeting(touch);
     const bool applies =
         std::max(standing.belonging(touch), narrow.belonging(touch)) >= (touch.kind == Touch::Kind::ball ? -margin : 0);
     if (is_near && applies && !features_.is_gone(touch, state_.modes.data()))
@@ -107,13 +112,27 @@ void Contacts::gather(const double* from, const double* to, double margin) {
   set_rigid(std::move(touches));
 }
 
+double Contacts::greatest_turn(const double* from, const double* to) {
+  double greatest = 0;
+  for (const Touch& pair : broad_.pairs()) {
+    const int other = pair.kind == Touch::Kind::edge   ? features_.edges[pair.other].a
+                      : pair.kind == Touch::Kind::ball ? pair.other
+                                                       : pair.ball;
+    for (const int ball : {pair.ball, other})
+      if (const Attachment& site = features_.balls[ball].site; site.angle >= 0 && !site.at.empty())
+        greatest = std::max(greatest, std::abs(to[site.angle] - from[site.angle]));
+  }
+  return greatest;
+}
+
 bool Contacts::add_missed(const double* from, const double* to) {
   const NarrowPhase narrow = look(from, to);
   std::vector<Touch> touches = state_.rigid;
   for (Touch pair : broad_.pairs(from_, to_, 0)) {
     if (is_known(narrow, pair) || !is_rigid(pair)) continue;
     const NarrowPhase::Approach approach = narrow.approach(pair);
-    pair.sunk = std::max(0.0, -narrow.starting_gap(pair));
+    pair.sunk = pair.first_sunk = std::max(0.0, -narrow.starting_gap(pair));
+    pair.is_fleeting = narrow.is_fleeting(pair);
     if (approach.outside <= 0 && approach.gap + pair.sunk < -narrow.noise(pair.ball)) touches.push_back(pair);
   }
   if (touches.size() == state_.rigid.size()) return false;

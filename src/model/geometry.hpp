@@ -77,6 +77,14 @@ struct Pair {
     b.push(pass, direction, -amount);
   }
 
+  /// Along p. Coincident ends are about to lie along their velocity.
+  [[nodiscard]] Vector<T> direction() const {
+    if (value_of(dot(offset, offset)) > 0) return direction_of(offset);
+    Vector<T> along = direction_of(velocity);
+    for (int axis = 0; axis < along.size(); ++axis) along[axis] = T(value_of(along[axis]));
+    return along;
+  }
+
   /// How fast p turns, in two dimensions.
   [[nodiscard]] T turning_rate() const {
     const T square = dot(offset, offset);
@@ -129,7 +137,7 @@ struct Path {
   struct Leg {
     Leg(const Pass<T>& pass, const Path& path, std::size_t end)
         : ends(pass, path.points[end - 1], path.points[end]),
-          direction(path.axis.empty() ? direction_of(ends.offset) : Vector<T>(std::span<const double>(path.axis))),
+          direction(path.axis.empty() ? ends.direction() : Vector<T>(std::span<const double>(path.axis))),
           length{dot(direction, ends.offset), dot(direction, ends.velocity)} {}
 
     Pair<T> ends;

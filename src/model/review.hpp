@@ -31,7 +31,7 @@ class Review {
          std::vector<Happening>& happenings)
       : pass(at), row_force(forces_of_rows), modes_(modes), internal_(internal), happenings_(&happenings) {}
 
-  [[nodiscard]] bool is_settling() const { return modes_ != nullptr; }
+  [[nodiscard]] bool is_settling() const { return happenings_ != nullptr; }
 
   /// True when the caller must now change its mode.
   bool crossed(double margin, bool is_sharp = false) {
@@ -42,8 +42,8 @@ class Review {
   }
   /// The same, for a jump that even a method that steps over corners should locate.
   bool crossed_sharply(double margin) { return crossed(margin, true); }
-  /// The same as `crossed`, for what cannot be undone. That is left until the starting state is settled.
-  bool failed(double margin) { return crossed(margin) && !is_starting; }
+  /// The same, for what cannot be undone. That is left until the starting state is settled.
+  bool failed(double margin) { return crossed(margin, true) && !is_starting; }
   /// Reviews a formula's own corners.
   void follow(const Formula& formula, const double* inputs, bool sharp);
 

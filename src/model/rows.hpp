@@ -19,9 +19,10 @@ struct Row {
   };
 
   Kind kind = Kind::off;
-  bool is_angle = false;    ///< the gap is in radians
-  bool is_motor = false;    ///< its work is supplied, not dissipated
-  bool has_events = false;  ///< taut and slack, or stick and slip
+  bool is_angle = false;     ///< the gap is in radians
+  bool is_motor = false;     ///< its work is supplied, not dissipated
+  bool has_events = false;   ///< taut and slack, or stick and slip
+  bool is_fleeting = false;  ///< a step could carry it right through, to where the gap is open again
   double gap = 0, rate = 0;
   double sliding = INFINITY, holding = INFINITY;
   int normal = -1;  ///< a row whose force multiplies `sliding` and `holding`

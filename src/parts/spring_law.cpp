@@ -59,7 +59,7 @@ struct Spring::Loaded {
     if (pass.engaged) return 0;
     if (!live) return mode(yielding);
     const double load = value_of(stiffness) * (value_of(extension) - mode(plastic));
-    return std::abs(load) > spring.yield_force && load * spring.side >= 0 ? std::copysign(1.0, load) : 0;
+    return std::abs(load) > spring.yield_force * (1 - 1e-11) && load * spring.side >= 0 ? std::copysign(1.0, load) : 0;
   }
   /// How fast the slider moves the way that it flows. A muscle of fixed rigidity yields later as it lengthens.
   [[nodiscard]] double sliding_rate(double way, double rest_rate) const {

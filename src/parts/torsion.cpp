@@ -21,13 +21,41 @@ struct FrameAngle {
     twist(pass, a, torque);
     twist(pass, b, -torque);
   }
+  template <class T>
+  [[nodiscard]] T presence(const Pass<T>& /*pass*/) const {
+    return T(1.0);
+  }
+  template <class T>
+  void give_way(const Pass<T>& /*pass*/, const T& /*energy*/) const {}
   void review(Review& /*review*/) const {}
 };
 
 /// The turn from (at − a) to (b − at), unwrapped about a remembered value that follows it.
+///
+/// A leg of no length has no direction, and a couple across it would be infinite. So the bend fades out as a leg falls
+/// below a small length, and the energy that it gives up pulls along that leg.
 struct KneeAngle {
   Attachment a, at, b;
   int near = 0;
+  double short_leg = 0;
+
+  /// 3s² − 2s³ of the leg's share of `short_leg`, and its slope by the length.
+  template <class T>
+  [[nodiscard]] std::pair<T, T> fade(const Pair<T>& leg) const {
+    const T share = norm(leg.offset) / short_leg;
+    if (value_of(share) >= 1) return {T(1.0), T(0.0)};
+    return {share * share * (3.0 - 2.0 * share), 6 / short_leg * share * (1.0 - share)};
+  }
+  template <class T>
+  [[nodiscard]] T presence(const Pass<T>& pass) const {
+    return fade(Pair<T>(pass, a, at)).first * fade(Pair<T>(pass, at, b)).first;
+  }
+  template <class T>
+  void give_way(const Pass<T>& pass, const T& energy) const {
+    const Pair<T> thigh(pass, a, at), shin(pass, at, b);
+    thigh.pull(pass, direction_of(thigh.offset), energy * fade(thigh).second * fade(shin).first);
+    shin.pull(pass, direction_of(shin.offset), energy * fade(shin).second * fade(thigh).first);
+  }
 
   template <class T>
   [[nodiscard]] Measure<T> measure(const Pass<T>& pass) const {
@@ -59,20 +87,27 @@ struct Torsion {
   template <class T>
   [[nodiscard]] T torque(const Pass<T>& pass) const {
     const Measure<T> now = angle.measure(pass);
-    return gate.share(pass) * linear_tension(stiffness, damping, now.value - rest_angle(pass), now.rate);
+    return gate.share(pass) * angle.presence(pass) *
+           linear_tension(stiffness, damping, now.value - rest_angle(pass), now.rate);
   }
   template <class T>
   void apply(const Pass<T>& pass) const {
     angle.resist(pass, torque(pass));
+    if (value_of(angle.presence(pass)) < 1) angle.give_way(pass, gate.share(pass) * full_energy(pass));
+  }
+  template <class T>
+  [[nodiscard]] T full_energy(const Pass<T>& pass) const {
+    const T wound = angle.measure(pass).value - rest_angle(pass);
+    return 0.5 * elastic_force(stiffness, wound) * wound;
   }
   [[nodiscard]] Stored stored(const Pass<double>& pass) const {
-    const double wound = angle.measure(pass).value - rest_angle(pass);
-    return {0.5 * stiffness * wound * wound, gate.share(pass)};
+    return {angle.presence(pass) * full_energy(pass), gate.share(pass)};
   }
   void tally(const Pass<double>& pass, Power& power) const {
     const Measure<double> now = angle.measure(pass);
-    power.dissipated += gate.share(pass) * damping * now.rate * now.rate;
-    power.supplied -= gate.share(pass) * stiffness * (now.value - rest_angle(pass)) * rest_angle.rate(pass);
+    const double share = gate.share(pass) * angle.presence(pass);
+    power.dissipated += share * damping * now.rate * now.rate;
+    power.supplied -= share * stiffness * (now.value - rest_angle(pass)) * rest_angle.rate(pass);
     gate.tally(pass, stored(pass).energy, power);
   }
   void review(Review& review) const { angle.review(review); }
@@ -102,8 +137,9 @@ void build_torsion_spring(PartBuilder& part) {
 void build_bend(PartBuilder& part) {
   KneeAngle angle{part.attachment("a"), part.attachment("at"), part.attachment("b")};
   const Pass<double> drawn = part.shop().drawn();
-  if (norm(Pair(drawn, angle.a, angle.at).offset) == 0 || norm(Pair(drawn, angle.at, angle.b).offset) == 0)
-    part.fail("at", "it coincides with an end, so there is no angle. Move the three apart.");
+  angle.short_leg =
+      0.02 * std::min(norm(Pair(drawn, angle.a, angle.at).offset), norm(Pair(drawn, angle.at, angle.b).offset));
+  if (angle.short_leg == 0) part.fail("at", "it coincides with an end, so there is no angle. Move the three apart.");
   ++part.model().link_count;
   angle.near = part.add_modes({angle.measure(drawn).value});
   add_torsion(part, angle);
@@ -142,7 +178,8 @@ PartType torsion_spring_type() {
 
 PartType bend_type() {
   return torsion_type("bend", "A rotary spring and damper at the knee of three points.",
-                      "Its angle is the turn from (at − a) to (b − at), zero when they are in line.",
+                      "Its angle is the turn from (at − a) to (b − at), zero when they are in line. It fades out "
+                      "if a leg shrinks below 2% of the shorter one as drawn.",
                       end_fields() + Fields{field("at", Kind::attachment, "", "The knee.").required()}, build_bend);
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "solve/diagnosis.hpp"
+#include "solve/projection.hpp"
 #include "solve/stability.hpp"
 
 namespace hooke {
@@ -19,6 +20,7 @@ constexpr int least_patience = 6;
 bool Scheme::find_rates(double time, std::vector<double>& values, std::vector<double>& rates, const double* given) {
   dynamics_.derivative(time, values.data(), rates.data(), Dynamics::Rule::frozen, given);
   if (all_finite(rates)) return true;
+  if (!all_finite(values)) return false;
   undefined = values;
   undefined_time = time;
   return false;
@@ -43,6 +45,13 @@ void AdaptiveStepper::use(bool is_implicit) {
 }
 
 void AdaptiveStepper::restart(bool /*is_retuned*/) { scheme_->restart(); }
+
+void AdaptiveStepper::cut() {
+  // A long step's interpolant says little of its very beginning. If events keep coming there, the steps shrink to see
+  // it.
+  next_step_ = std::min(next_step_, std::max(100 * (state_.time - start_time_), 0.1 * step_));
+  scheme_->restart();
+}
 
 void AdaptiveStepper::weigh_methods() {
   // The explicit method is stable up to a step of about 6 over the fastest rate, and accurate up to about 2.
@@ -80,16 +89,22 @@ bool AdaptiveStepper::keeps_spare_rows(double time) {
   return spare <= 1e3 * kept + std::max(scale_.tolerance(), 1e-9) * dynamics_.model().size;
 }
 
+SolverError AdaptiveStepper::locked(int row) const {
+  return {state_.time, dynamics_.model().directory.name(dynamics_.rows[row].owner),
+          "the joints contradict each other, or lock the machine against its drive. Give it room to move, or use a "
+          "spring here."};
+}
+
 void AdaptiveStepper::give_up() {
   if (!scheme_->undefined.empty())
     if (const std::optional<SolverError> error = find_undefined(dynamics_, scheme_->undefined_time, scheme_->undefined))
       throw SolverError(*error);
   const Model& model = dynamics_.model();
-  for (int row = 0; row < dynamics_.rows.size(); ++row)
-    if (dynamics_.redundancy.is_spare(row) && !keeps_spare_rows(state_.time + step_))
-      throw SolverError(state_.time, model.directory.name(dynamics_.rows[row].owner),
-                        "the joints contradict each other, or lock the machine against its drive. Give it room to "
-                        "move, or use a spring here.");
+  const auto strained = std::max_element(dynamics_.row_force.begin(), dynamics_.row_force.end(),
+                                         [](double left, double right) { return std::abs(left) < std::abs(right); });
+  if (strained != dynamics_.row_force.end() &&
+      (std::abs(*strained) > 1e4 * dynamics_.typical_force() || !keeps_spare_rows(state_.time + step_)))
+    throw locked(static_cast<int>(strained - dynamics_.row_force.begin()));
   const int coordinate = scale_.worst() < 2 * dynamics_.coordinates() ? scale_.worst() % dynamics_.coordinates() : -1;
   const std::string node = coordinate < 0 ? "" : model.directory.node_name(model.node_of(coordinate));
   const Stability stability = find_stability(dynamics_);
@@ -164,6 +179,9 @@ void AdaptiveStepper::correct() {
   if (!dynamics_.has_rows()) return;
   scheme_->correct();
   dynamics_.find_redundancy();
+  if (const Misfit misfit = worst_misfit(dynamics_);
+      misfit.size > std::max(1e-4, 10 * scale_.tolerance()) && dynamics_.redundancy.exists())
+    throw locked(misfit.row);
 }
 
 }  // namespace hooke

@@ -18,6 +18,7 @@ class AdaptiveStepper final : public Stepper {
   [[nodiscard]] double reach(double /*wanted*/) const override { return state_.time + stretch * next_step_; }
   void step(double limit, double wanted) override;
   void interpolate(double time, std::vector<double>& values) override;
+  void cut() override;
   void correct() override;
   [[nodiscard]] int pieces() const override { return scheme_ == radau_.get() ? 3 : 6; }
 
@@ -28,6 +29,7 @@ class AdaptiveStepper final : public Stepper {
   void use(bool is_implicit);
   void weigh_methods();
   [[nodiscard]] bool keeps_spare_rows(double time);
+  [[nodiscard]] SolverError locked(int row) const;
   [[noreturn]] void give_up();
   void check_pace();
 

@@ -76,8 +76,7 @@ void Driver::begin() {
       stepper_ = std::make_unique<AdaptiveStepper>(dynamics_, static_cast<AdaptiveStepper::Choice>(settings_.method),
                                                    settings_.tolerance, settings_.until);
   }
-  watcher_.read_start();
-  watcher_.excuse_start();
+  watcher_.restart(true);
   dynamics_.is_live |= settings_.is_fixed_step() && watcher_.guard_count() > most_located_guards;
   Sampler& sampler = sampler_.emplace(dynamics_, *stepper_);
   if (settings_.wants_peaks) peak_finder_.emplace(sampler, settings_.outputs, settings_.columns).look(0);
@@ -87,6 +86,7 @@ void Driver::settle(const double* origin, const ParameterValues& values) {
   const Settler::Outcome outcome = settler_.settle(origin, events_, values);
   has_stopped_ |= outcome.has_stopped;
   if (outcome.has_changed && stepper_ && !has_stopped_) stepper_->restart(outcome.is_retuned);
+  watcher_.restart(outcome.has_switched || settings_.is_fixed_step());
 }
 
 double Driver::next_corner(double end) const {
@@ -163,8 +163,8 @@ void Driver::check_bounds() {
     if (!(std::abs(value - kept) > 1e-6)) return false;
     compiler_.warnings().push_back(
         {model.file, formula.line, model.directory.name(formula.owner), formula.field,
-         fmt::format("it is {:.6g} at t = {:.6g} s, and counts as {}. Keep it in range with clamp().", value,
-                     state_.time, kept)});
+         fmt::format("it has passed {} by t = {:.6g} s, and is held there. Keep it in range with clamp().", kept,
+                     state_.time)});
     return true;
   });
 }
@@ -178,6 +178,7 @@ void Driver::take_step(double wanted) {
   stepper_->step(std::min({corner, pulse, horizon}), wanted);
   is_open_ = true;
   crossing_ = may_locate() ? watcher_.search(*stepper_, dynamics_.is_live) : std::nullopt;
+  if (crossing_ && stepper_->retake(crossing_->time)) crossing_->time = state_.time;
   is_due_ = crossing_ || state_.time == corner;
   const double end = crossing_ ? crossing_->time : state_.time;
   for (const TimedHappening& happening : stepper_->happenings)
@@ -197,7 +198,7 @@ void Driver::close_step() {
     stepper_->interpolate(crossing->time, values);
     state_.values = std::move(values);
     state_.time = crossing->time;
-    stepper_->restart(false);
+    stepper_->cut();
   }
   stepper_->correct();
   if (Contacts* contacts = dynamics_.contacts()) contacts->rebase(dynamics_.pass_now());
@@ -205,8 +206,6 @@ void Driver::close_step() {
   if (crossing) count_crossing(crossing->owner);
   if (!is_due_ && !watcher_.read_start()) return;
   settle(crossing ? watcher_.origin() : nullptr);
-  watcher_.read_start();
-  watcher_.excuse_start();
   if (peak_finder_) peak_finder_->look(state_.time);
 }
 
@@ -231,6 +230,7 @@ void Driver::set(const ParameterValues& values) {
   begin();
   if (is_open_) {
     // The step ran ahead of now on the old values.
+    stepper_->retake(now_);
     state_.values = std::vector<double>(sampler_->values_at(std::max(now_, stepper_->start_time())));
     state_.time = std::max(now_, stepper_->start_time());
     std::erase_if(events_, [&](const Event& event) { return event.time > state_.time; });
@@ -240,8 +240,6 @@ void Driver::set(const ParameterValues& values) {
     close_step();
   }
   settle(nullptr, values);
-  watcher_.read_start();
-  watcher_.excuse_start();
 }
 
 void Driver::read(std::span<const Output> outputs, std::span<double> results) {

@@ -13,6 +13,7 @@ Dynamics::Dynamics(std::shared_ptr<const Model> model, State& of) : state(of), m
   state.values.insert(state.values.end(), {0, 0});
   state.modes = model_->starting_modes;
   state.rows.resize(model_->row_count);
+  state.strike_times.assign(model_->row_count, -INFINITY);
   force.resize(start.position.size());
   acceleration.resize(force.size());
   internal_rate.resize(model_->starting_internals.size());
@@ -31,7 +32,6 @@ void Dynamics::list_batches() {
 }
 
 void Dynamics::enable_contacts(ContactPolicy policy) {
-  if (model_->row_count == 0 && !Contacts::are_possible(*model_)) return;
   policy_ = std::move(policy);
   const Model& model = *model_;
   const Pass<double> pass = pass_now();
@@ -47,8 +47,11 @@ void Dynamics::enable_contacts(ContactPolicy policy) {
   }
   const double gravity = norm(model.gravity(pass));
   // Without gravity, the scale is that of the other loads or of stopping within a hundred sizes.
-  typical_acceleration_ = gravity > 0 ? gravity : std::max(weight, 1e-2 * momentum / model.size) / mass;
+  load_acceleration_ = gravity > 0 ? gravity : weight > 0 && std::isfinite(weight) ? weight / mass : 0;
+  typical_acceleration_ = std::max(load_acceleration_, gravity > 0 ? 0 : 1e-2 * momentum / model.size / mass);
   if (!(typical_acceleration_ > 0 && std::isfinite(typical_acceleration_))) typical_acceleration_ = 1e-2 * model.size;
+  typical_force_ = mass * typical_acceleration_;
+  if (model.row_count == 0 && !Contacts::are_possible(model)) return;
   scratch.resize(force.size());
   gradient_.resize(force.size());
   if (Contacts::are_possible(model))

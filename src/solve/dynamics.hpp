@@ -27,10 +27,9 @@ class Dynamics {
  public:
   /// How an evaluation finds the rows' forces.
   enum class Rule : std::uint8_t {
-    frozen,     ///< each row does what its status says
-    unbounded,  ///< only the joints that always hold; the method sees to the rest
-    bounded,    ///< a row that is held lets go if it must
-    shared,     ///< for reporting: as the method has them, with redundant rows sharing the load
+    frozen,   ///< each row does what its status says
+    bounded,  ///< a row that is held lets go if it must
+    shared,   ///< for reporting: as the method has them, with redundant rows sharing the load
   };
 
   /// Puts the model's starting values into the state.
@@ -47,8 +46,18 @@ class Dynamics {
   [[nodiscard]] const std::vector<const Batch*>& batches() const { return batches_; }
   [[nodiscard]] int coordinates() const { return static_cast<int>(force.size()); }
   [[nodiscard]] bool has_rows() const { return !state.rows.empty(); }
-  /// The size of the scene's loads per unit mass; never zero.
+  /// The size of the scene's loads per unit mass.
+  [[nodiscard]] double load_acceleration() const { return load_acceleration_; }
+  /// The same, or if that is less, what its starting speeds suggest; never zero.
   [[nodiscard]] double typical_acceleration() const { return typical_acceleration_; }
+
+  /// The compliance that a step gives its equalities. It matters only at a pose where joints lock, such as a straight
+  /// chain between two walls, whose tension it keeps finite.
+  [[nodiscard]] double least_compliance() const {
+    return typical_force_ > 0 ? 1e-12 * model_->size / typical_force_ : 0;
+  }
+  /// The typical acceleration times all the mass.
+  [[nodiscard]] double typical_force() const { return typical_force_; }
 
   /// Moves the anchors and weighs the tanks. The pass's forces go to `force`.
   Pass<double> pass_at(double time, double* values);
@@ -59,8 +68,10 @@ class Dynamics {
   void find_forces(const Pass<double>& pass, std::span<const std::int32_t> nodes);
   /// Sets `rows`.
   void describe_rows(const Pass<double>& pass);
-  /// Sets `redundancy` for the rows as described, among those that are held; or, when stepping, that always are.
-  void find_redundancy();
+  /// Sets `redundancy` for the rows as described: among those that always hold and, unless stepping, those now held.
+  void find_redundancy(bool among_held = true);
+  /// The force that a row at its bound would need on top of that to stop the answer `x` of the last solve.
+  [[nodiscard]] double unmet_force(int row, const double* mass, const double* x) const;
   /// Lets redundant rows take their share of `row_force`.
   void share_load(const Pass<double>& pass);
 
@@ -80,6 +91,8 @@ class Dynamics {
 
   /// A row's demand in a step, or a solve, in which its force acts for `duration`.
   [[nodiscard]] Demand bounded_demand(int row, double duration) const;
+  /// For a `RowProblem`.
+  [[nodiscard]] Crowding* may_sweep() { return is_stepping ? &crowding : nullptr; }
   /// Sets the rows' statuses and forces from `demands`.
   void adopt_demands(double duration);
 
@@ -87,6 +100,7 @@ class Dynamics {
   bool has_ledger = false;
   bool is_live = false;      ///< see `Pass::live`
   bool is_stepping = false;  ///< the rows' statuses come from each step's impulses, not from events
+  Crowding crowding;
   std::int64_t evaluations = 0;
 
   std::vector<double> force, acceleration;  ///< per coordinate
@@ -116,7 +130,7 @@ class Dynamics {
   ContactPolicy policy_;
   std::vector<const Batch*> batches_;
   std::vector<double> mass_, net_force_, gradient_, rate_changes_;
-  double typical_acceleration_ = 1;
+  double load_acceleration_ = 0, typical_acceleration_ = 1, typical_force_ = 0;
   bool has_drag_ = false;
 };
 

@@ -8,12 +8,13 @@ namespace hooke {
 
 using Status = RowState::Status;
 
-void Dynamics::find_redundancy() {
+void Dynamics::find_redundancy(bool among_held) {
   std::vector<std::uint8_t> is_in(model_->row_count);
   for (int row = 0; row < model_->row_count; ++row)
-    is_in[row] =
-        rows[row].is_unbounded() || (!is_stepping && rows[row].kind != Row::Kind::off && state.rows[row].is_held()) ? 1
-                                                                                                                    : 0;
+    is_in[row] = rows[row].is_unbounded() ||
+                         (among_held && !is_stepping && rows[row].kind != Row::Kind::off && state.rows[row].is_held())
+                     ? 1
+                     : 0;
   redundancy.find(*model_, rows, is_in);
 }
 
@@ -33,10 +34,13 @@ Demand Dynamics::bounded_demand(int index, double duration) const {
   if (row.normal >= 0) {
     demand.normal = row.normal;
     demand.coefficient = most;
+    demand.reverse_coefficient = row.holding;
+    demand.former = was.force != 0 ? was.force : -was.direction();
     if (!state.rows[row.normal].is_held()) demand.bound = row.rate > 0 ? -1 : 1;
   } else {
-    demand.high = most * duration;
-    demand.low = -demand.high;
+    // To turn round it must come to rest, where the static limit holds.
+    demand.high = (was.status == Status::forward ? row.holding : most) * duration;
+    demand.low = -(was.status == Status::backward ? row.holding : most) * duration;
     if (most == 0) demand.bound = row.rate > 0 ? -1 : 1;
   }
   return demand;
@@ -60,8 +64,7 @@ Demand Dynamics::acceleration_demand(int index, Rule rule) const {
   if (row.kind == Row::Kind::off) return Demand::given(0);
   if (row.is_unbounded() || (was.is_held() && rule == Rule::frozen))
     return redundancy.is_spare(index) ? Demand::given(0) : Demand::equality(0);
-  if (rule == Rule::unbounded || was.status == Status::open || (row.normal >= 0 && !state.rows[row.normal].is_held()))
-    return Demand::given(0);
+  if (was.status == Status::open || (row.normal >= 0 && !state.rows[row.normal].is_held())) return Demand::given(0);
   if (was.is_held()) return bounded_demand(index, 1);
   if (row.normal < 0) {
     Demand demand = Demand::given(-was.direction() * row.sliding);
@@ -97,30 +100,49 @@ void Dynamics::solve_rows(const Pass<double>& pass, Rule rule) {
                 .demands = demands,
                 .mass = pass.mass,
                 .load = force.data(),
-                .tolerance = is_stepping ? 1e-8 : 1e-13},
+                .tolerance = is_stepping ? 1e-8 : 1e-13,
+                .crowding = may_sweep()},
                acceleration.data());
   for (int row = 0; row < rows.size(); ++row) rows.spread(row, row_force[row] = demands[row].force, force.data());
   if (rule == Rule::shared) share_load(pass);
 }
 
+double Dynamics::unmet_force(int row, const double* mass, const double* x) const {
+  double mobility = 0, slack = demands[row].bias;
+  for (int i = rows.starts[row]; i < rows.starts[row + 1]; ++i) {
+    if (model_->is_free[rows.coordinates[i]] == 0) continue;
+    mobility += rows.slopes[i] * rows.slopes[i] / mass[rows.coordinates[i]];
+    slack += rows.slopes[i] * x[rows.coordinates[i]];
+  }
+  return mobility > 0 ? -slack / mobility : 0;
+}
+
 void Dynamics::share_load(const Pass<double>& pass) {
   if (!redundancy.exists()) return;
-  // Of all the forces with the same resultant, a solve from nothing finds the least.
+  // Of all the forces with the same resultant, a solve from nothing finds the least that keep within their bounds.
   std::vector<double> load(force.size());
   const auto shares = [&](int row) {
     return rows[row].is_unbounded() || (!is_stepping && rows[row].kind != Row::Kind::off && state.rows[row].is_held());
   };
+  double heaviest = 0;
   for (int row = 0; row < rows.size(); ++row) {
-    demands[row] = shares(row) ? Demand::equality(0) : Demand::given(0);
+    demands[row] = !shares(row)               ? Demand::given(0)
+                   : rows[row].is_unbounded() ? Demand::equality(0)
+                                              : bounded_demand(row, 1);
+    demands[row].force = 0;
     if (shares(row)) rows.spread(row, -row_force[row], load.data());
+    heaviest = std::max(heaviest, std::abs(row_force[row]));
   }
   solver.prepare(*model_, rows);
-  solver.solve({.rows = rows, .demands = demands, .mass = pass.mass, .load = load.data(), .tolerance = 1e-7},
+  solver.solve({.rows = rows, .demands = demands, .mass = pass.mass, .load = load.data(), .tolerance = 1e-8},
                scratch.data());
   for (int row = 0; row < rows.size(); ++row) {
     if (!shares(row)) continue;
-    rows.spread(row, demands[row].force - row_force[row], force.data());
-    row_force[row] = demands[row].force;
+    // What the bounds leave uncarried is put past them, where the row's guard sees it.
+    const double unmet = demands[row].bound != 0 ? unmet_force(row, pass.mass, scratch.data()) : 0;
+    const double share = demands[row].force + (std::abs(unmet) > 1e-6 * heaviest ? unmet : 0);
+    rows.spread(row, share - row_force[row], force.data());
+    row_force[row] = share;
   }
 }
 

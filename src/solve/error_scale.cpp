@@ -47,7 +47,7 @@ void ErrorScale::prepare(std::span<const double> end, double step) {
     energy += model.mass[i] * speed * speed;
   }
   const double least = 1e-12 * model.size * tolerance_;
-  const double gravity_noise = rounding * step * dynamics_.typical_acceleration();
+  const double gravity_noise = rounding * step * dynamics_.load_acceleration();
   for (int i = 0; i < count; ++i) {
     const Island& island = islands_[island_of_[i]];
     const double floor = (least + rounding * island.reach) / lever_[i];

@@ -19,7 +19,11 @@ using Status = RowState::Status;
 /// A bounce this near, as a share of the step, is taken at once.
 constexpr double near_enough = 2e-3;
 
-bool can_bounce(const Row& row) { return row.kind == Row::Kind::limit && (row.restitution > 0 || row.has_events); }
+bool has_impacts_apart(const Rows& rows) {
+  for (int row = 0; row < rows.size(); ++row)
+    if (takes_impact_apart(rows, row)) return true;
+  return false;
+}
 
 }  // namespace
 
@@ -36,7 +40,7 @@ void FixedStepper::change_step(double step) {
 
 double FixedStepper::slow_speed() const {
   return std::max(Contacts::slow_speed(dynamics_.model(), dynamics_.typical_acceleration()),
-                  2 * dynamics_.typical_acceleration() * step_);
+                  2 * dynamics_.load_acceleration() * step_);
 }
 
 void FixedStepper::gather_contacts(double step) {
@@ -57,8 +61,9 @@ void FixedStepper::gather_contacts(double step) {
   }
   // The margin is for what a neighbour's blow may add. Whatever it misses costs a second try at the step.
   const double margin =
-      step * (0.5 * std::sqrt(square / model.node_count()) + 2 * step * dynamics_.typical_acceleration());
+      step * (0.5 * std::sqrt(square / model.node_count()) + 2 * step * dynamics_.load_acceleration());
   contacts->gather(pass.position, predicted_.data(), std::min(margin, 0.02 * model.size) + 1e-6 * model.size);
+  if (!dynamics_.has_rows()) dynamics_.describe_rows(pass);
 }
 
 /// Describes the rows, and gives new friction the status that its rate implies.
@@ -66,10 +71,17 @@ void FixedStepper::wake_rows() {
   dynamics_.describe_rows(dynamics_.pass_now());
   dynamics_.find_redundancy();
   const double still = Contacts::slow_speed(dynamics_.model(), dynamics_.typical_acceleration()) * 1e-2;
+  // A corner at its limit has not broken away while the others keep it still.
+  const auto is_still = [&](int normal) {
+    for (int row = normal + 1; row < normal + dynamics_.model().dimensions; ++row)
+      if (std::abs(dynamics_.rows[row].rate) > still) return false;
+    return true;
+  };
   for (int index = 0; index < dynamics_.rows.size(); ++index) {
     const Row& row = dynamics_.rows[index];
     Status& status = state_.rows[index].status;
-    if (row.kind == Row::Kind::grip && (status == Status::open || (std::abs(row.rate) > still && row.normal < 0)))
+    if (row.kind == Row::Kind::grip &&
+        (status == Status::open || (row.normal < 0 ? std::abs(row.rate) > still : is_still(row.normal))))
       status = std::abs(row.rate) <= still ? Status::held : row.rate > 0 ? Status::forward : Status::backward;
   }
 }
@@ -110,7 +122,8 @@ double FixedStepper::time_to_bounce(double step) {
   double soonest = INFINITY;
   for (int index = 0; index < rows.size(); ++index) {
     const Row& row = rows[index];
-    if (!can_bounce(row) || state_.rows[index].is_held() || row.rate > -slow_speed() || row.gap <= 0) continue;
+    if (!takes_impact_apart(rows, index) || state_.rows[index].is_held() || row.rate > -slow_speed() || row.gap <= 0)
+      continue;
     double falling = 0;
     for (int i = rows.starts[index]; i < rows.starts[index + 1]; ++i)
       if (const int coordinate = rows.coordinates[i]; coordinate >= model.angle_count && model.is_free[coordinate] != 0)
@@ -122,25 +135,71 @@ double FixedStepper::time_to_bounce(double step) {
   return 0.9 * soonest < step ? std::max(0.9 * soonest, 0.1 * near_enough * step_) : INFINITY;
 }
 
+void FixedStepper::go_back() {
+  state_.rigid = start_touches_;
+  state_.rows = start_rows_;
+  state_.values = start_;
+  state_.time = start_time_;
+  ++rejected;
+}
+
 void FixedStepper::advance_past_contacts(double end, double step) {
   constexpr int most_tries = 12;
+  constexpr double greatest_turn = 0.5;
   Contacts* contacts = dynamics_.contacts();
   for (int tries = 1;; ++tries) {
-    const std::vector<Touch> touches = state_.rigid;
-    const std::vector<RowState> rows = state_.rows;
+    start_touches_ = state_.rigid;
+    start_rows_ = state_.rows;
     advance(end, step);
     require_finite();
-    if (tries == most_tries || contacts == nullptr || !contacts->can_be_rigid() ||
-        !contacts->add_missed(start_.data(), state_.values.data()))
+    if (tries == most_tries || contacts == nullptr || !contacts->can_be_rigid()) return;
+    const bool has_missed = contacts->add_missed(start_.data(), state_.values.data());
+    // Corners are swept along straight lines, which stand for their arcs only while the turn is small.
+    const double turn = contacts->greatest_turn(start_.data(), state_.values.data());
+    if (turn > greatest_turn && step > 1e-3 * step_) {
+      step = (state_.time - start_time_) * std::max(0.1, 0.8 * greatest_turn / turn);
+      end = start_time_ + step;
+      go_back();
+      gather_contacts(step);
+    } else if (has_missed) {
+      std::vector<Touch> more = std::move(state_.rigid);
+      go_back();
+      contacts->set_rigid(std::move(more));
+    } else {
       return;
-    std::vector<Touch> more = std::exchange(state_.rigid, touches);
-    state_.rows = rows;
-    state_.values = start_;
-    state_.time = start_time_;
-    contacts->set_rigid(std::move(more));
+    }
+    if (!dynamics_.has_rows()) continue;
     wake_rows();
-    ++rejected;
+    step = std::min(step, time_to_bounce(step));
+    end = std::min(end, start_time_ + step);
   }
+}
+
+/// A step that ends near a turning point finds the friction at rest, though the load there is more than it can hold.
+void FixedStepper::free_turning_points() {
+  const auto has_stuck = [&](int row) {
+    return dynamics_.rows[row].kind == Row::Kind::grip && dynamics_.rows[row].has_events &&
+           state_.rows[row].is_held() && !start_rows_[row].is_held();
+  };
+  bool is_evaluated = false;
+  for (int row = 0; row < dynamics_.model().row_count; ++row) {
+    if (!has_stuck(row)) continue;
+    if (!std::exchange(is_evaluated, true))
+      dynamics_.evaluate(state_.time, state_.values.data(), Dynamics::Rule::bounded);
+    if (const int bound = dynamics_.demands[row].bound; bound != 0)
+      state_.rows[row].status = bound < 0 ? Status::forward : Status::backward;
+  }
+}
+
+bool FixedStepper::retake(double time) {
+  if (!is_coarse() || time >= state_.time || time <= start_time_) return false;
+  go_back();
+  happenings.resize(std::min(happenings.size(), earlier_happenings_));
+  if (dynamics_.has_rows()) wake_rows();
+  // Not so short that the impulses are lost in rounding.
+  const double end = std::min(end_time_, std::max(time, start_time_ + 1e-6 * step_));
+  complete(end, end - start_time_);
+  return true;
 }
 
 void FixedStepper::step(double limit, double /*wanted*/) {
@@ -149,6 +208,7 @@ void FixedStepper::step(double limit, double /*wanted*/) {
   double end = limit <= grid_time(index + 1) + slack ? limit : grid_time(index + 1);
   if (is_on_grid) splits_ = 0;
   start_time_ = state_.time;
+  dynamics_.crowding = {.is_crowded = steps < crowded_until_};
   if (end - state_.time <= slack) {
     start_ = state_.values;
     state_.time = end_time_ = end;
@@ -157,22 +217,28 @@ void FixedStepper::step(double limit, double /*wanted*/) {
   gather_contacts(end - state_.time);
   if (dynamics_.has_rows()) {
     wake_rows();
-    if (std::any_of(dynamics_.rows.rows.begin(), dynamics_.rows.rows.end(), can_bounce)) {
+    if (has_impacts_apart(dynamics_.rows)) {
       bounce(end - state_.time);
       end = std::min(end, state_.time + time_to_bounce(end - state_.time));
     }
   }
   ++splits_;
   start_ = state_.values;
-  const std::vector<RowState> before(state_.rows.begin(), state_.rows.begin() + dynamics_.model().row_count);
+  earlier_happenings_ = happenings.size();
+  complete(end, is_on_grid && end >= grid_time(index + 1) - slack ? step_ : end - state_.time);
+  if (dynamics_.crowding.has_struggled) crowded_until_ = steps + 240;
+  ++steps;
+}
+
+void FixedStepper::complete(double end, double step) {
   has_struck_ = false;
-  advance_past_contacts(end, is_on_grid && end >= grid_time(index + 1) - slack ? step_ : end - state_.time);
+  advance_past_contacts(end, step);
   accept();
   end_time_ = state_.time;
-  ++steps;
   if (!dynamics_.has_rows()) return;
-  report(before, {});
-  if (const Misfit misfit = worst_misfit(dynamics_); misfit.size > 1e-2)
+  free_turning_points();
+  report(start_rows_, {});
+  if (const Misfit misfit = worst_misfit(dynamics_); misfit.size > 2e-3)
     throw SolverError(start_time_, dynamics_.model().directory.name(dynamics_.rows[misfit.row].owner),
                       "the joint cannot be kept: the step is too long for the motion, or the joints lock the machine "
                       "against its drive. "
@@ -191,10 +257,13 @@ void FixedStepper::require_finite() {
   for (const auto& [time, values] : {std::pair{start_time_, &start_}, std::pair{end, &reached}})
     if (const std::optional<SolverError> error = find_undefined(dynamics_, time, *values)) throw SolverError(*error);
   const Stability stability = find_stability(dynamics_);
+  const bool can_help = stability.step < step_ && stability.step > 1e-6 * step_;
   throw SolverError(
       start_time_, stability.part,
-      fmt::format("the motion has grown without bound at a step of {:.3g} s. Use a shorter --step{}, or --method auto.",
-                  step_, stability.step < step_ ? fmt::format(" ({:.2g} s or less)", stability.step / 2) : ""));
+      fmt::format(
+          "the motion has grown without bound at a step of {:.3g} s. Use a shorter --step{} or --method auto; if it "
+          "runs away by itself, limit its force.",
+          step_, can_help ? fmt::format(" ({:.2g} s or less)", stability.step / 2) : ""));
 }
 
 void FixedStepper::interpolate_linearly(double time, std::vector<double>& values) const {

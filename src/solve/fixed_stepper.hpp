@@ -23,6 +23,7 @@ class FixedStepper : public Stepper {
   void step(double limit, double wanted) override;
   /// Positions by cubic Hermite, the rest linearly.
   void interpolate(double time, std::vector<double>& values) override;
+  bool retake(double time) override;
   [[nodiscard]] int pieces() const override { return 2; }
   [[nodiscard]] double fixed_step() const override { return step_; }
 
@@ -50,13 +51,20 @@ class FixedStepper : public Stepper {
   void bounce(double step);
   [[nodiscard]] double time_to_bounce(double step);
   void advance_past_contacts(double end, double step);
+  void go_back();
+  void complete(double end, double step);
+  void free_turning_points();
   void report(const std::vector<RowState>& before, const std::vector<int>& struck,
               std::vector<Review::Happening> found = {});
   [[nodiscard]] double slow_speed() const;
 
   double origin_ = 0, end_time_ = 0;
   std::vector<double> predicted_;
-  int splits_ = 0;  ///< since the last multiple of the step
+  std::vector<Touch> start_touches_;
+  std::vector<RowState> start_rows_;
+  std::size_t earlier_happenings_ = 0;
+  std::int64_t crowded_until_ = 0;  ///< the step at which crowds are tried the exact way again
+  int splits_ = 0;                  ///< since the last multiple of the step
 };
 
 }  // namespace hooke

@@ -26,13 +26,17 @@ bool pose_round(Dynamics& dynamics, const Pass<double>& pass, const Round& round
     } else if (row.kind == Row::Kind::limit) {
       const bool is_closed = row.gap <= (row.is_angle ? 1 : pass.size) * 1e-9 + std::max(0.0, -row.rate) * round.lead ||
                              (dynamics.is_stepping && dynamics.state.rows[index].is_held());
-      const bool is_fast = row.rate<-round.slow_speed, can_bounce = row.restitution> 0 && round.may_bounce;
+      // Struck again at once, it is being pressed, and bouncing would only rattle it without end.
+      const bool is_pressed =
+          index < dynamics.model().row_count && pass.time - dynamics.state.strike_times[index] < 0.1 * shock_duration;
+      const bool is_fast = -row.rate > round.slow_speed;
+      const bool can_bounce = row.restitution > 0 && round.may_bounce && !is_pressed;
       // One that can bounce waits until it is struck itself.
       if (!is_closed || (can_bounce && row.rate >= -noise)) continue;
       demand = {.high = INFINITY,
                 .bias = row.rate * (1 + (can_bounce && is_fast ? row.restitution : 0)),
                 .bound = static_cast<std::int8_t>(row.rate < 0 ? 0 : -1)};
-      strikes |= dynamics.is_stepping ? is_fast && (can_bounce || row.has_events) : row.rate < -noise;
+      strikes |= dynamics.is_stepping ? is_fast && takes_impact_apart(rows, index) : row.rate < -noise;
     } else if (row.normal >= 0 && dynamics.demands[row.normal].high > 0) {
       demand = dynamics.bounded_demand(index, 0);
       demand.bias = row.rate;
@@ -82,6 +86,13 @@ void apply_round(Dynamics& dynamics, const Pass<double>& pass, ImpactOutcome& ou
 
 }  // namespace
 
+bool takes_impact_apart(const Rows& rows, int index) {
+  constexpr int few_rows = 40;
+  const Row& row = rows[index];
+  return row.kind == Row::Kind::limit &&
+         (row.restitution > 0 || row.has_events || row.is_fleeting || rows.size() <= few_rows);
+}
+
 ImpactOutcome resolve_impacts(Dynamics& dynamics, double lead, double slow_speed,
                               std::vector<Review::Happening>& happenings) {
   const int bouncing_rounds = dynamics.rows.size() > 200 ? 12 : 200;
@@ -94,7 +105,8 @@ ImpactOutcome resolve_impacts(Dynamics& dynamics, double lead, double slow_speed
     dynamics.solver.solve({.rows = dynamics.rows,
                            .demands = dynamics.demands,
                            .mass = pass.mass,
-                           .tolerance = dynamics.is_stepping ? 1e-7 : 1e-13},
+                           .tolerance = dynamics.is_stepping ? 1e-7 : 1e-13,
+                           .crowding = dynamics.may_sweep()},
                           dynamics.scratch.data());
     if (dynamics.state.time > 0 && breaks_a_joint(dynamics, pass, happenings)) {
       dynamics.describe_rows(pass);
@@ -107,6 +119,8 @@ ImpactOutcome resolve_impacts(Dynamics& dynamics, double lead, double slow_speed
     // Rows that can move nothing would strike for ever.
     if (outcome.dissipated == earlier_loss && outcome.struck_rows.size() == earlier_rows) break;
   }
+  for (const int row : outcome.struck_rows)
+    if (row < dynamics.model().row_count) dynamics.state.strike_times[row] = dynamics.state.time;
   return outcome;
 }
 

@@ -15,6 +15,9 @@ struct ImpactOutcome {
   std::vector<int> struck_rows{};
 };
 
+/// Whether a fixed step is cut to meet this row's impact. In a crowd, what does not bounce is left to the step itself.
+bool takes_impact_apart(const Rows& rows, int index);
+
 /// Makes the velocities agree with the rows at once. Limits that are closed, or will be within `lead` seconds, rebound
 /// by their restitution. Those that bounce are taken a round at a time, so that an impact travels down a row of balls.
 /// A joint that the shock breaks is added to `happenings`, and takes no part.

@@ -53,7 +53,7 @@ Pass<double> ImplicitStage::move(double time, const std::vector<double>& base, c
   return pass;
 }
 
-void ImplicitStage::pose_rows(const RowIsland& island, double weight) {
+void ImplicitStage::pose_rows(const RowIsland& island, double weight, bool is_late) {
   for (const int index : island.rows) {
     const Row& row = dynamics_.rows[index];
     Demand demand = dynamics_.bounded_demand(index, weight);
@@ -61,8 +61,14 @@ void ImplicitStage::pose_rows(const RowIsland& island, double weight) {
       demand.bound = row.is_unbounded() ? std::int8_t{0} : demands_[index].bound;
       demand.force = weight * forces_[index];
     }
-    demand.bias = row.kind == Row::Kind::grip ? row.rate : row.gap / weight;
-    demand.compliance = row.compliance / (weight * weight);
+    demand.bias = row.kind == Row::Kind::grip ? row.rate : (row.gap - forgiven[index]) / weight;
+    // Friction that keeps the iteration from settling may from now on only fall.
+    if (is_late && row.normal >= 0) {
+      demand.high = std::min(demands_[index].high, demand.reverse_coefficient * weight * forces_[row.normal]);
+      demand.low = -demand.high;
+    }
+    demand.compliance =
+        (row.kind == Row::Kind::equal ? dynamics_.least_compliance() : row.compliance) / (weight * weight);
     demands_[index] = demand;
   }
 }
@@ -87,9 +93,10 @@ bool ImplicitStage::solve(double time, const std::vector<double>& base, const st
       const double beta = weight[island.coordinates[0]];
       for (const int i : island.coordinates)
         load_[i] = beta * dynamics_.force[i] - pass.mass[i] * (values[count + i] - base[count + i]);
-      pose_rows(island, beta);
+      pose_rows(island, beta, iteration >= 6);
       const bool is_solved = solver_.solve(
-          index, {dynamics_.rows, demands_, pass.mass, load_.data(), weight.data(), 1e-5}, change_.data());
+          index, {dynamics_.rows, demands_, pass.mass, load_.data(), weight.data(), 1e-5, &dynamics_.crowding},
+          change_.data());
       for (const int row : island.rows) forces_[row] = demands_[row].force / beta;
       double change = 0, motion = 0;
       for (const int i : island.coordinates) {
@@ -102,7 +109,8 @@ bool ImplicitStage::solve(double time, const std::vector<double>& base, const st
       }
       failed_island_ = index;
       if (!(change * beta < 1e6 * model.size + motion * beta) || !std::isfinite(motion)) return false;
-      const double least = (island.rows.empty() ? 1e-15 : 1e-9) * model.size / beta;
+      if (island.was_swept() && iteration > 0) is_active[index] = 0;
+      const double least = (island.rows.empty() ? 1e-13 : 1e-9) * model.size / beta;
       if (change <= 1e-5 * motion * (iteration < 8 ? 1 : 100) + least && (is_solved || iteration > 2))
         is_active[index] = 0;
     }

@@ -18,6 +18,8 @@ class ImplicitStage {
 
   /// Finds the islands. The dynamics have been evaluated at the state.
   void prepare();
+  /// Per row, the gap that counts as closed.
+  std::vector<double> forgiven;
   [[nodiscard]] const std::vector<RowIsland>& islands() const { return solver_.islands(); }
 
   /// `base` is laid out as `State::values`, and `weight` is β per coordinate and then for the internal states. `values`
@@ -35,7 +37,7 @@ class ImplicitStage {
   void linearise(const Pass<double>& pass, bool with_contacts);
   Pass<double> move(double time, const std::vector<double>& base, const std::vector<double>& weight,
                     std::vector<double>& values);
-  void pose_rows(const RowIsland& island, double weight);
+  void pose_rows(const RowIsland& island, double weight, bool is_late);
 
   Dynamics& dynamics_;
   RowSolver solver_;

@@ -52,16 +52,17 @@ void Linearisation::take(Dynamics& dynamics) {
   }
 }
 
-double Linearisation::fastest_rate() const {
+std::array<double, 2> Linearisation::greatest_rates() const {
   std::vector<std::array<double, 2>> sums(coordinates);
   for (const Slope& slope : slopes) {
     const double scale = 1 / std::sqrt(mass[slope.row] * mass[slope.column]);
     sums[slope.row][0] += std::abs(slope.stiffness) * scale;
     sums[slope.row][1] += std::abs(slope.damping) * scale;
   }
-  double rate = 0;
-  for (const auto& [stiffness, damping] : sums) rate = std::max({rate, std::sqrt(stiffness), damping});
-  return rate;
+  std::array<double, 2> greatest{};
+  for (const auto& [stiffness, damping] : sums)
+    greatest = {std::max(greatest[0], stiffness), std::max(greatest[1], damping)};
+  return greatest;
 }
 
 template <class Scalar>

@@ -18,8 +18,8 @@ namespace hooke {
 struct Linearisation {
   /// At the state, where the dynamics have just been evaluated.
   void take(Dynamics& dynamics);
-  /// A bound on the fastest frequency or rate of decay.
-  [[nodiscard]] double fastest_rate() const;
+  /// Bounds on the stiffness and the damping per unit mass.
+  [[nodiscard]] std::array<double, 2> greatest_rates() const;
 
   int coordinates = 0;
   std::vector<int> free, place;  ///< the free coordinates, and each coordinate's place among them or −1

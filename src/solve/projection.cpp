@@ -11,9 +11,13 @@ double unit_of(const Dynamics& dynamics, int row) { return dynamics.rows[row].is
 void correct(Dynamics& dynamics, const Pass<double>& pass, double* values, double tolerance,
              const double* load = nullptr) {
   dynamics.solver.prepare(dynamics.model(), dynamics.rows);
-  dynamics.solver.solve(
-      {.rows = dynamics.rows, .demands = dynamics.demands, .mass = pass.mass, .load = load, .tolerance = tolerance},
-      dynamics.scratch.data());
+  dynamics.solver.solve({.rows = dynamics.rows,
+                         .demands = dynamics.demands,
+                         .mass = pass.mass,
+                         .load = load,
+                         .tolerance = tolerance,
+                         .crowding = dynamics.may_sweep()},
+                        dynamics.scratch.data());
   for (const int coordinate : dynamics.solver.coordinates()) values[coordinate] += dynamics.scratch[coordinate];
 }
 
@@ -44,6 +48,15 @@ double rate_noise(const Dynamics& dynamics, const Pass<double>& pass, int row) {
   return 1e-13 * unit_of(dynamics, row) + 1e-12 * dynamics.rows.magnitude(row, pass.velocity);
 }
 
+std::vector<double> forgiven_gaps(const Rows& rows, double share) {
+  std::vector<double> gaps;
+  gaps.reserve(rows.size());
+  for (const Row& row : rows.rows)
+    gaps.push_back(
+        row.kind == Row::Kind::equal || (row.gap < 0 && row.compliance == 0) ? row.gap * std::max(0.0, 1 - share) : 0);
+  return gaps;
+}
+
 Misfit worst_misfit(const Dynamics& dynamics) {
   Misfit worst;
   for (int index = 0; index < dynamics.model().row_count; ++index) {
@@ -71,7 +84,7 @@ void hold(Dynamics& dynamics, double time, double* values) {
 }
 
 void separate(Dynamics& dynamics, double time, double* values) {
-  close_gaps(dynamics, time, values, 8, [&](int index) {
+  close_gaps(dynamics, time, values, dynamics.crowding.is_crowded ? 2 : 8, [&](int index) {
     const Row& row = dynamics.rows[index];
     if (row.kind == Row::Kind::equal && !dynamics.redundancy.is_spare(index)) return Demand::equality(row.gap);
     if (row.kind != Row::Kind::limit || row.compliance > 0) return Demand::given(0);
@@ -92,7 +105,9 @@ void settle_velocities(Dynamics& dynamics, double step, std::span<const Demand> 
   for (int index = 0; index < rows.size(); ++index) {
     const Row& row = rows[index];
     Demand demand = dynamics.bounded_demand(index, step);
-    if (row.kind == Row::Kind::limit && applied[index].force <= 0 && row.gap > closed) demand = Demand::given(0);
+    if (row.kind == Row::Kind::limit && applied[index].force <= 0 &&
+        (row.gap > closed || (row.restitution > 0 && row.rate < 0)))
+      demand = Demand::given(0);
     if (row.compliance > 0) demand.low = demand.high = applied[index].force;
     if (demand.low != demand.high || row.compliance > 0) {
       demand.force = applied[index].force;

@@ -13,6 +13,10 @@ double gap_noise(const Dynamics& dynamics, const Pass<double>& pass, int row);
 /// Likewise for rates.
 double rate_noise(const Dynamics& dynamics, const Pass<double>& pass, int row);
 
+/// Per row, the part of its present gap that a step of this share of a whole one leaves open. Closing all of it in a
+/// short step would take a great speed.
+std::vector<double> forgiven_gaps(const Rows& rows, double share);
+
 struct Misfit {
   double size = 0;  ///< the worst gap, as a share of the scene's size or in radians
   int row = -1;

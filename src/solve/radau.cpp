@@ -21,13 +21,14 @@ Radau::Radau(Dynamics& dynamics, ErrorScale& scale) : Scheme(dynamics, scale) {
 
 void Radau::restart() {
   is_linearised_ = false;
-  was_rejected_ = true;
   last_step_ = factored_step_ = 0;
 }
 
 void Radau::linearise() {
   linear_.take(dynamics_);
-  fastest_rate_ = linear_.fastest_rate();
+  const auto [stiffness, damping] = linear_.greatest_rates();
+  fastest_rate_ = std::max(std::sqrt(stiffness), damping);
+  stiffness_ = stiffness;
   is_linearised_ = is_fresh_ = true;
   factored_step_ = 0;
 }
@@ -82,6 +83,11 @@ bool Radau::find_residuals(double step) {
   return true;
 }
 
+double Radau::measure_difference(const std::vector<double>& first, const std::vector<double>& second) {
+  for (std::size_t i = 0; i < change_.size(); ++i) change_[i] = first[i] - second[i];
+  return scale_.measure(change_.data(), false);
+}
+
 int Radau::solve_stages(double step) {
   constexpr double enough = 0.01;
   const std::size_t size = start_.size();
@@ -95,6 +101,9 @@ int Radau::solve_stages(double step) {
   double last_change = 0;
   for (int iteration = 1; iteration <= most_iterations; ++iteration) {
     if (!find_residuals(step)) return 0;
+    const double residual = iteration > 1 ? step * scale_.measure(real_.data(), false) : 0;
+    const double progress = iteration > 1 ? step * measure_difference(real_, last_residuals_) : 0;
+    last_residuals_ = real_;
     real_matrix_.solve(real_);
     complex_matrix_.solve(complex_);
     std::fill(change_.begin(), change_.end(), 0.0);
@@ -111,6 +120,9 @@ int Radau::solve_stages(double step) {
     const double change = scale_.measure(change_.data(), false);
     if (!std::isfinite(change)) return 0;
     if (iteration > 1) {
+      // Where a law's slope is all but infinite, the changes are tiny because the iteration is stuck, not done.
+      if (change > 0.5 * last_change && residual > 10 * (1 + step * step * stiffness_) && progress < 1e-2 * residual)
+        return 0;
       // Below this the changes are rounding, and their ratio means nothing.
       contraction_ = change < 1e-2 * enough ? 0 : change / last_change;
       if (contraction_ < 1 && contraction_ / (1 - contraction_) * change < enough) return iteration;
@@ -137,8 +149,9 @@ double Radau::estimate_error(double step) {
     return scale_.measure(real_.data());
   };
   const double error = filter(start_rates_);
-  if (error <= 1 || !was_rejected_) return error;
-  // In a stiff transient the estimate does not fall with the step until it is filtered once more.
+  if (error <= 1 || step > 1e-12 * time_) return error;
+  // Filtered once more, the estimate lets a transient be stepped over. That would swallow a bounce or a topple, so it
+  // is kept for those too fast for the clock.
   for (std::size_t i = 0; i < size; ++i) stage_[i] = start_[i] + real_[i];
   return find_rates(time_, stage_, change_, start_forces_.data()) ? filter(change_) : error;
 }
@@ -150,16 +163,10 @@ Scheme::Verdict Radau::attempt(double step) {
     linearise();
     iterations = solve_stages(step);
   }
-  if (iterations == 0) {
-    was_rejected_ = true;
-    return {INFINITY, 0.3};
-  }
+  if (iterations == 0) return {INFINITY, 0.3};
   const double error = estimate_error(step);
   double factor = 0.9 * (2 * most_iterations + 1) / (2 * most_iterations + iterations) * std::pow(error, -0.25);
-  if (error > 1) {
-    was_rejected_ = true;
-    return {error, std::max(0.1, factor)};
-  }
+  if (error > 1) return {error, std::max(0.1, factor)};
   // Gustafsson's controller looks at the trend of the errors too.
   if (last_step_ > 0) factor *= std::min(1.0, step / last_step_ * std::pow(last_error_ / std::max(error, 1e-2), 0.25));
   factor = std::clamp(factor, 0.2, 8.0);
@@ -171,7 +178,6 @@ Scheme::Verdict Radau::attempt(double step) {
   dynamics_.pass_at(time_ + step, end.data());
   last_step_ = step;
   last_error_ = std::max(error, 1e-2);
-  was_rejected_ = false;
   return {error, factor};
 }
 

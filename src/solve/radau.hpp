@@ -29,6 +29,7 @@ class Radau final : public Scheme {
   bool find_residuals(double step);
   /// The number of iterations, or zero if they did not converge.
   int solve_stages(double step);
+  double measure_difference(const std::vector<double>& first, const std::vector<double>& second);
   double estimate_error(double step);
 
   Linearisation linear_;
@@ -38,11 +39,12 @@ class Radau final : public Scheme {
   /// Per stage: the increment of the values and then of the held rows' forces, and the rates there.
   std::array<std::vector<double>, 3> increments_, rates_;
   std::array<std::vector<double>, 3> dense_;  ///< of the last accepted step
-  std::vector<double> start_, start_rates_, start_forces_, stage_, forces_, real_, change_;
+  std::vector<double> start_, start_rates_, start_forces_, stage_, forces_, real_, last_residuals_, change_;
   std::vector<std::complex<double>> complex_;
 
   double time_ = 0, factored_step_ = 0, last_step_ = 0, last_error_ = 0, contraction_ = 0, fastest_rate_ = 0;
-  bool is_linearised_ = false, is_fresh_ = false, was_rejected_ = true;
+  double stiffness_ = 0;  ///< per unit mass; it sets how far rounding keeps the residual from zero
+  bool is_linearised_ = false, is_fresh_ = false;
 };
 
 }  // namespace hooke

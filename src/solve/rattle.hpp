@@ -13,7 +13,9 @@ class Rattle {
   explicit Rattle(Dynamics& dynamics) : dynamics_(dynamics) {}
 
   /// The rows have been described at `start`, the values before the step.
-  void begin(const std::vector<double>& start, double step);
+  void begin(const std::vector<double>& start, double step, double whole_step);
+  /// The method has already applied these forces: `early` as the positions feel them, `whole` as the velocities do.
+  void carry(std::vector<double> early, std::vector<double> whole);
   /// The state has the end's time and positions. The velocities change as the positions do.
   void place();
   /// The state has the end's velocities too, and `acceleration` is what the forces alone gave. Books the rows' work,
@@ -22,13 +24,15 @@ class Rattle {
 
  private:
   [[nodiscard]] Demand first_demand(int index) const;
+  /// Tells whether the iteration converged.
+  bool close_gaps();
 
   Dynamics& dynamics_;
   const std::vector<double>* start_ = nullptr;
   double step_ = 0;
   Rows first_rows_;
   std::vector<Demand> first_;
-  std::vector<double> change_, mean_velocity_;
+  std::vector<double> early_, whole_, forgiven_, change_, mean_velocity_;
 };
 
 }  // namespace hooke

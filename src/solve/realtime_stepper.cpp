@@ -28,7 +28,10 @@ void RealtimeStepper::foresee_impacts(double step) {
   const double* acceleration = start_rates_.data() + dynamics_.coordinates();
   const auto strikes = [&](int index) {
     const Row& row = rows[index];
-    if (row.kind != Row::Kind::limit) return false;
+    // Sliding that comes to a stop is as sudden.
+    const double way =
+        row.kind == Row::Kind::grip && state_.rows[index].force != 0 ? state_.rows[index].direction() : 0;
+    if (row.kind != Row::Kind::limit) return way * (row.rate + step * rows.times(index, acceleration)) < 0;
     if (state_.rows[index].is_held())
       return row.compliance > 0 || row.gap + step * std::abs(row.rate) > 1e-6 * dynamics_.model().size;
     return row.gap + step * (row.rate + step / 2 * std::min(0.0, rows.times(index, acceleration))) < 0;
@@ -42,6 +45,21 @@ bool RealtimeStepper::has_closed(const RowIsland& island) const {
   return std::any_of(island.rows.begin(), island.rows.end(), [&](int row) {
     return dynamics_.rows[row].kind == Row::Kind::limit && dynamics_.row_force[row] > 0 && !start_rows_[row].is_held();
   });
+}
+
+double RealtimeStepper::supply_per_force(int row, const double* velocity) const {
+  const Rows& rows = dynamics_.rows;
+  double power = 0;
+  for (int i = rows.starts[row]; i < rows.starts[row + 1]; ++i) {
+    const bool is_free = dynamics_.model().is_free[rows.coordinates[i]] != 0;
+    power += ((rows[row].is_motor ? 1 : 0) - (is_free ? 0 : 1)) * rows.slopes[i] * velocity[rows.coordinates[i]];
+  }
+  return power;
+}
+
+void RealtimeStepper::add_row_supply(const Pass<double>& pass, double duration, std::vector<double>& supply) const {
+  for (int row = 0; row < std::ssize(supply); ++row)
+    supply[row] += duration * dynamics_.row_force[row] * supply_per_force(row, pass.velocity);
 }
 
 bool RealtimeStepper::take_stages(double end, double step, Power& work) {
@@ -58,8 +76,11 @@ bool RealtimeStepper::take_stages(double end, double step, Power& work) {
   for (std::size_t island = 0; island < islands.size(); ++island) is_active[island] = is_cautious_[island] != 0 ? 0 : 1;
   if (!stage_.solve(start_time_ + middle_share * step, base_, weight_, is_active, middle_)) return false;
   work = {outer_weight * step * start_rates_[size - 2], outer_weight * step * start_rates_[size - 1]};
-  add(work, outer_weight * step,
-      dynamics_.power(dynamics_.pass_at(start_time_ + middle_share * step, middle_.data()), dynamics_.has_rows()));
+  const Pass<double> middle = dynamics_.pass_at(start_time_ + middle_share * step, middle_.data());
+  add(work, outer_weight * step, dynamics_.power(middle, dynamics_.has_rows()));
+  supply_ = start_supply_;
+  for (double& supply : supply_) supply *= outer_weight * step;
+  add_row_supply(middle, outer_weight * step, supply_);
 
   for (std::size_t i = 0; i < size; ++i) base_[i] = start_[i] + from_middle * (middle_[i] - start_[i]);
   state_.values = middle_;
@@ -75,6 +96,12 @@ bool RealtimeStepper::take_stages(double end, double step, Power& work) {
   state_.time = end;
   if (!stage_.solve(end, base_, weight_, std::vector<std::uint8_t>(islands.size(), 1), state_.values)) return false;
   add(work, weight, dynamics_.power(dynamics_.pass_now(), dynamics_.has_rows()));
+  // Backward Euler's impulses are those of the end alone.
+  const double* velocity = state_.values.data() + count;
+  for (std::size_t island = 0; island < islands.size(); ++island)
+    for (const int row : islands[island].rows)
+      if (is_cautious_[island] != 0)
+        work.supplied += (step - weight) * dynamics_.row_force[row] * supply_per_force(row, velocity) - supply_[row];
   has_struck_ =
       std::count(is_cautious_.begin(), is_cautious_.end(), 1) > 0 ||
       std::any_of(islands.begin(), islands.end(), [&](const RowIsland& island) { return has_closed(island); });
@@ -87,19 +114,29 @@ RealtimeStepper::Result RealtimeStepper::book(const Power& work) {
       std::max(start_energy_.kinetic, energy.kinetic) + std::abs(energy.elastic - start_energy_.elastic);
   const double lost = start_energy_.total() + work.supplied - energy.total();
   // The quadrature cannot see an impact, or a damper that is done within the step. Their loss is what is missing.
-  const bool is_unresolved = has_struck_ || work.dissipated - lost > 0.01 * moving;
+  const bool is_unresolved = has_struck_ || has_jammed_ || work.dissipated - lost > 0.01 * moving;
   state_.supplied() = start_[start_.size() - 2] + work.supplied;
   state_.dissipated() =
       start_.back() + (is_unresolved ? std::max(lost, std::min(0.0, work.dissipated)) : work.dissipated);
   gain_ = std::min(0.0, work.dissipated) - lost;
-  const double rounding = 1e-13 * (std::abs(energy.gravity) + energy.elastic);
+  const double rounding = 1e-13 * (std::abs(energy.gravity) + std::abs(energy.elastic)) +
+                          1e-12 * dynamics_.typical_force() * dynamics_.model().size;
   return gain_ > 1e-4 * moving + 0.05 * std::abs(work.supplied) + allowance_ + rounding ? Result::gained : Result::good;
 }
 
 RealtimeStepper::Result RealtimeStepper::attempt(double end, double step) {
   Power work;
+  has_jammed_ = false;
   if (!take_stages(end, step, work)) return Result::failed;
-  if (dynamics_.has_rows()) settle_velocities(dynamics_, step, stage_.impulses(step));
+  if (dynamics_.has_rows()) {
+    const std::vector<Demand> applied = stage_.impulses(step);
+    settle_velocities(dynamics_, step, applied);
+    const double* velocity = state_.values.data() + dynamics_.coordinates();
+    for (int row = 0; row < dynamics_.rows.size(); ++row) {
+      work.supplied += (dynamics_.demands[row].force - applied[row].force) * supply_per_force(row, velocity);
+      has_jammed_ |= dynamics_.rows[row].normal >= 0 && state_.rows[row].is_held() && !start_rows_[row].is_held();
+    }
+  }
   return all_finite(state_.values) ? book(work) : Result::failed;
 }
 
@@ -135,6 +172,8 @@ void RealtimeStepper::advance(double end, double step) {
     if (!all_finite(start_rates_))
       if (const std::optional<SolverError> error = find_undefined(dynamics_, start_time_, start_))
         throw SolverError(*error);
+    start_supply_.assign(state_.rows.size(), 0);
+    add_row_supply(dynamics_.pass_now(), 1, start_supply_);
     stage_.prepare();
   };
   begin();
@@ -155,13 +194,16 @@ void RealtimeStepper::advance(double end, double step) {
       step = std::min(longest, step / 2);
       end = start_time_ + step;
     }
+    stage_.forgiven = forgiven_gaps(dynamics_.rows, step / step_);
     if (is_new_length) foresee_impacts(step);
     const Result result = attempt(end, step);
     if (result == Result::good) break;
     const int failed = stage_.failed_island();
     is_new_length = result == Result::gained ? !calm_unresolved(step)
                                              : std::exchange(is_cautious_[failed], 1) != 0 || halvings_ == 0;
-    if (is_new_length && result == Result::gained && halvings_ >= patient_halvings) break;
+    if (is_new_length && result == Result::gained && halvings_ >= patient_halvings &&
+        gain_ < 0.01 * start_energy_.kinetic + 1e3 * allowance_)
+      break;
     if (is_new_length) {
       while (std::ldexp(step_, -halvings_) >= 0.75 * step) ++halvings_;
       easy_steps_ = 0;

@@ -15,6 +15,7 @@ class RealtimeStepper final : public FixedStepper {
   RealtimeStepper(Dynamics& dynamics, double step);
 
   void restart(bool /*is_retuned*/) override {}
+  [[nodiscard]] bool is_coarse() const override { return true; }
 
  private:
   enum class Result : std::uint8_t { good, gained, failed };
@@ -26,14 +27,19 @@ class RealtimeStepper final : public FixedStepper {
   bool calm_unresolved(double step);
   Result attempt(double end, double step);
   bool take_stages(double end, double step, Power& work);
+  /// Per row, the power that its force takes from anchors and motors, times `duration`.
+  void add_row_supply(const Pass<double>& pass, double duration, std::vector<double>& supply) const;
+  [[nodiscard]] double supply_per_force(int row, const double* velocity) const;
   Result book(const Power& work);
 
   ImplicitStage stage_;
   std::vector<std::uint8_t> is_cautious_;  ///< per island: backward Euler
   std::vector<double> start_rates_, middle_, base_, weight_;
   std::vector<RowState> start_rows_;
+  std::vector<double> start_supply_, supply_;  ///< per row: what the quadrature has booked for it
   Energy start_energy_;
   double allowance_ = 0, gain_ = 0;
+  bool has_jammed_ = false;  ///< sliding has stopped within the step, perhaps with a blow
   int halvings_ = 0, easy_steps_ = 0;
 };
 

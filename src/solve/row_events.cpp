@@ -1,7 +1,6 @@
 #include "solve/row_events.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "solve/projection.hpp"
 
@@ -54,20 +53,23 @@ void choose_statuses(Dynamics& dynamics) {
     state.rows[index] = {status, 0};
     has_choice |= status == Status::held && !row.is_unbounded();
   }
-  // Only the joints that always hold may be set aside as redundant while the others are being chosen.
-  const bool was_stepping = std::exchange(dynamics.is_stepping, true);
   dynamics.find_redundancy();
-  dynamics.is_stepping = was_stepping;
+  const bool is_redundant = dynamics.redundancy.exists();
+  dynamics.find_redundancy(false);
   // A row that breaks away drops to its sliding force, which the others must then make up.
   for (int round = 0; round < 20 && has_choice; ++round) {
     dynamics.evaluate(state.time, state.values.data(), Dynamics::Rule::bounded);
     has_choice = false;
+    double heaviest = 0;
+    for (const double force : dynamics.row_force) heaviest = std::max(heaviest, std::abs(force));
     for (int index = 0; index < dynamics.rows.size(); ++index) {
       const Row& row = dynamics.rows[index];
       Demand& demand = dynamics.demands[index];
-      if (row.kind != Row::Kind::grip || !state.rows[index].is_held()) continue;
-      if (row.holding == 0)
-        demand.bound = demand.bias + dynamics.rows.times(index, dynamics.acceleration.data()) < 0 ? 1 : -1;
+      if (row.is_unbounded() || !state.rows[index].is_held()) continue;
+      const double unmet = dynamics.unmet_force(index, pass.mass, dynamics.acceleration.data());
+      if (row.kind == Row::Kind::grip && row.holding == 0) demand.bound = unmet > 0 ? 1 : -1;
+      // At its bound, and kept still by the others.
+      if (is_redundant && std::abs(unmet) <= 1e-7 * heaviest) demand.bound = 0;
       has_choice |= demand.bound != 0 && row.holding > row.sliding;
     }
     dynamics.adopt_demands(1);

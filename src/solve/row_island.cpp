@@ -33,26 +33,33 @@ void RowIsland::answer_idle(Demand& demand) {
 }
 
 void RowIsland::analyse(const Rows& all, const std::vector<int>& local, int angle_count) {
-  const int size = static_cast<int>(coordinates.size());
   angles_ =
       static_cast<int>(std::lower_bound(coordinates.begin(), coordinates.end(), angle_count) - coordinates.begin());
-  for (auto* values : {&diagonal_, &x_, &step_, &residual_, &product_}) values->assign(size, 0);
-  if (size == 1 && rows.empty()) return;
-  std::vector<std::pair<int, int>> pairs;
+  for (auto* values : {&diagonal_, &x_, &step_, &residual_, &product_}) values->assign(coordinates.size(), 0);
+  lines_.reserve(rows.size());
   for (const int row : rows) {
-    Line line{.first = static_cast<int>(entries_.size()), .first_slot = static_cast<int>(pairs.size())};
+    Line line{.first = static_cast<int>(entries_.size())};
     for (int i = all.starts[row]; i < all.starts[row + 1]; ++i)
       if (local[all.coordinates[i]] >= 0) entries_.push_back({i, local[all.coordinates[i]]});
     line.last = static_cast<int>(entries_.size());
-    const auto is_same = [](const Entry& left, const Entry& right) { return left.local == right.local; };
-    if (!lines_.empty() && std::equal(&entries_[lines_.back().first], &entries_[line.first], &entries_[line.first],
-                                      entries_.data() + line.last, is_same)) {
-      line.first_slot = lines_.back().first_slot;
-    } else {
-      for (int i = line.first; i < line.last; ++i)
-        for (int j = line.first; j <= i; ++j) pairs.emplace_back(entries_[i].local, entries_[j].local);
-    }
     lines_.push_back(line);
+  }
+  slopes_.resize(entries_.size());
+}
+
+void RowIsland::order_matrix() {
+  const int size = static_cast<int>(coordinates.size());
+  const auto is_same = [](const Entry& left, const Entry& right) { return left.local == right.local; };
+  const Entry* entries = entries_.data();
+  std::vector<std::pair<int, int>> pairs;
+  const Line* last = nullptr;
+  for (Line& line : lines_) {
+    const bool is_like_last = last != nullptr && std::equal(entries + last->first, entries + last->last,
+                                                            entries + line.first, entries + line.last, is_same);
+    line.first_slot = is_like_last ? last->first_slot : static_cast<int>(pairs.size());
+    for (int i = line.first; i < line.last && !is_like_last; ++i)
+      for (int j = line.first; j <= i; ++j) pairs.emplace_back(entries[i].local, entries[j].local);
+    last = &line;
   }
   slots_.resize(pairs.size());
   for (const Coupling& coupling : couplings)
@@ -60,14 +67,11 @@ void RowIsland::analyse(const Rows& all, const std::vector<int>& local, int angl
   const SymmetricSolver& matrix = matrix_.emplace(size, pairs);
   for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i] = matrix.slot(pairs[i].first, pairs[i].second);
   for (int i = 0; i < size; ++i) diagonal_slots_.push_back(matrix.slot(i, i));
-  slopes_.resize(entries_.size());
 }
 
 void RowIsland::place_couplings() {
-  is_factored_ = false;
+  is_factored_ = is_placed_ = false;
   coupled_.assign(couplings.size(), 0);
-  if (matrix_)
-    for (Coupling& coupling : couplings) coupling.slot = matrix_->slot(coupling.row, coupling.column);
 }
 
 void RowIsland::load_matrix(const RowProblem& problem) {
@@ -108,11 +112,11 @@ void RowIsland::load_rows(const RowProblem& problem) {
     const bool is_equality = std::isinf(demand.low) && demand.normal < 0;
     line.demand = &demand;
     line.mass = free_square > 1e-24 * square ? 1 / mobility : 0;
+    line.penalty = line.mass * std::min(greatest, (is_equality ? for_equality : for_bounded) * outweighed);
     bool is_same = true;
-    update(line.penalty, line.mass * std::min(greatest, (is_equality ? for_equality : for_bounded) * outweighed),
-           is_same);
-    is_factored_ &= (is_same && demand.compliance == 0) || !line.is_factored;
-    line.slack = demand.bias;
+    update(line.stiffness, line.penalty / (1 + line.penalty * demand.compliance), is_same);
+    is_factored_ &= is_same || !line.is_factored;
+    line.first_force = demand.force;
     line.low = demand.low;
     line.high = demand.high;
     if (line.penalty == 0) {
@@ -127,7 +131,12 @@ bool RowIsland::factor() {
     is_factored_ &= line.is_factored == line.is_inside();
     line.is_factored = line.is_inside();
   }
-  if (is_factored_ || !matrix_) return true;
+  if (is_factored_ || (coordinates.size() == 1 && rows.empty())) return true;
+  if (!matrix_) order_matrix();
+  if (!matrix_) return false;
+  for (std::size_t i = 0; i < couplings.size() && !is_placed_; ++i)
+    couplings[i].slot = matrix_->slot(couplings[i].row, couplings[i].column);
+  is_placed_ = true;
   const std::span<double> values = matrix_->values();
   // Buckling can make H indefinite. A heavier diagonal gives a shorter step the right way.
   for (double shift = 0; shift < 1e3; shift = 1e-6 + 30 * shift) {
@@ -136,10 +145,9 @@ bool RowIsland::factor() {
     for (std::size_t i = 0; i < couplings.size(); ++i) values[couplings[i].slot] += coupled_[i];
     for (const Line& line : lines_) {
       if (!line.is_factored) continue;
-      const double penalty = line.penalty / (1 + line.penalty * line.demand->compliance);
       const int* slot = &slots_[line.first_slot];
       for (int i = line.first; i < line.last; ++i)
-        for (int j = line.first; j <= i; ++j) values[*slot++] += penalty * slopes_[i] * slopes_[j];
+        for (int j = line.first; j <= i; ++j) values[*slot++] += line.stiffness * slopes_[i] * slopes_[j];
     }
     is_factored_ = matrix_->factor();
     if (is_factored_) {
@@ -192,7 +200,7 @@ double RowIsland::best_length() {
     return sum;
   };
   const double at_start = descent(0), at_end = descent(1);
-  return at_start <= 0 || at_end >= 0 ? 1 : find_crossing(descent, 0, at_start, 1, at_end, 1e-12).after;
+  return at_start <= 0 || at_end >= 0 ? 1 : find_crossing(descent, 0, at_start, 1, at_end, 1e-14).after;
 }
 
 bool RowIsland::classify(bool is_descending) {
@@ -221,18 +229,23 @@ bool RowIsland::classify(bool is_descending) {
   return has_changed;
 }
 
-void RowIsland::bound_friction(const RowProblem& problem, double relaxation) {
+void RowIsland::bound_friction(const RowProblem& problem, Relaxation relaxation) {
   for (std::size_t first = 0, last = 0; first < lines_.size(); first = last) {
     const int normal = lines_[first].demand->normal;
     for (last = first + 1; last < lines_.size() && normal >= 0 && lines_[last].demand->normal == normal;) ++last;
     if (normal < 0) continue;
-    const double limit = lines_[first].demand->coefficient * std::max(0.0, problem.demands[normal].force);
     // The rows of one contact share a disc. Each gets its part along the force that would stop the sliding.
     const auto stopping = [](const Line& line) {
       return line.demand->is_pinned ? line.demand->high : line.demand->force - line.mass * line.slack;
     };
-    double square = 0;
-    for (std::size_t i = first; i < last; ++i) square += stopping(lines_[i]) * stopping(lines_[i]);
+    double square = 0, along = 0;
+    for (std::size_t i = first; i < last; ++i) {
+      square += stopping(lines_[i]) * stopping(lines_[i]);
+      along += stopping(lines_[i]) * lines_[i].demand->former;
+    }
+    const Demand& leader = *lines_[first].demand;
+    const double limit =
+        (along < 0 ? leader.reverse_coefficient : leader.coefficient) * std::max(0.0, problem.demands[normal].force);
     for (std::size_t i = first; i < last; ++i) {
       Line& line = lines_[i];
       if (line.penalty == 0) continue;
@@ -241,48 +254,85 @@ void RowIsland::bound_friction(const RowProblem& problem, double relaxation) {
                            : square > limit * limit ? limit * own / std::sqrt(square)
                                                     : std::sqrt(limit * limit - square + own * own);
       const double high = std::min(line.demand->high, share);
-      line.high = relaxation == 1 ? high : std::lerp(line.high, high, relaxation);
+      line.high = relaxation == Relaxation::none   ? high
+                  : relaxation == Relaxation::half ? (line.high + high) / 2
+                                                   : std::min(line.high, high);
       line.low = -line.high;
+      if (last > first + 1 || leader.former == 0 || leader.is_pinned || relaxation != Relaxation::none) continue;
+      // With one row, both limits can be known at once.
+      const double normal_force = std::max(0.0, problem.demands[normal].force);
+      line.high =
+          std::min(leader.high, (leader.former > 0 ? leader.coefficient : leader.reverse_coefficient) * normal_force);
+      line.low =
+          std::max(leader.low, -(leader.former < 0 ? leader.coefficient : leader.reverse_coefficient) * normal_force);
     }
   }
 }
 
-bool RowIsland::solve(const RowProblem& problem, double* x) {
-  constexpr int most_switches = 8, most_steps = 120;
-  load_matrix(problem);
-  load_rows(problem);
-  bound_friction(problem, 1);
+void RowIsland::start_over(const RowProblem& problem) {
   std::fill(x_.begin(), x_.end(), 0.0);
+  for (Line& line : lines_) {
+    line.slack = line.demand->bias;
+    line.change = 0;
+    if (line.penalty > 0) line.demand->force = line.first_force;
+  }
+  bound_friction(problem, Relaxation::none);
+}
+
+bool RowIsland::iterate(const RowProblem& problem, int most_steps) {
+  constexpr int most_switches = 12;
+  start_over(problem);
   double scale = 0, last_step = INFINITY;
   for (std::size_t i = 0; i < x_.size(); ++i)
     scale = std::max(scale, problem.load != nullptr ? std::abs(problem.load[coordinates[i]]) / diagonal_[i] : 0);
   for (const Line& line : lines_)
-    if (line.is_inside())
-      scale = std::max({scale, std::abs(line.slack), 1e-3 * std::abs(line.demand->force) / line.mass});
+    if (line.is_inside()) scale = std::max(scale, std::abs(line.slack));
 
   bool has_converged = false;
-  for (int steps = 0, switches = 0, quiet = 0; steps < most_steps && !has_converged && factor(); ++steps) {
+  for (int steps = 0, switches = 0, updates = 0, quiet = 0; steps < most_steps && !has_converged && factor(); ++steps) {
     const bool is_descending = switches >= most_switches;
     find_step(problem);
     const double length = is_descending ? best_length() : 1;
     for (std::size_t i = 0; i < x_.size(); ++i) x_[i] += length * step_[i];
     for (Line& line : lines_) line.slack += length * line.change;
-    has_converged = lines_.empty();
-    const bool has_switched = classify(is_descending);
-    switches += has_switched ? 1 : 0;
-    quiet = has_switched ? 0 : quiet + 1;
-    if (has_switched && is_descending) continue;
-
+    if (classify(is_descending)) {
+      quiet = 0;
+      if (++switches == most_switches) classify(true);
+      continue;
+    }
     for (Line& line : lines_)
       if (line.penalty > 0) line.demand->force = std::clamp(line.force(), line.low, line.high);
-    bound_friction(problem, quiet > 6 ? 0.5 : 1);
-    if (switches >= most_switches) classify(true);
+    // Friction and the normal forces can chase each other for ever, so in the end its bounds may only fall.
+    ++updates;
+    bound_friction(problem, updates < 6 ? Relaxation::none : updates < 20 ? Relaxation::half : Relaxation::falling);
+    if (is_descending) classify(true);
     const double step = largest(step_), allowed = problem.tolerance * std::max(scale, largest(x_));
-    has_converged |= quiet > 0 && steps > 0 && (step <= allowed || (quiet > 1 && step * step <= allowed * last_step));
+    has_converged =
+        lines_.empty() || (updates > 1 && (step <= allowed || (quiet > 1 && step * step <= allowed * last_step)));
     last_step = step;
+    ++quiet;
   }
-  for (std::size_t i = 0; i < x_.size(); ++i) x[coordinates[i]] = x_[i];
   return has_converged;
+}
+
+bool RowIsland::solve(const RowProblem& problem, double* x) {
+  constexpr int most_in_a_crowd = 16;
+  load_matrix(problem);
+  const bool is_crowd = can_be_swept(problem);
+  bool has_converged = false;
+  if (!is_crowd || !problem.crowding->is_crowded) {
+    load_rows(problem);
+    has_converged =
+        iterate(problem, is_crowd ? most_in_a_crowd : 100 + 2 * std::min(100, static_cast<int>(lines_.size())));
+    if (is_crowd && !has_converged) {
+      *problem.crowding = {.is_crowded = true, .has_struggled = true};
+      start_over(problem);
+    }
+  }
+  was_swept_ = is_crowd && !has_converged;
+  if (was_swept_) sweep(problem);
+  for (std::size_t i = 0; i < x_.size(); ++i) x[coordinates[i]] = x_[i];
+  return has_converged || was_swept_;
 }
 
 }  // namespace hooke

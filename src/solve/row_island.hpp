@@ -26,13 +26,21 @@ struct Demand {
   double bias = 0, compliance = 0;
   int normal = -1;  ///< friction: the bounds are at most `coefficient` times that row's force
   double coefficient = 0;
-  bool is_pinned = false;  ///< it stays at the bound that it starts at
+  double former = 0, reverse_coefficient = 0;  ///< the coefficient for a force against the former one
+  bool is_pinned = false;                      ///< it stays at the bound that it starts at
 
   double force = 0;       ///< the first guess, then the answer
   std::int8_t bound = 0;  ///< likewise: −1 at `low`, 1 at `high`
 
   static Demand given(double force) { return {.low = force, .high = force, .force = force, .bound = -1}; }
   static Demand equality(double bias) { return {.low = -INFINITY, .high = INFINITY, .bias = bias}; }
+};
+
+/// In a heap of hundreds of touches, many change at every step, and each change costs a factorisation. A method that
+/// steps may let such islands be swept by Gauss-Seidel instead, from the last step's forces: cheap, and approximate.
+struct Crowding {
+  bool is_crowded = false;     ///< sweep them without trying the exact way
+  bool has_struggled = false;  ///< set when the exact way has been given up
 };
 
 struct RowProblem {
@@ -42,6 +50,7 @@ struct RowProblem {
   const double* load = nullptr;    ///< per coordinate; null for none
   const double* weight = nullptr;  ///< β per coordinate, for H = M + β·C + β²·K; null for H = M
   double tolerance = 1e-13;
+  Crowding* crowding = nullptr;  ///< null if it must be exact
 };
 
 /// Coordinates and rows that are coupled to each other and to nothing else.
@@ -63,17 +72,22 @@ class RowIsland {
   /// Writes its coordinates of x, and tells whether it converged.
   bool solve(const RowProblem& problem, double* x);
 
+  /// Whether the last answer was swept.
+  [[nodiscard]] bool was_swept() const { return was_swept_; }
+
   /// What a row that can move nothing does.
   static void answer_idle(Demand& demand);
 
  private:
+  /// How friction's bounds follow the normal forces.
+  enum class Relaxation : std::uint8_t { none, half, falling };
   struct Entry {
     int source, local;  ///< in `Rows::slopes`, and among the coordinates
   };
   struct Line {
     Demand* demand = nullptr;
     int first = 0, last = 0, first_slot = 0;
-    double mass = 0, penalty = 0, low = 0, high = 0;
+    double mass = 0, penalty = 0, stiffness = 0, low = 0, high = 0, first_force = 0;
     double slack = 0, change = 0;  ///< G·x + bias, and G·step
     bool is_factored = false;      ///< its penalty is in the factors
 
@@ -87,13 +101,21 @@ class RowIsland {
 
   void load_matrix(const RowProblem& problem);
   void load_rows(const RowProblem& problem);
+  void order_matrix();
   bool factor();
+  bool iterate(const RowProblem& problem, int most_steps);
+  [[nodiscard]] bool can_be_swept(const RowProblem& problem) const;
+  void sweep(const RowProblem& problem);
+  double sweep_friction(const RowProblem& problem, std::size_t first, std::size_t last);
+  [[nodiscard]] double swept_slack(const Line& line) const;
+  double set_force(Line& line, double force);
   /// H·vector
   void multiply(const std::vector<double>& vector, std::vector<double>& product) const;
   void find_step(const RowProblem& problem);
   [[nodiscard]] double best_length();
   bool classify(bool is_descending);
-  void bound_friction(const RowProblem& problem, double relaxation);
+  void bound_friction(const RowProblem& problem, Relaxation relaxation);
+  void start_over(const RowProblem& problem);
 
   std::optional<SymmetricSolver> matrix_;
   std::vector<Entry> entries_;
@@ -101,7 +123,7 @@ class RowIsland {
   std::vector<int> slots_, diagonal_slots_;
   int angles_ = 0;  ///< the first coordinates are angles
   std::vector<double> slopes_, diagonal_, coupled_, x_, step_, residual_, product_;
-  bool is_factored_ = false;
+  bool is_factored_ = false, is_placed_ = false, was_swept_ = false;
 };
 
 }  // namespace hooke

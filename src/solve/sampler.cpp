@@ -17,7 +17,25 @@ std::vector<double>& Sampler::values_at(double time) {
 }
 
 void Sampler::read(double time, std::span<const Output> outputs, std::span<double> results) {
-  double* values = values_at(time).data();
+  const double start = stepper_.start_time(), end = dynamics_.state.time;
+  if (!stepper_.is_coarse() || time == end) return read_at(time, values_at(time).data(), outputs, results);
+  // Only the motion is read from between the ends of a coarse step. All else is the blend of its values at those.
+  const auto is_motion = [](const Output& output) { return output.kind == Output::Kind::node && !output.needs_forces; };
+  if (!std::all_of(outputs.begin(), outputs.end(), is_motion)) {
+    std::vector<double> last(outputs.size());
+    read_at(end, dynamics_.state.values.data(), outputs, last);
+    stepper_.interpolate(start, values_);
+    read_at(start, values_.data(), outputs, results);
+    for (std::size_t i = 0; i < outputs.size(); ++i)
+      results[i] = std::lerp(results[i], last[i], (time - start) / (end - start));
+  }
+  if (std::none_of(outputs.begin(), outputs.end(), is_motion)) return;
+  const Pass<double> pass = dynamics_.pass_at(time, values_at(time).data());
+  for (std::size_t i = 0; i < outputs.size(); ++i)
+    if (is_motion(outputs[i])) results[i] = outputs[i].probe.read(pass);
+}
+
+void Sampler::read_at(double time, double* values, std::span<const Output> outputs, std::span<double> results) {
   const bool needs_forces =
       dynamics_.model().has_feedback ||
       std::any_of(outputs.begin(), outputs.end(), [](const Output& output) { return output.needs_forces; });

@@ -19,6 +19,8 @@ class Sampler {
   void read(double time, std::span<const Output> outputs, std::span<double> results);
 
  private:
+  void read_at(double time, double* values, std::span<const Output> outputs, std::span<double> results);
+
   Dynamics& dynamics_;
   Stepper& stepper_;
   std::vector<double> values_;

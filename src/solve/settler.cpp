@@ -16,6 +16,8 @@ namespace {
 
 constexpr int most_rounds = 500;
 
+bool have_same_status(const RowState& left, const RowState& right) { return left.status == right.status; }
+
 std::vector<double> driven_positions(const Dynamics& dynamics) {
   std::vector<double> positions;
   for (const Drive& drive : dynamics.model().drives) positions.push_back(dynamics.state.values[drive.coordinate]);
@@ -93,18 +95,15 @@ bool Settler::fit_rows() {
             "to keep this joint the machine would have to jump by {:.3g}. Attach it only when its ends are in place, "
             "and move its anchors without jumps.",
             std::abs(dynamics_.rows[misfit.row].gap)));
-  const bool was_stepping = std::exchange(dynamics_.is_stepping, true);
-  dynamics_.find_redundancy();
-  dynamics_.is_stepping = was_stepping;
+  dynamics_.find_redundancy(false);
   if (misfit.size > 1e-9) separate(dynamics_, state_.time, state_.values.data());
   const ImpactOutcome impact =
       resolve_impacts(dynamics_, 0, Contacts::slow_speed(model, dynamics_.typical_acceleration()), happenings_);
   impact_loss_ += impact.dissipated;
   struck_rows_.insert(struck_rows_.end(), impact.struck_rows.begin(), impact.struck_rows.end());
   if (!dynamics_.is_stepping) choose_statuses(dynamics_);
-  const auto is_same = [](const RowState& left, const RowState& right) { return left.status == right.status; };
   return impact.has_struck || happenings_.size() > earlier ||
-         !std::equal(before.begin(), before.end(), state_.rows.begin(), is_same);
+         !std::equal(before.begin(), before.end(), state_.rows.begin(), have_same_status);
 }
 
 bool Settler::adjust() {
@@ -163,7 +162,7 @@ bool Settler::fire_changes(std::vector<Event>& events, Outcome& outcome) {
       const Pass<double> pass = prepare_review(dynamics_, state_.time, state_.values.data());
       const std::vector<double> inputs = read_inputs(dynamics_, pass, *change.when);
       const Formula& formula = change.when->formula;
-      outcome.has_changed |= formula.expression.settle(state_.time, inputs.data(), &state_.modes[formula.first_mode]);
+      outcome.has_switched |= formula.expression.settle(state_.time, inputs.data(), &state_.modes[formula.first_mode]);
       const bool holds = formula.evaluate(pass, inputs.data()) == 1;
       if (!holds) state_.modes[change.mode + 1] = 1;
       if (!holds || state_.modes[change.mode + 1] == 0) continue;
@@ -213,6 +212,7 @@ Settler::Outcome Settler::settle(const double* origin, std::vector<Event>& event
   if (dynamics_.has_rows() && !dynamics_.is_stepping) catch_stopped_rows(dynamics_);
   const Holdings before = holdings();
   Outcome outcome;
+  const std::size_t earlier_events = events.size();
   std::size_t reported = 0;
   const auto report = [&] {
     for (; reported < happenings_.size(); ++reported)
@@ -237,8 +237,10 @@ Settler::Outcome Settler::settle(const double* origin, std::vector<Event>& event
   if (dynamics_.has_rows() && !dynamics_.is_stepping) {
     report_statuses(dynamics_, rows, struck_rows_, happenings_);
     report();
-    outcome.has_changed = true;
+    outcome.has_switched |= !std::equal(rows.begin(), rows.end(), state_.rows.begin(), have_same_status);
   }
+  outcome.has_switched |= !happenings_.empty() || outcome.is_retuned || events.size() > earlier_events;
+  outcome.has_changed |= outcome.has_switched;
   if (dynamics_.has_ledger && outcome.has_changed) book(before);
   return outcome;
 }

@@ -21,6 +21,7 @@ class Settler {
   void start();
 
   struct Outcome {
+    bool has_switched = false;  ///< some mode or status is not what it was
     bool has_changed = false, is_retuned = false, has_stopped = false;
   };
   /// Contacts are looked for on the way from the positions `origin`. `values` are parameters to set as well.

@@ -18,9 +18,7 @@ void Settler::fit_start() {
   const Model& model = dynamics_.model();
   const auto describe = [&] {
     dynamics_.describe_rows(dynamics_.pass_now());
-    const bool was_stepping = std::exchange(dynamics_.is_stepping, true);
-    dynamics_.find_redundancy();
-    dynamics_.is_stepping = was_stepping;
+    dynamics_.find_redundancy(false);
     return worst_misfit(dynamics_);
   };
   const auto about = [&](int row, const std::string& message) {

@@ -27,6 +27,12 @@ class Stepper {
   /// Steps to `limit` or short of it.
   virtual void step(double limit, double wanted) = 0;
   virtual void interpolate(double time, std::vector<double>& values) = 0;
+  /// Whether a step may pass over motion too fast for it. Between its ends, a stiff part's strain then means nothing.
+  [[nodiscard]] virtual bool is_coarse() const { return false; }
+  /// Takes the last step again, only as far as `time`, if interpolation would not do; and tells whether it did.
+  virtual bool retake(double /*time*/) { return false; }
+  /// The state has been cut back to within the last step.
+  virtual void cut() { restart(false); }
   /// Removes the joints' drift from the state, which is at the end of the step or was cut short within it.
   virtual void correct() {}
   /// Into how many pieces to cut a step so that a smooth function shows its shape.

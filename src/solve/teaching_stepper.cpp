@@ -8,7 +8,8 @@ void TeachingStepper::find_stage(int stage, double time, double lead) {
   stage_ = start_;
   for (std::size_t i = 0; i < stage_.size() && stage > 0; ++i) stage_[i] += lead * rates_[stage - 1][i];
   rates_[stage].resize(stage_.size());
-  dynamics_.derivative(time, stage_.data(), rates_[stage].data(), Dynamics::Rule::unbounded);
+  dynamics_.derivative(time, stage_.data(), rates_[stage].data(), Dynamics::Rule::bounded);
+  row_forces_[stage] = dynamics_.row_force;
   if (all_finite(rates_[stage])) return;
   if (const std::optional<SolverError> error = find_undefined(dynamics_, time, stage_)) throw SolverError(*error);
 }
@@ -16,7 +17,7 @@ void TeachingStepper::find_stage(int stage, double time, double lead) {
 void TeachingStepper::advance(double end, double step) {
   last_rates_.clear();
   find_stage(0, start_time_, 0);
-  rattle_.begin(start_, step);
+  rattle_.begin(start_, step, step_);
   std::vector<double>& values = state_.values;
   if (is_euler_) {
     for (std::size_t i = 0; i < values.size(); ++i) values[i] = start_[i] + step * rates_[0][i];
@@ -30,13 +31,24 @@ void TeachingStepper::advance(double end, double step) {
   state_.time = end;
   dynamics_.pass_now();
   if (!dynamics_.has_rows()) return;
-  // The stages have carried the joints that always hold; the impulses make up the rest.
-  const std::vector<double> carried = dynamics_.row_force;
-  for (int row = 0; row < dynamics_.rows.size(); ++row)
-    if (dynamics_.rows[row].is_unbounded()) state_.rows[row].force = 0;
+  // The stages have carried the rows that were held; the impulses make up the rest.
+  const auto& [first, second, third, fourth] = row_forces_;
+  std::vector<double> early(first.size()), whole = first;
+  for (std::size_t row = 0; row < early.size() && !is_euler_; ++row) {
+    early[row] = (first[row] + second[row] + third[row]) / 3;
+    whole[row] = (first[row] + 2 * (second[row] + third[row]) + fourth[row]) / 6;
+  }
+  // A joint that always holds has no bounds to count them against, and its impulses are corrections only.
+  std::vector<double> kept(whole.size());
+  for (int row = 0; row < dynamics_.rows.size(); ++row) {
+    if (!dynamics_.rows[row].is_unbounded()) continue;
+    kept[row] = whole[row];
+    state_.rows[row].force = early[row] = whole[row] = 0;
+  }
+  rattle_.carry(std::move(early), std::move(whole));
   rattle_.place();
   has_struck_ = rattle_.finish(rates_[0].data() + dynamics_.coordinates());
-  for (std::size_t row = 0; row < carried.size(); ++row) state_.rows[row].force += carried[row];
+  for (std::size_t row = 0; row < kept.size(); ++row) state_.rows[row].force += kept[row];
 }
 
 void TeachingStepper::interpolate(double time, std::vector<double>& values) {
@@ -45,7 +57,7 @@ void TeachingStepper::interpolate(double time, std::vector<double>& values) {
   if (dynamics_.is_stepping) return;
   if (last_rates_.empty()) {
     last_rates_.resize(values.size());
-    dynamics_.derivative(state_.time, state_.values.data(), last_rates_.data(), Dynamics::Rule::unbounded);
+    dynamics_.derivative(state_.time, state_.values.data(), last_rates_.data(), Dynamics::Rule::bounded);
   }
   const double step = state_.time - start_time_;
   for (std::size_t i = dynamics_.coordinates(); i < values.size(); ++i)

@@ -22,7 +22,7 @@ class TeachingStepper final : public FixedStepper {
 
   bool is_euler_;
   Rattle rattle_;
-  std::array<std::vector<double>, 4> rates_;
+  std::array<std::vector<double>, 4> rates_, row_forces_;
   std::vector<double> stage_, last_rates_;
 };
 

@@ -55,7 +55,7 @@ void VerletStepper::restart(bool is_retuned) {
 }
 
 void VerletStepper::check_stability() {
-  constexpr double most_steps = 1e10;
+  constexpr double most_steps = 2e9;
   const Stability stability = find_stability(dynamics_);
   // Linear links are bounded once and for all; anything else may stiffen.
   const bool is_steady = stability.step >= step_ && dynamics_.model().batches.size() == 1;
@@ -133,7 +133,7 @@ void VerletStepper::advance(double end, double step) {
     is_saved_ ? carried_ = saved_ : saved_ = carried_;
     is_saved_ = true;
   }
-  if (dynamics_.has_rows()) rattle_.begin(start_, step);
+  if (dynamics_.has_rows()) rattle_.begin(start_, step, step_);
   take_steps(1, end, step);
 }
 

@@ -79,16 +79,25 @@ void Watcher::read(double time, std::vector<double>& values, const double* origi
 bool Watcher::read_start() {
   State& state = dynamics_.state;
   read(state.time, state.values, state.values.data(), start_);
-  excuses_.assign(start_.margins.size(), 0);
-  return any_negative(start_.margins);
+  excuses_.resize(start_.margins.size());
+  const bool has_crossed = any_negative(start_.margins);
+  for (std::size_t i = 0; i < excuses_.size(); ++i) start_.margins[i] += excuses_[i];
+  return has_crossed;
 }
 
-void Watcher::excuse_start() {
-  for (std::size_t i = 0; i < excuses_.size(); ++i) {
-    if (!(start_.margins[i] < 0)) continue;
-    excuses_[i] = -2 * start_.margins[i];
-    start_.margins[i] = -start_.margins[i];
-  }
+void Watcher::restart(bool has_switched) {
+  if (has_switched) excuses_.clear();
+  read_start();
+  const auto excuse = [&](std::size_t guard, double more) {
+    excuses_[guard] += more;
+    start_.margins[guard] += more;
+  };
+  // A crossing that was gone once the state was back on its joints was their drift, and would come again at once.
+  if (!has_switched && crossed_ >= 0 && crossed_ < std::ssize(excuses_) && start_.sources[crossed_].owner.part >= 0)
+    excuse(crossed_, 10 * std::abs(start_.margins[crossed_]));
+  crossed_ = -1;
+  for (std::size_t i = 0; i < excuses_.size(); ++i)
+    if (start_.margins[i] < 0) excuse(i, -2 * start_.margins[i]);
 }
 
 void Watcher::take(Stepper& stepper, double time, const Sample& from, Sample& sample) {
@@ -138,7 +147,10 @@ Watcher::Crossing Watcher::locate(Stepper& stepper, const Sample& before, double
     double lowest = INFINITY;
     for (std::size_t i = 0; i < margins.size(); ++i) {
       const double scaled = margins[i] < 0 ? std::min(margins[i] * scales[i], -1e-300) : margins[i] * scales[i];
-      if (scaled < std::min(lowest, 0.0) && i < guards_.sources.size()) owner = guards_.sources[i].owner;
+      if (scaled < std::min(lowest, 0.0)) {
+        crossed_ = static_cast<int>(i);
+        owner = guards_.sources[i].owner;
+      }
       lowest = std::min(lowest, scaled);
     }
     return lowest;

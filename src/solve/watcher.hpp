@@ -22,8 +22,9 @@ class Watcher {
 
   /// Reads the guards at the state, where a step is to start, and tells whether any is negative.
   bool read_start();
-  /// Lets the guards that are negative at the start stand, until they fall further.
-  void excuse_start();
+  /// Reads them again after a settling, and lets those that are still negative stand until they fall further.
+  /// `has_switched` tells whether any mode changed in it.
+  void restart(bool has_switched);
   [[nodiscard]] std::size_t guard_count() const { return start_.margins.size(); }
 
   struct Crossing {
@@ -49,7 +50,9 @@ class Watcher {
 
   Dynamics& dynamics_;
   Review::Guards start_, guards_;
-  std::vector<double> excuses_, origin_;
+  std::vector<double> excuses_;  ///< per guard: how far below zero it may go
+  std::vector<double> origin_;
+  int crossed_ = -1;  ///< the guard of the last crossing
   std::array<Sample, 3> samples_;
   Sample probe_;
   bool only_sharp_ = false;
