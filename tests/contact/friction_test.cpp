@@ -18,6 +18,15 @@ std::string slope(const std::string& contact, const std::string& parts) {
 const std::string crate =
     R"({"type": "body", "id": "crate", "mass": 5, "shape": {"box": [1, 0.4]}, "position": [0, 0.2]})";
 
+TEST_P(Friction, HoldsJustBelowItsLimitWithoutCreeping) {
+  const double until = is_fixed_step() ? 4 : 4000;
+  const Results results =
+      run(slope(R"("friction": 0.3, "static_friction": 0.77)", crate), until, {"crate.x", "crate.contact_force"});
+  EXPECT_LT(results.max_abs("crate.x"), 1e-4);
+  EXPECT_NEAR(results.last("crate.x"), results.at(until / 2, "crate.x"), 1e-9);
+  EXPECT_NEAR(results.last("crate.contact_force"), 40, 1e-3);
+}
+
 TEST_P(Friction, SlidesJustAboveItsLimit) {
   const Results results = run(slope(R"("friction": 0.3, "static_friction": 0.73)", crate), 1, {"crate.vx"});
   EXPECT_NEAR(results.last("crate.vx"), 6 - 0.3 * 8, 0.02);

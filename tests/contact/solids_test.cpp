@@ -33,6 +33,14 @@ TEST_P(Solids, EqualSpheresPartAtRightAngles) {
   EXPECT_NEAR(results.last("b.vz"), 0.384, 5e-3);
 }
 
+TEST_P(Solids, FastSmallBallsDoNotMissEachOther) {
+  const Results results = run(R"("parts": [
+    {"type": "particle", "id": "a", "mass": 0.01, "radius": 0.002, "velocity": [400, 0], "solid": true, "contact": {"restitution": 1}},
+    {"type": "particle", "id": "b", "mass": 0.01, "radius": 0.002, "position": [5, 0], "velocity": [-300, 0], "solid": true}])",
+                              0.05, {"a.vx"});
+  EXPECT_NEAR(results.last("a.vx"), -300, 1);
+}
+
 TEST_P(Solids, PassThroughWhatIsJoinedOrNotSolid) {
   const Results results =
       run(R"("parts": [{"type": "particle", "id": "a", "mass": 1, "radius": 0.2, "velocity": [2, 0], "solid": true},
@@ -62,6 +70,19 @@ TEST_P(Solids, ShotHitsAThinLinkAndMovesItsEndsByTheLeverRule) {
       0.05, {"near.vy", "far.vy"});
   EXPECT_NEAR(results.last("near.vy"), 2.4, 0.02);
   EXPECT_NEAR(results.last("far.vy"), 0.8, 0.02);
+}
+
+TEST_P(Solids, BallHangsOnASolidSpring) {
+  // Two ends on vertical springs share the ball's weight by the lever rule.
+  const Results results = fall(R"("parts": [{"type": "particle", "id": "left", "mass": 1, "lock": ["x"]},
+    {"type": "particle", "id": "right", "mass": 1, "position": [2, 0], "lock": ["x"]},
+    {"type": "spring", "a": "left", "b": "right", "stiffness": 10, "solid": true},
+    {"type": "particle", "id": "ball", "mass": 4, "radius": 0.01, "position": [0.5, 0.01], "lock": ["x"], "solid": true},
+    {"type": "spring", "id": "first", "a": [0, 1], "b": "left", "stiffness": 2000, "damping": 100},
+    {"type": "spring", "id": "second", "a": [2, 1], "b": "right", "stiffness": 2000, "damping": 100}])",
+                               1.5, {"first.force", "second.force"});
+  EXPECT_NEAR(results.last("first.force"), 4 * gravity, 0.02);
+  EXPECT_NEAR(results.last("second.force"), 2 * gravity, 0.02);
 }
 
 TEST_P(Solids, StackOfEqualBoxesStands) {

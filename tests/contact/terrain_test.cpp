@@ -76,6 +76,16 @@ TEST_P(Terrain, WheelKeepsItsAngularMomentumAboutTheFaceThatItMeets) {
   EXPECT_NEAR(results.max("wheel.y"), 0.2 + 0.75 * 2.6 * 2.6 / gravity, 0.01);
 }
 
+TEST_P(Terrain, PointComesToRestInAHollow) {
+  const Results results =
+      fall(R"("parts": [{"type": "ground", "points": [[-2, 2], [0, 0], [2, 1]], "contact": {"restitution": 0.3}},
+    {"type": "particle", "id": "p", "mass": 1, "position": [-0.3, 0.5]}])",
+           3, {"p.x", "p.y", "p.speed"});
+  EXPECT_NEAR(results.last("p.x"), 0, 2e-4);
+  EXPECT_NEAR(results.last("p.y"), 0, 2e-4);
+  EXPECT_LT(results.last("p.speed"), 1e-4);
+}
+
 TEST_P(Terrain, PlankRestsOnTwoPeaks) {
   for (
       const std::string plank :
