@@ -144,6 +144,18 @@ TEST_P(PlaneExample, DoublePendulumsPart) {
   EXPECT_GT(results.distance("tip.x", [&](double t) { return results.at(t, "twin_tip.x"); }), 1);
 }
 
+TEST_P(PlaneExample, BlockSticksAndSlips) {
+  const Results results = run("stick-slip");
+  // It breaks away at the static force, and the force peaks when the block has caught up with the hand's speed.
+  const double sliding = 0.3 * 2 * gravity, peak = sliding + std::hypot(sliding, 0.15 * std::sqrt(40 * 2));
+  // A surface keeps its static limit until it slides faster than it can creep, which adds up to half a percent.
+  EXPECT_NEAR(results.max("spring.force"), peak, 0.005 * peak);
+  const std::vector<double>& speeds = results.column("block.vx");
+  int jerks = 0;
+  for (std::size_t row = 1; row < speeds.size(); ++row) jerks += speeds[row - 1] < 1e-3 && speeds[row] >= 1e-3;
+  EXPECT_GE(jerks, 4);
+}
+
 TEST(Example, SheetsEdgeFallsFreelyUntilTheWaveArrives) {
   const Results results = run_example("million-springs", {}, {{"side", 41}});
   EXPECT_NEAR(results.at(0.05, "sheet_0_0.vy"), -gravity * 0.05, 1e-4);

@@ -65,9 +65,7 @@ void BoxTree::find(const Box& box, std::vector<int>& numbers) const {
 BroadPhase::BroadPhase(const Features& features) : features_(features), boxes_(features.balls.size()) {
   const Model& model = features.model;
   const int ball_count = static_cast<int>(features.balls.size());
-  std::vector<double> centres;
-  features.locate(model.start->position.data(), centres);
-  for (int ball = 0; ball < ball_count; ++ball) boxes_[ball] = swept(ball, centres, centres, 0);
+  for (int ball = 0; ball < ball_count; ++ball) boxes_[ball] = swept(ball, features.drawn, features.drawn, 0);
   std::vector<BoxTree::Item> items;
   for (int ball = 0; ball < ball_count; ++ball)
     if (features.balls[ball].site.node < 0) items.push_back({boxes_[ball], ball});

@@ -88,7 +88,7 @@ void Contacts::review_from(const double* origin, Review& review) {
   for (auto touch = state_.compliant.begin(); touch != state_.compliant.end();) {
     review.owner = features_.owner(*touch);
     const bool has_left =
-        review.crossed_sharply(narrow.noise(touch->ball) - Frame<double>(features_, *touch, pass).gap) ||
+        review.crossed_sharply(8 * narrow.noise(touch->ball) - Frame<double>(features_, *touch, pass).gap) ||
         review.crossed_sharply(narrow.belonging(*touch));
     if (review.is_settling() && (has_left || features_.is_gone(*touch, pass.modes))) {
       touch = state_.compliant.erase(touch);

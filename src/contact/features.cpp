@@ -43,6 +43,7 @@ Features::Features(const Model& of, const std::vector<std::uint8_t>& left_out) :
     if (is_closed) points.pop_back();
     add_outline(without_seams(points, is_closed), Ball{}.site, is_closed);
   }
+  locate(model.start->position.data(), drawn);
 
   if (std::none_of(shapes.begin(), shapes.end(), [](const Shape& shape) { return shape.is_solid; })) return;
   const LinearLinks& links = model.linear->links();

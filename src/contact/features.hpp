@@ -61,6 +61,7 @@ class Features {
   std::vector<Ball> balls;
   std::vector<Edge> edges;
   std::vector<Shape> shapes;
+  std::vector<double> drawn;  ///< the balls' centres at the start
 
  private:
   void add_node(int index);

@@ -87,7 +87,7 @@ double NarrowPhase::beyond_ends(const Touch& pair, double along, double length, 
   return std::max(-along - reach(0), along - length - reach(1));
 }
 
-std::int8_t NarrowPhase::side_of(const Touch& pair, const Foot& start) const {
+std::int8_t NarrowPhase::side_of(const Touch& pair, const Foot& start, const Foot& end) const {
   const Edge& edge = features_.edges[pair.other];
   if (features_.shapes[edge.shape].kind == Shape::Kind::node) return -1;
   // Sunk into a neighbouring edge, it is on the side that that edge knows.
@@ -101,18 +101,22 @@ std::int8_t NarrowPhase::side_of(const Touch& pair, const Foot& start) const {
     if (std::abs(alignment) > 0.7) return alignment > 0 ? 1 : -1;
   }
   // Beyond a corner, the side is that of the two edges together: in a hollow it is above both, on a ridge above either.
-  const int end = start.along < 0 ? 0 : 1, corner = end == 0 ? edge.a : edge.b;
-  if (edge.bends[end] != 0 && (start.along < 0 || start.along > start.length)) {
-    const Vector<double> next = centre(from_, features_.balls[corner].neighbours[end]) - centre(from_, corner);
+  const int near = start.along < 0 ? 0 : 1, corner = near == 0 ? edge.a : edge.b;
+  if (edge.bends[near] != 0 && (start.along < 0 || start.along > start.length)) {
+    const Vector<double> next = centre(from_, features_.balls[corner].neighbours[near]) - centre(from_, corner);
     const double height =
-        (end == 0 ? -1 : 1) * cross(direction_of(next), centre(from_, pair.ball) - centre(from_, corner));
-    const double together = edge.bends[end] > 0 ? std::min(height, start.height) : std::max(height, start.height);
-    if (std::abs(together) > noise(pair.ball) / 4) return together > 0 ? 1 : -1;
+        (near == 0 ? -1 : 1) * cross(direction_of(next), centre(from_, pair.ball) - centre(from_, corner));
+    const double together = edge.bends[near] > 0 ? std::min(height, start.height) : std::max(height, start.height);
+    if (std::abs(together) > 4 * noise(pair.ball)) return together > 0 ? 1 : -1;
   }
-  if (std::abs(start.height) > noise(pair.ball) / 4) return start.height > 0 ? 1 : -1;
+  if (std::abs(start.height) > 4 * noise(pair.ball)) return start.height > 0 ? 1 : -1;
+  // On the line itself. A corner is on the side of its body; a point that has come there is arriving, since one that
+  // leaves is known until it is further off; and one that was drawn there is on top.
   double lean = 0;
   for (const int neighbour : features_.balls[pair.ball].neighbours)
     if (neighbour >= 0) lean += dot(Vector<double>(start.left), centre(from_, neighbour) - centre(from_, pair.ball));
+  const bool has_moved = norm(centre(from_, pair.ball) - centre(features_.drawn, pair.ball)) > 8 * noise(pair.ball);
+  if (std::abs(lean) <= 4 * noise(pair.ball) && has_moved) lean = start.height - end.height;
   if (std::abs(lean) <= 4 * noise(pair.ball))
     lean = (features_.balls[pair.ball].site.node < 0 ? -1 : 1) * dot(Vector<double>(start.left), up_);
   return lean >= 0 ? 1 : -1;
@@ -123,7 +127,7 @@ NarrowPhase::Approach NarrowPhase::approach_edge(Touch& pair) const {
   constexpr double steepest = 0.3;
   const Ball& ball = features_.balls[pair.ball];
   const Foot start = foot(from_, pair), end = foot(to_, pair);
-  pair.side = side_of(pair, start);
+  pair.side = side_of(pair, start, end);
   const double first_gap = pair.side * start.height - ball.radius, gap = pair.side * end.height - ball.radius;
   double deepest = 0;
   bool is_following = false;

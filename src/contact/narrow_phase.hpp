@@ -49,7 +49,7 @@ class NarrowPhase {
   [[nodiscard]] double gap_at(const std::vector<double>& centres, const Touch& touch) const;
   [[nodiscard]] double beyond_wedges(const Touch& pair) const;
   [[nodiscard]] double beyond_ends(const Touch& pair, double along, double length, bool is_following) const;
-  [[nodiscard]] std::int8_t side_of(const Touch& pair, const Foot& start) const;
+  [[nodiscard]] std::int8_t side_of(const Touch& pair, const Foot& start, const Foot& end) const;
   [[nodiscard]] Approach approach_ball(const Touch& pair) const;
   [[nodiscard]] Approach approach_edge(Touch& pair) const;
 

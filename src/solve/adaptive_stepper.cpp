@@ -179,8 +179,7 @@ void AdaptiveStepper::correct() {
   if (!dynamics_.has_rows()) return;
   scheme_->correct();
   dynamics_.find_redundancy();
-  if (const Misfit misfit = worst_misfit(dynamics_);
-      misfit.size > std::max(1e-4, 10 * scale_.tolerance()) && dynamics_.redundancy.exists())
+  if (const Misfit misfit = worst_misfit(dynamics_); misfit.size > std::max(1e-4, 10 * scale_.tolerance()))
     throw locked(misfit.row);
 }
 

@@ -43,7 +43,7 @@ Driver::Driver(Compiler& compiler, std::shared_ptr<const Model> first_model, con
   if (settings.method == Method::verlet) is_tiled_ = find_tiled_nodes(model);
   settler_.start_signals();
   dynamics_.enable_contacts(
-      {settings.is_fixed_step(), is_realtime ? 0.5 / settings.step.value_or(1) : INFINITY, is_tiled_});
+      {settings.is_fixed_step(), is_realtime ? 0.25 / settings.step.value_or(1) : INFINITY, is_tiled_});
   if (settings.is_fixed_step()) {
     if (dynamics_.has_rows()) dynamics_.describe_rows(dynamics_.pass_now());
     const std::vector<Row>& rows = dynamics_.rows.rows;

@@ -30,7 +30,7 @@ ErrorScale::ErrorScale(Dynamics& dynamics, double tolerance)
 }
 
 void ErrorScale::prepare(std::span<const double> end, double step) {
-  constexpr double island_share = 1e-2, rounding = 16 * std::numeric_limits<double>::epsilon(), ledger_slack = 100;
+  constexpr double island_share = 1e-2, rounding = 16 * std::numeric_limits<double>::epsilon(), ledger_slack = 10;
   const Model& model = dynamics_.model();
   const std::vector<double>& start = dynamics_.state.values;
   const int count = dynamics_.coordinates();

@@ -70,7 +70,8 @@ void FixedStepper::gather_contacts(double step) {
 void FixedStepper::wake_rows() {
   dynamics_.describe_rows(dynamics_.pass_now());
   dynamics_.find_redundancy();
-  const double still = Contacts::slow_speed(dynamics_.model(), dynamics_.typical_acceleration()) * 1e-2;
+  const double still = Contacts::slow_speed(dynamics_.model(), dynamics_.typical_acceleration()) *
+                       (dynamics_.crowding.is_crowded ? 1e-2 : 2e-4);
   // A corner at its limit has not broken away while the others keep it still.
   const auto is_still = [&](int normal) {
     for (int row = normal + 1; row < normal + dynamics_.model().dimensions; ++row)

@@ -24,11 +24,12 @@ bool pose_round(Dynamics& dynamics, const Pass<double>& pass, const Round& round
       demand = Demand::equality(row.rate);
       strikes |= std::abs(row.rate) > std::max(noise, round.lead > 0 ? round.slow_speed : 0);
     } else if (row.kind == Row::Kind::limit) {
-      const bool is_closed = row.gap <= (row.is_angle ? 1 : pass.size) * 1e-9 + std::max(0.0, -row.rate) * round.lead ||
-                             (dynamics.is_stepping && dynamics.state.rows[index].is_held());
       // Struck again at once, it is being pressed, and bouncing would only rattle it without end.
       const bool is_pressed =
           index < dynamics.model().row_count && pass.time - dynamics.state.strike_times[index] < 0.1 * shock_duration;
+      const bool is_closed =
+          row.gap <= pass.size * (is_pressed ? 1e-5 : 1e-9) + std::max(0.0, -row.rate) * round.lead ||
+          (dynamics.is_stepping && dynamics.state.rows[index].is_held());
       const bool is_fast = -row.rate > round.slow_speed;
       const bool can_bounce = row.restitution > 0 && round.may_bounce && !is_pressed;
       // One that can bounce waits until it is struck itself.
@@ -70,7 +71,7 @@ void apply_round(Dynamics& dynamics, const Pass<double>& pass, ImpactOutcome& ou
     before += dynamics.demands[row].force * rows[row].rate;
     after += dynamics.demands[row].force * rows.times(row, change.data());
   }
-  const double share = before < 0 && before + after / 2 > 0 ? -2 * before / after : 1;
+  const double share = before + after / 2 <= 0 ? 1 : std::max(0.0, -2 * before / after);
   const double loss = -share * (before + share * after / 2);
   outcome.dissipated += loss;
   outcome.supplied += loss;

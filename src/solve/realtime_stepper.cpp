@@ -113,8 +113,11 @@ RealtimeStepper::Result RealtimeStepper::book(const Power& work) {
   const double moving =
       std::max(start_energy_.kinetic, energy.kinetic) + std::abs(energy.elastic - start_energy_.elastic);
   const double lost = start_energy_.total() + work.supplied - energy.total();
-  // The quadrature cannot see an impact, or a damper that is done within the step. Their loss is what is missing.
-  const bool is_unresolved = has_struck_ || has_jammed_ || work.dissipated - lost > 0.01 * moving;
+  // The quadrature cannot see an impact, a jam, or a damper that is done within the step. Their loss is what is
+  // missing.
+  const double unexplained = lost - work.dissipated;
+  const bool is_unresolved =
+      has_struck_ || (state_.rigid.empty() ? -unexplained : std::abs(unexplained)) > 0.003 * moving;
   state_.supplied() = start_[start_.size() - 2] + work.supplied;
   state_.dissipated() =
       start_.back() + (is_unresolved ? std::max(lost, std::min(0.0, work.dissipated)) : work.dissipated);
@@ -126,7 +129,6 @@ RealtimeStepper::Result RealtimeStepper::book(const Power& work) {
 
 RealtimeStepper::Result RealtimeStepper::attempt(double end, double step) {
   Power work;
-  has_jammed_ = false;
   if (!take_stages(end, step, work)) return Result::failed;
   if (dynamics_.has_rows()) {
     const std::vector<Demand> applied = stage_.impulses(step);
@@ -134,7 +136,6 @@ RealtimeStepper::Result RealtimeStepper::attempt(double end, double step) {
     const double* velocity = state_.values.data() + dynamics_.coordinates();
     for (int row = 0; row < dynamics_.rows.size(); ++row) {
       work.supplied += (dynamics_.demands[row].force - applied[row].force) * supply_per_force(row, velocity);
-      has_jammed_ |= dynamics_.rows[row].normal >= 0 && state_.rows[row].is_held() && !start_rows_[row].is_held();
     }
   }
   return all_finite(state_.values) ? book(work) : Result::failed;

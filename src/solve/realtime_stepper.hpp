@@ -39,7 +39,6 @@ class RealtimeStepper final : public FixedStepper {
   std::vector<double> start_supply_, supply_;  ///< per row: what the quadrature has booked for it
   Energy start_energy_;
   double allowance_ = 0, gain_ = 0;
-  bool has_jammed_ = false;  ///< sliding has stopped within the step, perhaps with a blow
   int halvings_ = 0, easy_steps_ = 0;
 };
 

@@ -236,7 +236,8 @@ void RowIsland::bound_friction(const RowProblem& problem, Relaxation relaxation)
     if (normal < 0) continue;
     // The rows of one contact share a disc. Each gets its part along the force that would stop the sliding.
     const auto stopping = [](const Line& line) {
-      return line.demand->is_pinned ? line.demand->high : line.demand->force - line.mass * line.slack;
+      return line.demand->is_pinned ? line.demand->bound * line.demand->high
+                                    : line.demand->force - line.mass * line.slack;
     };
     double square = 0, along = 0;
     for (std::size_t i = first; i < last; ++i) {

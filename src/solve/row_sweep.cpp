@@ -66,7 +66,8 @@ double RowIsland::sweep_friction(const RowProblem& problem, std::size_t first, s
 }
 
 void RowIsland::sweep(const RowProblem& problem) {
-  constexpr int most_sweeps = 20, joint_sweeps = 3;
+  // The solve that moves the positions gets the most.
+  const int most_sweeps = problem.weight != nullptr ? 20 : 8, joint_sweeps = 3;
   for (std::size_t i = 0; i < x_.size(); ++i) {
     diagonal_[i] = problem.mass[coordinates[i]];
     product_[i] = 1 / diagonal_[i];

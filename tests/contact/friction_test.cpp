@@ -32,6 +32,14 @@ TEST_P(Friction, SlidesJustAboveItsLimit) {
   EXPECT_NEAR(results.last("crate.vx"), 6 - 0.3 * 8, 0.02);
 }
 
+TEST_P(Friction, ThrownUphillItStopsAndStays) {
+  const Results results = run(slope(R"("friction": 0.5, "static_friction": 0.9)",
+                                    R"({"type": "particle", "id": "p", "mass": 1, "velocity": [-4, 0]})"),
+                              1, {"p.x", "p.vx"});
+  EXPECT_NEAR(results.last("p.x"), -0.8, 1e-3);
+  EXPECT_NEAR(results.last("p.vx"), 0, 1e-6);
+}
+
 TEST_P(Friction, GrowingPushBreaksAwayAtTheStaticLimit) {
   const Results results = fall(R"("parts": [{"type": "ground", "contact": {"friction": 0.2}},
     {"type": "particle", "id": "p", "mass": 1, "contact": {"friction": 0.1, "static_friction": 0.5}},
@@ -67,6 +75,16 @@ TEST_P(Friction, GlancingImpactLosesItsShareOfTheNormalImpulse) {
           0.2, {"p.vx", "p.vy"});
   EXPECT_NEAR(results.last("p.vx"), 5 - 0.2 * 3, 0.01);
   EXPECT_NEAR(results.last("p.vy"), 1, 0.01);
+}
+
+TEST_P(Friction, IsTheSameInEveryDirection) {
+  const Results results =
+      run(R"("dimensions": 5, "gravity": [0, 0, 0, 0, -10], "parts": [{"type": "ground", "contact": {"friction": 0.5}},
+    {"type": "particle", "id": "p", "mass": 1, "velocity": [1, 2, -2, 4, 0]}])",
+          1.5, {"p.x1", "p.x4", "p.speed"});
+  EXPECT_NEAR(results.last("p.x1"), 0.5, 1e-3);
+  EXPECT_NEAR(results.last("p.x4"), 2, 1e-3);
+  EXPECT_NEAR(results.last("p.speed"), 0, 1e-6);
 }
 
 TEST_P(Friction, PathAcrossASlopeCurvesDownhill) {

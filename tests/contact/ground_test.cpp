@@ -39,6 +39,20 @@ TEST_P(Ground, RestitutionIsTheRatioAchieved) {
     }
 }
 
+TEST_P(Ground, RestitutionIsAchievedAtAGivenStiffness) {
+  for (const double restitution : {0.2, 0.7, 1.0})
+    for (const double stiffness : {200.0, 2e4, 2e7}) {
+      if (GetParam() == "rk4" && stiffness > 1e6) continue;  // beyond its stable step
+      const Results results = run(fmt::format(R"("dimensions": 1, "parts": [
+        {{"type": "ground", "normal": [1], "contact": {{"restitution": {}, "stiffness": {}}}}},
+        {{"type": "particle", "id": "ball", "mass": 2, "position": [0.1], "velocity": [-1]}}])",
+                                              restitution, stiffness),
+                                  1, {"ball.vx", "ball.contact_force"});
+      EXPECT_NEAR(results.last("ball.vx"), restitution, within(2e-3, 0.02)) << stiffness << " N/m";
+      EXPECT_GE(results.min("ball.contact_force"), -1e-6);
+    }
+}
+
 TEST_P(Ground, GivenStiffnessSetsTheRestingDepth) {
   const Results results = fall(R"("parts": [{"type": "ground", "contact": {"stiffness": 1000}},
     {"type": "particle", "id": "ball", "mass": 2, "radius": 0.1, "position": [0, 0.1]}])",

@@ -65,6 +65,16 @@ TEST_P(ContactScenes, ShakenTableThrowsABallOnceItOutrunsGravity) {
   EXPECT_NEAR(results.at(0.2, "ball.y"), thrown, 1e-3);
 }
 
+TEST_P(ContactScenes, PoleThatJamsAsPainleveFoundStillFalls) {
+  const Results results = fall(R"("parts": [{"type": "ground", "contact": {"friction": 2}},
+    {"type": "particle", "id": "foot", "mass": 0.05, "velocity": [-3, 0]},
+    {"type": "particle", "id": "head", "mass": 1, "position": [0.5, 0.87], "velocity": [-3, 0]}, {"type": "rod", "a": "foot", "b": "head"}])",
+                               2, {"foot.y", "head.y"});
+  EXPECT_GT(results.min("foot.y"), -1e-3);
+  EXPECT_NEAR(results.last("head.y"), 0, 1e-4);
+  EXPECT_LT(results.last("energy.kinetic"), 1e-8);
+}
+
 TEST_P(ContactScenes, HeavyBlockIsTurnedBackByALightOneAtAWall) {
   // Galperin's billiard: 31 collisions, each pair a turn of 2·atan(1/10) in the plane of the scaled velocities.
   const Results results = run(R"("dimensions": 1, "parts": [{"type": "ground", "normal": [1]},
@@ -72,6 +82,16 @@ TEST_P(ContactScenes, HeavyBlockIsTurnedBackByALightOneAtAWall) {
     {"type": "particle", "id": "heavy", "mass": 100, "radius": 0.1, "position": [2], "velocity": [-1], "solid": true}])",
                               5, {"heavy.vx"});
   EXPECT_NEAR(results.last("heavy.vx"), -std::cos(32 * std::atan(0.1)), 1e-4);
+}
+
+TEST_P(ContactScenes, InelasticCollapseEndsInOneClump) {
+  const Results results = run(R"("dimensions": 1, "parts": [
+    {"type": "particle", "id": "a", "mass": 1, "radius": 0.1, "velocity": [3], "solid": true},
+    {"type": "particle", "id": "b", "mass": 1, "radius": 0.1, "position": [0.3], "solid": true, "contact": {"restitution": 0.03}},
+    {"type": "particle", "id": "c", "mass": 1, "radius": 0.1, "position": [0.7], "velocity": [-1.5], "solid": true}])",
+                              1, {"a.vx", "c.vx"});
+  EXPECT_NEAR(results.last("a.vx"), 0.5, 0.03);
+  EXPECT_NEAR(results.last("c.vx"), 0.5, 0.03);
 }
 
 TEST_P(ContactScenes, StartInsideTheGroundIsMendedWithoutALaunch) {

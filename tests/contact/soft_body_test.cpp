@@ -61,5 +61,14 @@ TEST_P(SoftBody, CubeSlidesStraightInSpace) {
   EXPECT_NEAR(results.last("cube_1_1_0.y"), 0.1 + 0.16, 1e-3);
 }
 
+TEST_P(SoftBody, LandsOnTerrain) {
+  const Results results =
+      fall(R"("parts": [{"type": "ground", "points": [[-1, 0.2], [0.25, 0], [1.5, 0.2]], "contact": {"friction": 0.5}},
+    {"type": "lattice", "id": "slab", "counts": [6, 3], "spacing": 0.1, "node_mass": 0.1, "neighbours": "diagonals", "origin": [0, 0.2],
+     "link": {"type": "spring", "stiffness": 5000, "damping": 10}}])",
+           1.5, {"slab_0_0.y"});
+  EXPECT_NEAR(results.last("slab_0_0.y"), 0.04, 1e-3);
+}
+
 }  // namespace
 }  // namespace hooke

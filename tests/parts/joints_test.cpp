@@ -252,6 +252,25 @@ TEST_P(Joints, StraightChainBetweenWallsStaysStraight) {
   EXPECT_LT(results.max_abs("p.y"), 0.01);
 }
 
+// IFToMM multibody benchmark A02. The first crank's tip at 10 s, as published with Exudyn, is halved to its centre.
+TEST_P(Joints, DoubleFourBarMatchesTheBenchmark) {
+  std::string parts;
+  for (int i = 0; i < 3; ++i)
+    parts += fmt::format(
+        R"({{"type": "body", "id": "crank{0}", "mass": 1, "inertia": "1/12", "position": [{0}, 0.5], "velocity": [0.5, 0], "angular_velocity": -1}},
+      {{"type": "pin", "a": [{0}, 0], "b": {{"node": "crank{0}", "at": [0, -0.5]}}}},)",
+        i);
+  for (int i = 0; i < 2; ++i)
+    parts += fmt::format(
+        R"({{"type": "body", "id": "bar{0}", "mass": 1, "inertia": "1/12", "position": [{0}.5, 1], "velocity": [1, 0]}},
+      {{"type": "pin", "a": {{"node": "crank{0}", "at": [0, 0.5]}}, "b": {{"node": "bar{0}", "at": [-0.5, 0]}}}},
+      {{"type": "pin", "a": {{"node": "crank{1}", "at": [0, 0.5]}}, "b": {{"node": "bar{0}", "at": [0.5, 0]}}}},)",
+        i, i + 1);
+  const Results results = fall(R"("parts": [)" + parts + "]", 10, {"crank0.x", "crank0.y"});
+  EXPECT_NEAR(results.last("crank0.x"), 0.1642286884, within(1e-5, 0.01));
+  EXPECT_NEAR(results.last("crank0.y"), 0.47225939685, within(1e-5, 0.01));
+}
+
 // The car axis of the Test Set for IVP Solvers (Bari/CWI), with its reference solution at t = 3.
 TEST_P(Joints, CarAxisMatchesTheTestSet) {
   const Results results = run(R"j("gravity": [0, -1], "parts": [
@@ -295,6 +314,15 @@ TEST(JointInput, ChangeThatWouldMakeAPositionJumpIsRefused) {
                     pendulum(joint) + "}"),
         HasSubstr("link"))
         << joint;
+}
+
+TEST_P(Joints, RodPulledApartByAnchorsIsNamed) {
+  EXPECT_THAT(
+      solver_error(R"({"hooke": 1, "parts": [{"type": "anchor", "id": "hand", "position": [1, 0], "velocity": [1, 0]},
+    {"type": "particle", "id": "p", "mass": 1, "position": [0.5, 0.5]},
+    {"type": "rod", "id": "link1", "a": [0, 0], "b": "p"}, {"type": "rod", "id": "link2", "a": "p", "b": "hand"}]})",
+                   {.until = 1, .method = GetParam()}),
+      HasSubstr("link"));
 }
 
 }  // namespace
