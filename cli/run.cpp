@@ -121,7 +121,7 @@ Command run_command() {
               {"--method", "NAME", "auto, dop853, radau, verlet, realtime, rk4 or euler"},
               {"--tolerance", "E", "The error allowed per step (auto, dop853, radau)"},
               {"--step", "H", "The fixed step (verlet, realtime, rk4, euler)"},
-              {"--start", "POSE", "as_drawn or equilibrium"},
+              {"--start", "POSE", "as_drawn; a start at equilibrium is refused"},
               {"--threads", "N", "The number of threads (verlet)"},
               {"--events", "FILE", "Write the events as CSV: t,part,event"},
               {"--peaks", "FILE", "Write each output's true extremes as CSV"},

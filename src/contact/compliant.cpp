@@ -52,7 +52,10 @@ bool review_phase(CompliantTouch& touch, const ContactLaw& law, const Pressed<do
 }
 
 bool review_pressing(CompliantTouch& touch, const ContactLaw& law, const Pressed<double>& now, Review& review) {
-  const double push = std::min(now.unclamped(), law.stiffness * now.depth + 2 * law.least_force);
+  // The damper alone would push before the surfaces meet. At rest the spring ends that soon enough by itself.
+  const bool is_at_rest = touch.is_pressing && touch.phase == Phase::resting;
+  const double push =
+      is_at_rest ? now.unclamped() : std::min(now.unclamped(), law.stiffness * now.depth + 2 * law.least_force);
   if (!review.crossed_sharply((touch.is_pressing ? push : -push) + law.least_force)) return false;
   touch.is_pressing = !touch.is_pressing;
   release_grip(touch, now);

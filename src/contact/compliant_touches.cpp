@@ -76,10 +76,10 @@ void Contacts::review_from(const double* origin, Review& review) {
     const double clearance = std::max(approach.gap + narrow.noise(pair.ball), approach.outside);
     if (clearance >= nearest && clearance >= 0) continue;
     nearest = std::min(nearest, clearance);
-    review.owner = features_.owner(pair);
     if (!review.is_settling() || clearance >= 0 || narrow.belonging(pair) < 0 ||
         Frame<double>(features_, pair, pass).gap > 0)
       continue;
+    review.owner = features_.owner(pair);
     begin(pair, narrow, pass);
     review.happen(nullptr);
   }

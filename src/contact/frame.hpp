@@ -86,6 +86,8 @@ class Frame {
     T slip = end_ != nullptr ? moved[0] * travel_[1] : other_ == nullptr ? cross(normal, moved) : T(0.0);
     slip -= ball_.radius * (spin(&ball_) - pose[4] - turn);
     if (other_ != nullptr) slip -= other_->radius * (spin(other_) - pose[5] - turn);
+    // Between two balls, or a ball and a link, the turning normal also sweeps across the gap.
+    if (other_ != nullptr && (end_ == nullptr || end_->site.node != other_->site.node)) slip += gap * turn;
     return {&slip, 1};
   }
 

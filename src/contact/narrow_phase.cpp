@@ -95,7 +95,7 @@ std::int8_t NarrowPhase::side_of(const Touch& pair, const Foot& start, const Foo
     if (touch.kind != Touch::Kind::edge || depth < -skin_) continue;
     const Edge& neighbour = features_.edges[touch.other];
     if (neighbour.a == edge.b || neighbour.b == edge.a) return touch.side;
-    if (std::abs(start.height) > 2 * std::max(0.0, depth) + skin_) continue;
+    if (std::abs(start.height) > 2 * std::max(0.0, depth - features_.balls[pair.ball].radius) + skin_) continue;
     const Foot other = foot(from_, touch);
     const double alignment = touch.side * (other.left[0] * start.left[0] + other.left[1] * start.left[1]);
     if (std::abs(alignment) > 0.7) return alignment > 0 ? 1 : -1;

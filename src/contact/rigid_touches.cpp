@@ -1,6 +1,7 @@
 // The touches that are rows: one that keeps the gap open, and one of friction along each tangent.
 
 #include <algorithm>
+#include <optional>
 
 #include "contact/contacts.hpp"
 
@@ -81,12 +82,13 @@ void Contacts::set_rigid(std::vector<Touch> touches) {
 
 void Contacts::gather(const double* from, const double* to, double margin) {
   const NarrowPhase narrow = look(from, to), standing(features_, from_, from_, known_, up_);
-  // An overlap is undone a little at a time, so that undoing it throws nothing.
+  // What a touch has sunk since it was found is undone a little at a time, so that undoing it throws nothing.
   const double recovery = 1e-6 * features_.model.size;
   std::vector<Touch> touches;
   const auto keep = [&](Touch touch, double recovered) {
-    touch.sunk = features_.material(touch).stiffness > 0 ? 0 : std::max(0.0, -narrow.starting_gap(touch) - recovered);
-    touch.first_sunk = recovered > 0 ? touch.first_sunk : touch.sunk;
+    const double depth = features_.material(touch).stiffness > 0 ? 0 : std::max(0.0, -narrow.starting_gap(touch));
+    touch.first_sunk = recovered > 0 ? std::min(touch.first_sunk, depth) : depth;
+    touch.sunk = std::max(touch.first_sunk, depth - recovered);
     touch.is_fleeting = narrow.is_fleeting(touch);
     refuse_crushing(touch, touch.sunk - touch.first_sunk);
     touches.push_back(touch);
@@ -113,14 +115,20 @@ void Contacts::gather(const double* from, const double* to, double margin) {
 }
 
 double Contacts::greatest_turn(const double* from, const double* to) {
+  constexpr double slight = 0.1;
   double greatest = 0;
-  for (const Touch& pair : broad_.pairs()) {
+  std::optional<NarrowPhase> narrow;
+  for (Touch pair : broad_.pairs()) {
     const int other = pair.kind == Touch::Kind::edge   ? features_.edges[pair.other].a
                       : pair.kind == Touch::Kind::ball ? pair.other
                                                        : pair.ball;
-    for (const int ball : {pair.ball, other})
-      if (const Attachment& site = features_.balls[ball].site; site.angle >= 0 && !site.at.empty())
-        greatest = std::max(greatest, std::abs(to[site.angle] - from[site.angle]));
+    for (const int ball : {pair.ball, other}) {
+      const Attachment& site = features_.balls[ball].site;
+      const double turn = site.angle < 0 || site.at.empty() ? 0 : std::abs(to[site.angle] - from[site.angle]);
+      if (turn <= std::max(greatest, slight)) continue;
+      if (!narrow) narrow.emplace(look(from, to));
+      if (narrow->approach(pair).clearance() < 2 * std::hypot(site.at[0], site.at[1])) greatest = turn;
+    }
   }
   return greatest;
 }

@@ -3,12 +3,15 @@
 #include "model/part_builder.hpp"
 
 // A new part adds its name here, and defines NAME_type() in a file of its own.
-#define HOOKE_FOR_EACH_PART(DO)                                                                                   \
-  DO(particle)                                                                                                    \
-  DO(body)                                                                                                        \
-  DO(wheel) DO(anchor) DO(spring) DO(damper) DO(elastic) DO(torsion_spring) DO(bend) DO(mount) DO(rod) DO(string) \
-      DO(pin) DO(weld) DO(slider) DO(friction) DO(force) DO(rocket) DO(parachute) DO(balloon) DO(motor) DO(gas)   \
-          DO(ground) DO(chain) DO(lattice) DO(mesh)
+// clang-format off
+#define HOOKE_FOR_EACH_PART(DO) \
+  DO(particle) DO(body) DO(wheel) DO(anchor) \
+  DO(spring) DO(damper) DO(elastic) DO(torsion_spring) DO(bend) DO(mount) \
+  DO(rod) DO(string) DO(pin) DO(weld) DO(slider) DO(friction) \
+  DO(force) DO(rocket) DO(parachute) DO(balloon) DO(motor) DO(gas) \
+  DO(ground) \
+  DO(chain) DO(lattice) DO(mesh)
+// clang-format on
 
 namespace hooke {
 

@@ -36,7 +36,8 @@ Driver::Driver(Compiler& compiler, std::shared_ptr<const Model> first_model, con
       settings_(settings),
       dynamics_(std::move(first_model), state_),
       settler_(dynamics_, compiler),
-      watcher_(dynamics_) {
+      watcher_(dynamics_),
+      chatter_(settings.until > 0 ? settings.until : 1) {
   const Model& model = dynamics_.model();
   const bool is_realtime = settings.method == Method::realtime;
   dynamics_.has_ledger = needs_ledger(model, settings);
@@ -132,25 +133,19 @@ bool Driver::may_locate() {
 }
 
 void Driver::count_crossing(Label owner) {
-  constexpr int window = 20000;
-  ++crossing_count_;
-  if (stepper_->fixed_step() > 0) return;
-  ++crossings_[{owner.part, owner.ordinal}];
-  if (crossing_count_ < window) return;
+  stepper_->fixed_step() > 0 ? void(++crossing_count_) : chatter_.count(state_.time, owner);
+}
+
+void Driver::refuse_chatter() const {
   std::vector<std::string> names;
-  for (const auto& [label, count] : crossings_)
-    if (count > window / 10)
-      names.push_back(label.first < 0 ? "changes" : dynamics_.model().directory.name({label.first, label.second}));
-  const double span = state_.time - std::exchange(crossings_since_, state_.time);
-  crossings_.clear();
-  crossing_count_ = 0;
-  if (span > settings_.until * (names.empty() ? 1e-9 : 1e-4)) return;
-  if (names.empty()) names.push_back(dynamics_.model().directory.name(owner));
-  throw SolverError(state_.time, names.front(),
-                    fmt::format("{} switched {} times in {:.2g} s, and would chatter for ever. Use a `friction` part "
-                                "for dry friction, smooth a "
-                                "sign() or if() with tanh(), or use --method realtime.",
-                                listed(names, "and"), window, span));
+  for (const Label& label : chatter_.waiting())
+    names.push_back(label.part < 0 ? "contact or a change" : dynamics_.model().directory.name(label));
+  throw SolverError(
+      state_.time, names.front(),
+      fmt::format(
+          "{} would chatter for ever, switching back and forth. Smooth a sign() or if() with tanh(), use a `friction` "
+          "part for dry friction, or use --method realtime.",
+          listed(names, "and")));
 }
 
 void Driver::check_bounds() {
@@ -175,9 +170,9 @@ void Driver::take_step(double wanted) {
   const double reach = std::min(horizon, stepper_->reach(wanted) + 1e-9 * stepper_->fixed_step());
   const double corner = next_corner(reach);
   const double pulse = settings_.is_fixed_step() ? INFINITY : next_pulse(std::min(corner, reach));
-  stepper_->step(std::min({corner, pulse, horizon}), wanted);
+  stepper_->step(std::min({corner, pulse, horizon, state_.time + chatter_.step()}), wanted);
   is_open_ = true;
-  crossing_ = may_locate() ? watcher_.search(*stepper_, dynamics_.is_live) : std::nullopt;
+  crossing_ = may_locate() ? watcher_.search(*stepper_, dynamics_.is_live, chatter_.waiting()) : std::nullopt;
   if (crossing_ && stepper_->retake(crossing_->time)) crossing_->time = state_.time;
   is_due_ = crossing_ || state_.time == corner;
   const double end = crossing_ ? crossing_->time : state_.time;
@@ -204,7 +199,10 @@ void Driver::close_step() {
   if (Contacts* contacts = dynamics_.contacts()) contacts->rebase(dynamics_.pass_now());
   check_bounds();
   if (crossing) count_crossing(crossing->owner);
-  if (!is_due_ && !watcher_.read_start()) return;
+  const bool is_due = is_due_ || watcher_.read_start();
+  chatter_.end_step(is_due);
+  if (chatter_.is_endless()) refuse_chatter();
+  if (!is_due) return;
   settle(crossing ? watcher_.origin() : nullptr);
   if (peak_finder_) peak_finder_->look(state_.time);
 }

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "solve/chatter.hpp"
 #include "solve/sampler.hpp"
 #include "solve/settings.hpp"
 #include "solve/settler.hpp"
@@ -47,6 +47,7 @@ class Driver {
   [[nodiscard]] double next_pulse(double end) const;
   bool may_locate();
   void count_crossing(Label owner);
+  [[noreturn]] void refuse_chatter() const;
   void check_bounds();
 
   Compiler& compiler_;
@@ -68,8 +69,8 @@ class Driver {
   std::vector<Event> events_;
   std::int64_t event_count_ = 0;
 
-  double crossings_since_ = 0;
-  std::map<std::pair<int, int>, int> crossings_;  ///< by owner, since then
+  Chatter chatter_;
+  double crossings_since_ = 0;  ///< at a fixed step: the start of the step in which they are counted
   int crossing_count_ = 0;
   std::vector<int> bounded_formulas_;
 };

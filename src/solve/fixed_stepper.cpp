@@ -157,7 +157,7 @@ void FixedStepper::advance_past_contacts(double end, double step) {
     const bool has_missed = contacts->add_missed(start_.data(), state_.values.data());
     // Corners are swept along straight lines, which stand for their arcs only while the turn is small.
     const double turn = contacts->greatest_turn(start_.data(), state_.values.data());
-    if (turn > greatest_turn && step > 1e-3 * step_) {
+    if (turn > greatest_turn && step > 0.02 * step_) {
       step = (state_.time - start_time_) * std::max(0.1, 0.8 * greatest_turn / turn);
       end = start_time_ + step;
       go_back();
@@ -187,7 +187,7 @@ void FixedStepper::free_turning_points() {
     if (!has_stuck(row)) continue;
     if (!std::exchange(is_evaluated, true))
       dynamics_.evaluate(state_.time, state_.values.data(), Dynamics::Rule::bounded);
-    if (const int bound = dynamics_.demands[row].bound; bound != 0)
+    if (const std::int8_t bound = dynamics_.demands[row].bound; bound != 0)
       state_.rows[row].status = bound < 0 ? Status::forward : Status::backward;
   }
 }

@@ -24,14 +24,10 @@ bool pose_round(Dynamics& dynamics, const Pass<double>& pass, const Round& round
       demand = Demand::equality(row.rate);
       strikes |= std::abs(row.rate) > std::max(noise, round.lead > 0 ? round.slow_speed : 0);
     } else if (row.kind == Row::Kind::limit) {
-      // Struck again at once, it is being pressed, and bouncing would only rattle it without end.
-      const bool is_pressed =
-          index < dynamics.model().row_count && pass.time - dynamics.state.strike_times[index] < 0.1 * shock_duration;
-      const bool is_closed =
-          row.gap <= pass.size * (is_pressed ? 1e-5 : 1e-9) + std::max(0.0, -row.rate) * round.lead ||
-          (dynamics.is_stepping && dynamics.state.rows[index].is_held());
+      const bool is_closed = row.gap <= closed_gap(dynamics, index) + std::max(0.0, -row.rate) * round.lead ||
+                             (dynamics.is_stepping && dynamics.state.rows[index].is_held());
       const bool is_fast = -row.rate > round.slow_speed;
-      const bool can_bounce = row.restitution > 0 && round.may_bounce && !is_pressed;
+      const bool can_bounce = row.restitution > 0 && round.may_bounce && !is_pressed(dynamics, index);
       // One that can bounce waits until it is struck itself.
       if (!is_closed || (can_bounce && row.rate >= -noise)) continue;
       demand = {.high = INFINITY,
@@ -86,6 +82,15 @@ void apply_round(Dynamics& dynamics, const Pass<double>& pass, ImpactOutcome& ou
 }
 
 }  // namespace
+
+bool is_pressed(const Dynamics& dynamics, int row) {
+  return row < dynamics.model().row_count &&
+         dynamics.state.time - dynamics.state.strike_times[row] < 0.1 * shock_duration;
+}
+
+double closed_gap(const Dynamics& dynamics, int row) {
+  return dynamics.model().size * (is_pressed(dynamics, row) ? 1e-6 : 1e-9);
+}
 
 bool takes_impact_apart(const Rows& rows, int index) {
   constexpr int few_rows = 40;

@@ -15,6 +15,12 @@ struct ImpactOutcome {
   std::vector<int> struck_rows{};
 };
 
+/// Whether a string has snapped taut only a moment ago. It is then being pressed, and would rattle without end if it
+/// bounced again, or if a hair's breadth counted as slack.
+bool is_pressed(const Dynamics& dynamics, int row);
+/// The greatest gap at which a limit counts as closed.
+double closed_gap(const Dynamics& dynamics, int row);
+
 /// Whether a fixed step is cut to meet this row's impact. In a crowd, what does not bounce is left to the step itself.
 bool takes_impact_apart(const Rows& rows, int index);
 

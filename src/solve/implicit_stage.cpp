@@ -29,6 +29,11 @@ void ImplicitStage::prepare() {
     demands_.push_back(dynamics_.bounded_demand(row, 1));
     if (!dynamics_.rows[row].is_unbounded()) forces_[row] = dynamics_.state.rows[row].force;
   }
+  const Model& model = dynamics_.model();
+  levers_.resize(model.angle_count);
+  for (int node = 0; node < model.node_count(); ++node)
+    if (const int angle = model.nodes[node].angle; angle >= 0 && model.nodes[node].has_mass())
+      levers_[angle] = std::sqrt(model.mass[angle] / model.mass[model.first_of(node)]);
   load_.resize(dynamics_.coordinates());
   change_.resize(dynamics_.coordinates());
   linearise(dynamics_.pass_now(), false);
@@ -100,8 +105,7 @@ bool ImplicitStage::solve(double time, const std::vector<double>& base, const st
       for (const int row : island.rows) forces_[row] = demands_[row].force / beta;
       double change = 0, motion = 0;
       for (const int i : island.coordinates) {
-        const double lever =
-            i < model.angle_count ? std::sqrt(pass.mass[i] / pass.mass[model.first_of(model.node_of(i))]) : 1;
+        const double lever = i < model.angle_count ? levers_[i] : 1;
         values[count + i] += change_[i];
         change = std::isfinite(change_[i]) ? std::max(change, lever * std::abs(change_[i])) : INFINITY;
         motion = std::max(motion, lever * (std::abs(values[count + i]) + std::abs(base[count + i])) +

@@ -44,6 +44,7 @@ class ImplicitStage {
   std::vector<Slope> slopes_;
   std::vector<Demand> demands_;
   std::vector<double> forces_, load_, change_;
+  std::vector<double> levers_;  ///< per angle: its body's radius of gyration
   int failed_island_ = 0;
 };
 

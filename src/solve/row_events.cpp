@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "solve/impacts.hpp"
 #include "solve/projection.hpp"
 
 namespace hooke {
@@ -42,12 +43,15 @@ void choose_statuses(Dynamics& dynamics) {
   State& state = dynamics.state;
   const Pass<double> pass = dynamics.pass_now();
   dynamics.describe_rows(pass);
+  const double slow = Contacts::slow_speed(dynamics.model(), dynamics.typical_acceleration());
   bool has_choice = false;
   for (int index = 0; index < dynamics.rows.size(); ++index) {
     const Row& row = dynamics.rows[index];
     const double noise = 1e3 * rate_noise(dynamics, pass, index);
     Status status = row.kind == Row::Kind::off ? Status::open : Status::held;
-    if (row.kind == Row::Kind::limit && (row.gap > 1e-9 * pass.size || row.rate > noise)) status = Status::open;
+    if (row.kind == Row::Kind::limit &&
+        (row.gap > closed_gap(dynamics, index) || row.rate > (is_pressed(dynamics, index) ? slow : noise)))
+      status = Status::open;
     if (row.kind == Row::Kind::grip && !row.is_unbounded() && std::abs(row.rate) > noise)
       status = row.rate > 0 ? Status::forward : Status::backward;
     state.rows[index] = {status, 0};

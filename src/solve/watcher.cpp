@@ -109,12 +109,12 @@ void Watcher::take(Stepper& stepper, double time, const Sample& from, Sample& sa
   // A joint that a bounce has broken takes its guard with it, and then the order is lost until the next step.
   if (sample.margins.size() != excuses_.size()) return sample.margins.assign(excuses_.size(), INFINITY);
   for (std::size_t i = 0; i < excuses_.size(); ++i)
-    sample.margins[i] = only_sharp_ && !start_.sources[i].is_sharp ? INFINITY : sample.margins[i] + excuses_[i];
+    sample.margins[i] = is_searched_[i] == 0 ? INFINITY : sample.margins[i] + excuses_[i];
 }
 
 std::optional<double> Watcher::find_dip(Stepper& stepper, const std::array<Sample, 3>& samples, bool is_first,
                                         bool is_last) {
-  const auto& [before, middle, after] = samples;
+  const Sample &before = samples[0], &middle = samples[1], &after = samples[2];
   const double spacing = after.time - middle.time;
   std::optional<double> earliest;
   for (std::size_t i = 0; i < excuses_.size(); ++i) {
@@ -167,12 +167,16 @@ Watcher::Crossing Watcher::locate(Stepper& stepper, const Sample& before, double
   return {time, owner};
 }
 
-std::optional<Watcher::Crossing> Watcher::search(Stepper& stepper, bool only_sharp) {
+std::optional<Watcher::Crossing> Watcher::search(Stepper& stepper, bool only_sharp, const std::vector<Label>& waiting) {
   const State& state = dynamics_.state;
   const double start = stepper.start_time(), step = state.time - start;
-  only_sharp_ = only_sharp;
-  const auto counts = [&](const Review::Guards::Source& source) { return !only_sharp || source.is_sharp; };
-  if (step <= 0 || std::none_of(start_.sources.begin(), start_.sources.end(), counts)) return std::nullopt;
+  is_searched_.clear();
+  for (const auto& [owner, is_sharp] : start_.sources)
+    is_searched_.push_back((is_sharp || !only_sharp) &&
+                                   (owner.part < 0 || std::find(waiting.begin(), waiting.end(), owner) == waiting.end())
+                               ? 1
+                               : 0);
+  if (step <= 0 || std::count(is_searched_.begin(), is_searched_.end(), 1) == 0) return std::nullopt;
   auto& [before, middle, after] = samples_;
   after.time = start;
   stepper.interpolate(start, after.values);

@@ -31,8 +31,8 @@ class Watcher {
     double time;
     Label owner;
   };
-  /// With `only_sharp`, the rest are left to `read_start` after the step.
-  std::optional<Crossing> search(Stepper& stepper, bool only_sharp);
+  /// The guards of the `waiting` parts, and with `only_sharp` all but the sharp ones, are left to `read_start`.
+  std::optional<Crossing> search(Stepper& stepper, bool only_sharp, const std::vector<Label>& waiting);
   /// The positions from which the sweep that found the last crossing began.
   [[nodiscard]] const double* origin() const { return origin_.data(); }
 
@@ -55,7 +55,7 @@ class Watcher {
   int crossed_ = -1;  ///< the guard of the last crossing
   std::array<Sample, 3> samples_;
   Sample probe_;
-  bool only_sharp_ = false;
+  std::vector<std::uint8_t> is_searched_;  ///< per guard
 };
 
 }  // namespace hooke

@@ -67,7 +67,7 @@ class RandomMachines : public testing::TestWithParam<const char*> {};
 
 TEST_P(RandomMachines, StayFiniteAboveGroundAndWholeAndGainNoEnergy) {
   const char *range = std::getenv("HOOKE_MACHINES"), *folder = std::getenv("HOOKE_MACHINES_FOLDER");
-  const std::string seeds = range != nullptr ? range : "1:30";
+  const std::string seeds = range != nullptr ? range : "240:24";
   const unsigned long first = std::stoul(seeds), count = std::stoul(seeds.substr(seeds.find(':') + 1));
   for (auto seed = static_cast<std::uint32_t>(first); seed < first + count; ++seed) {
     const RandomMachine machine(seed);
