@@ -126,7 +126,8 @@ void rebase_touch(const Features& features, CompliantTouch& touch, const Contact
     set_grip(touch, now, touch.is_sliding, now.frame.tangential(now.frame.in_world(grip)));
     touch.firmness = firmness;
   }
-  if (!touch.is_pressing) touch.sunk = std::clamp(-now.frame.gap, 0.0, touch.sunk);
+  // An overlap shrinks as the two part, a little behind them so that they are free to.
+  if (!touch.is_pressing) touch.sunk = std::clamp(1e-5 * pass.size - now.frame.gap, 0.0, touch.sunk);
 }
 
 }  // namespace hooke

@@ -96,6 +96,11 @@ std::int8_t NarrowPhase::side_of(const Touch& pair, const Foot& start, const Foo
     const Edge& neighbour = features_.edges[touch.other];
     if (neighbour.a == edge.b || neighbour.b == edge.a) return touch.side;
     if (std::abs(start.height) > 2 * std::max(0.0, depth - features_.balls[pair.ball].radius) + skin_) continue;
+    const Shape &own = features_.shapes[edge.shape], &next = features_.shapes[neighbour.shape];
+    const bool is_same_rope =
+        own.kind == Shape::Kind::link && next.kind == Shape::Kind::link &&
+        std::find_first_of(own.nodes.begin(), own.nodes.end(), next.nodes.begin(), next.nodes.end()) != own.nodes.end();
+    if (!is_same_rope) continue;
     const Foot other = foot(from_, touch);
     const double alignment = touch.side * (other.left[0] * start.left[0] + other.left[1] * start.left[1]);
     if (std::abs(alignment) > 0.7) return alignment > 0 ? 1 : -1;

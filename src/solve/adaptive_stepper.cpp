@@ -50,6 +50,8 @@ void AdaptiveStepper::cut() {
   // A long step's interpolant says little of its very beginning. If events keep coming there, the steps shrink to see
   // it.
   next_step_ = std::min(next_step_, std::max(100 * (state_.time - start_time_), 0.1 * step_));
+  // Near its limit of stability the explicit method's interpolant wobbles, and that alone can cross a guard.
+  if (scheme_ == dop853_.get() && step_ * scheme_->fastest_rate() > 2) evidence_ += 4;
   scheme_->restart();
 }
 
@@ -146,6 +148,15 @@ void AdaptiveStepper::step(double limit, double /*wanted*/) {
     const double end = lands ? limit : state_.time + next_step_;
     step_ = end - state_.time;
     Scheme::Verdict verdict = scheme_->attempt(step_);
+    // A transient too fast for the clock cannot be followed, and the implicit method damps it as it would have died.
+    if (step_ > 1e3 * shortest && verdict.error <= 1) forced_steps_ = 0;
+    if (verdict.error > 1 && step_ < 100 * shortest && ++forced_steps_ <= 100 && choice_ != Choice::dop853) {
+      if (scheme_ != radau_.get()) {
+        use(true);
+        scheme_->begin(true);
+      }
+      verdict = radau_->force(step_);
+    }
     if (verdict.error <= 1 && !keeps_spare_rows(end)) {
       verdict = {INFINITY, 0.25};
       scheme_->restart();

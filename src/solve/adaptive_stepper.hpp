@@ -44,6 +44,7 @@ class AdaptiveStepper final : public Stepper {
 
   int evidence_ = 0, patience_ = 0, steps_with_scheme_ = 0;
   double explicit_step_ = 0;  ///< when it was given up
+  int forced_steps_ = 0;      ///< since the last of an ordinary length
   double paced_time_ = 0;
   std::vector<Row> starting_rows_;
 };

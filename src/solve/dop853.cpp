@@ -68,7 +68,9 @@ Scheme::Verdict Dop853::attempt(double step) {
   combine(dop853::fifth_order_error.data(), 12, step, nullptr, error_);
   const double fifth = scale_.measure(error_.data());
   // The squares would underflow in the far tail of a pulse.
-  const double error = fifth > 0 ? fifth * (fifth / std::hypot(fifth, 0.1 * third)) : 0;
+  const double ratio = fifth > 0 ? fifth / std::hypot(fifth, 0.1 * third) : 0;
+  // Extrapolating to order 8 trusts the force to be mild within the step, which a contact's is not.
+  const double error = fifth * (dynamics_.state.compliant.empty() ? ratio : std::max(ratio, 0.2));
   if (!std::isfinite(error)) return failed;
   const double factor = std::clamp(0.85 * std::pow(error, -1.0 / 8), 0.2, 6.0);
   if (error > 1) return {error, factor};

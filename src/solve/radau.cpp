@@ -156,7 +156,7 @@ double Radau::estimate_error(double step) {
   return find_rates(time_, stage_, change_, start_forces_.data()) ? filter(change_) : error;
 }
 
-Scheme::Verdict Radau::attempt(double step) {
+Scheme::Verdict Radau::take(double step, bool is_forced) {
   int iterations = solve_stages(step);
   if (iterations == 0 && !is_fresh_) {
     find_rates(time_, start_, start_rates_);
@@ -164,7 +164,7 @@ Scheme::Verdict Radau::attempt(double step) {
     iterations = solve_stages(step);
   }
   if (iterations == 0) return {INFINITY, 0.3};
-  const double error = estimate_error(step);
+  const double error = is_forced ? std::min(0.5, estimate_error(step)) : estimate_error(step);
   double factor = 0.9 * (2 * most_iterations + 1) / (2 * most_iterations + iterations) * std::pow(error, -0.25);
   if (error > 1) return {error, std::max(0.1, factor)};
   // Gustafsson's controller looks at the trend of the errors too.

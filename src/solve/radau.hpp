@@ -15,7 +15,9 @@ class Radau final : public Scheme {
 
   void restart() override;
   void begin(bool is_corrected) override;
-  Verdict attempt(double step) override;
+  Verdict attempt(double step) override { return take(step, false); }
+  /// Takes the step whatever its error, if the stages can be solved at all.
+  Verdict force(double step) { return take(step, true); }
   void interpolate(double share, std::vector<double>& values) override;
   void correct() override;
   [[nodiscard]] double fastest_rate() const override { return fastest_rate_; }
@@ -23,6 +25,7 @@ class Radau final : public Scheme {
   [[nodiscard]] double relative_cost() const;
 
  private:
+  Verdict take(double step, bool is_forced);
   void linearise();
   void predict(double step);
   /// Evaluates the stages, and leaves the transformed residuals in `real_` and `complex_`.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace hooke {
 
@@ -31,9 +32,36 @@ void Redundancy::analyse(const Model& model, const Rows& rows) {
   for (Product& product : products_) product.slot = gram.slot(product.first_row, product.second_row);
 }
 
+void Redundancy::factor(SymmetricSolver& gram, const std::vector<std::uint8_t>& is_in) {
+  constexpr double floor = 1e-14;
+  const std::span<double> values = gram.values();
+  std::fill(values.begin(), values.end(), 0.0);
+  for (int row = 0; row < std::ssize(is_in); ++row) values[gram.slot(row, row)] = floor;
+  for (const Product& product : products_)
+    if (is_in[product.first_row] != 0 && is_in[product.second_row] != 0)
+      values[product.slot] += scaled_[product.first] * scaled_[product.second];
+  gram.factor();
+  gram.pivots(pivots_);
+}
+
+double Redundancy::independence(SymmetricSolver& gram, int row, const std::vector<std::uint8_t>& is_in) const {
+  std::vector<double> overlaps(is_in.size());
+  double square = 0;
+  for (const Product& product : products_) {
+    if (product.first_row != row && product.second_row != row) continue;
+    const int other = product.first_row + product.second_row - row;
+    const double term = scaled_[product.first] * scaled_[product.second];
+    if (other == row) square += term;
+    if (is_in[other] != 0) overlaps[other] += term;
+  }
+  std::vector<double> shares = overlaps;
+  gram.solve(shares);
+  return square - std::inner_product(overlaps.begin(), overlaps.end(), shares.begin(), 0.0);
+}
+
 void Redundancy::find(const Model& model, const Rows& rows, const std::vector<std::uint8_t>& is_in) {
   // The square of the angle between a row and the span of those before it.
-  constexpr double least_pivot = 1e-10, floor = 1e-14;
+  constexpr double least_pivot = 1e-10, firm_pivot = 1e-3;
   if (model.row_count == 0) return;
   if (!gram_) analyse(model, rows);
   scaled_.resize(rows.starts[model.row_count]);
@@ -47,15 +75,23 @@ void Redundancy::find(const Model& model, const Rows& rows, const std::vector<st
     for (int i = rows.starts[row]; i < rows.starts[row + 1]; ++i) scaled_[i] *= factor;
   }
   if (!gram_) return;
-  const std::span<double> values = gram_->values();
-  std::fill(values.begin(), values.end(), 0.0);
-  for (int row = 0; row < model.row_count; ++row) values[gram_->slot(row, row)] = floor;
-  for (const Product& product : products_) values[product.slot] += scaled_[product.first] * scaled_[product.second];
-  gram_->factor();
-  gram_->pivots(pivots_);
+  factor(*gram_, is_in);
+  // A row that is nearly implied would blur the pivots after it, so such rows are taken in last, the most independent
+  // first.
+  std::vector<std::uint8_t> is_firm = is_in;
+  for (int row = 0; row < model.row_count; ++row)
+    if (pivots_[row] > least_pivot / 100 && pivots_[row] < firm_pivot) is_firm[row] = 0;
+  for (bool has_grown = is_firm != is_in; has_grown;) {
+    factor(*gram_, is_firm);
+    std::pair best(least_pivot, -1);
+    for (int row = 0; row < model.row_count; ++row)
+      if (is_in[row] != is_firm[row]) best = std::max(best, std::pair(independence(*gram_, row, is_firm), row));
+    has_grown = best.second >= 0;
+    if (has_grown) is_firm[best.second] = 1;
+  }
   is_spare_.resize(model.row_count);
   for (int row = 0; row < model.row_count; ++row)
-    is_spare_[row] = is_in[row] != 0 && !(pivots_[row] > least_pivot) ? 1 : 0;
+    is_spare_[row] = is_in[row] != 0 && (is_firm[row] == 0 || !(pivots_[row] > least_pivot)) ? 1 : 0;
   exists_ = std::count(is_spare_.begin(), is_spare_.end(), 1) > 0;
 }
 

@@ -26,6 +26,10 @@ class Redundancy {
     int first_row, second_row, first, second, slot;
   };
   void analyse(const Model& model, const Rows& rows);
+  /// Sets the pivots of the rows that `is_in` marks.
+  void factor(SymmetricSolver& gram, const std::vector<std::uint8_t>& is_in);
+  /// The square of the angle between a row and the span of those last factored.
+  double independence(SymmetricSolver& gram, int row, const std::vector<std::uint8_t>& is_in) const;
 
   std::optional<SymmetricSolver> gram_;
   std::vector<Product> products_;
