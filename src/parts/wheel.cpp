@@ -6,18 +6,27 @@ namespace {
 /// A wheel's turning against what takes its reaction: a frame, or the line to another centre.
 struct Axle {
   Attachment wheel, against;
-  bool is_couple = false;
+  double near = 0;  ///< not zero for a couple, which fades out within this distance as it would grow without bound
+
+  template <class T>
+  [[nodiscard]] T presence(const Pair<T>& centres) const {
+    const T share = dot(centres.offset, centres.offset) / (near * near);
+    return value_of(share) < 1 ? share : T(1.0);
+  }
 
   template <class T>
   [[nodiscard]] T rate(const Pass<T>& pass) const {
-    return angle_of(pass, wheel).rate -
-           (is_couple ? Pair<T>(pass, wheel, against).turning_rate() : angle_of(pass, against).rate);
+    if (near == 0) return angle_of(pass, wheel).rate - angle_of(pass, against).rate;
+    const Pair<T> centres(pass, wheel, against);
+    return angle_of(pass, wheel).rate - presence(centres) * centres.turning_rate();
   }
 
   template <class T>
   void turn(const Pass<T>& pass, const T& torque) const {
     twist(pass, wheel, torque);
-    is_couple ? Pair<T>(pass, wheel, against).twist(pass, -torque) : twist(pass, against, -torque);
+    if (near == 0) return twist(pass, against, -torque);
+    const Pair<T> centres(pass, wheel, against);
+    centres.twist(pass, -presence(centres) * torque);
   }
 };
 
@@ -66,10 +75,11 @@ void build(PartBuilder& part) {
     axle.against = part.attachment("against");
     if (axle.against.node == node)
       part.fail("against", "a wheel cannot turn against itself. Name the node that carries it.");
-    axle.is_couple =
+    const bool is_couple =
         part.node_of(axle.against).kind == Node::Kind::particle ||
         model.directory[model.directory.part_of(axle.against.node)].declaration == part.entry().declaration;
-    if (axle.is_couple && norm(Pair<double>(part.shop().drawn(), axle.wheel, axle.against).offset) == 0)
+    if (is_couple) axle.near = 0.02 * norm(Pair<double>(part.shop().drawn(), axle.wheel, axle.against).offset);
+    if (is_couple && axle.near == 0)
       part.fail("against", "the two centres coincide, so no couple can act across them. Name a node further off.");
   }
   if (part.has("torque")) part.add(WheelMotor{axle, part.signal("torque")});
