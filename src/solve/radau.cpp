@@ -98,6 +98,9 @@ int Radau::solve_stages(double step) {
                        : 0;
   if (factored_step_ == 0) return 0;
   predict(step);
+  const auto& formulas = dynamics_.model().formulas;
+  const bool has_laws =
+      std::any_of(formulas.begin(), formulas.end(), [](const Formula& formula) { return !formula.is_signal; });
   double last_change = 0;
   for (int iteration = 1; iteration <= most_iterations; ++iteration) {
     if (!find_residuals(step)) return 0;
@@ -121,7 +124,8 @@ int Radau::solve_stages(double step) {
     if (!std::isfinite(change)) return 0;
     if (iteration > 1) {
       // Where a law's slope is all but infinite, the changes are tiny because the iteration is stuck, not done.
-      if (change > 0.5 * last_change && residual > 10 * (1 + step * step * stiffness_) && progress < 1e-2 * residual)
+      if ((has_laws || change > 0.5 * last_change) && residual > 10 * (1 + step * step * stiffness_) &&
+          progress < 1e-2 * residual)
         return 0;
       // Below this the changes are rounding, and their ratio means nothing.
       contraction_ = change < 1e-2 * enough ? 0 : change / last_change;
