@@ -94,11 +94,10 @@ void FixedStepper::report(const std::vector<RowState>& before, const std::vector
 }
 
 void FixedStepper::bounce(double step) {
-  const int most_splits = 24 - dynamics_.rows.size() / 10;
   const std::vector<RowState> before = state_.rows;
   std::vector<Review::Happening> breaks;
   const ImpactOutcome outcome =
-      resolve_impacts(dynamics_, splits_ < most_splits ? near_enough * step_ : step, slow_speed(), breaks);
+      resolve_impacts(dynamics_, can_split() ? near_enough * step_ : step, slow_speed(), breaks);
   state_.supplied() += outcome.supplied;
   state_.dissipated() += outcome.dissipated;
   if (!outcome.has_struck && breaks.empty()) return;
@@ -118,7 +117,7 @@ void FixedStepper::bounce(double step) {
 double FixedStepper::time_to_bounce(double step) {
   const Model& model = dynamics_.model();
   const Rows& rows = dynamics_.rows;
-  if (splits_ >= 24 - rows.size() / 10) return INFINITY;
+  if (!can_split()) return INFINITY;
   const Vector<double> gravity = model.gravity(dynamics_.pass_now());
   double soonest = INFINITY;
   for (int index = 0; index < rows.size(); ++index) {

@@ -43,6 +43,7 @@ class FixedStepper : public Stepper {
 
   double step_;
   std::vector<double> start_;
+  std::vector<RowState> start_rows_;
   bool has_struck_ = false;  ///< in the last step, so that its path has a corner
 
  private:
@@ -57,11 +58,12 @@ class FixedStepper : public Stepper {
   void report(const std::vector<RowState>& before, const std::vector<int>& struck,
               std::vector<Review::Happening> found = {});
   [[nodiscard]] double slow_speed() const;
+  /// Whether the step may be cut once more. A scene of many rows can afford fewer cuts.
+  [[nodiscard]] bool can_split() const { return splits_ < 24 - dynamics_.rows.size() / 10; }
 
   double origin_ = 0, end_time_ = 0;
   std::vector<double> predicted_;
   std::vector<Touch> start_touches_;
-  std::vector<RowState> start_rows_;
   std::size_t earlier_happenings_ = 0;
   std::int64_t crowded_until_ = 0;  ///< the step at which crowds are tried the exact way again
   int splits_ = 0;                  ///< since the last multiple of the step

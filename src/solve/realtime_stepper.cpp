@@ -163,7 +163,6 @@ bool RealtimeStepper::calm_unresolved(double step) {
 
 void RealtimeStepper::advance(double end, double step) {
   constexpr int most_halvings = 24, patient_halvings = 6;
-  start_rows_ = state_.rows;
   start_rates_.resize(start_.size());
   const auto begin = [&] {
     state_.time = start_time_;

@@ -35,7 +35,6 @@ class RealtimeStepper final : public FixedStepper {
   ImplicitStage stage_;
   std::vector<std::uint8_t> is_cautious_;  ///< per island: backward Euler
   std::vector<double> start_rates_, middle_, base_, weight_;
-  std::vector<RowState> start_rows_;
   std::vector<double> start_supply_, supply_;  ///< per row: what the quadrature has booked for it
   Energy start_energy_;
   double allowance_ = 0, gain_ = 0;

@@ -232,7 +232,7 @@ bool RowIsland::classify(bool is_descending) {
 void RowIsland::bound_friction(const RowProblem& problem, Relaxation relaxation) {
   for (std::size_t first = 0, last = 0; first < lines_.size(); first = last) {
     const int normal = lines_[first].demand->normal;
-    for (last = first + 1; last < lines_.size() && normal >= 0 && lines_[last].demand->normal == normal;) ++last;
+    last = group_end(first);
     if (normal < 0) continue;
     // The rows of one contact share a disc. Each gets its part along the force that would stop the sliding.
     const auto stopping = [](const Line& line) {

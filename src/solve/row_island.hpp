@@ -101,6 +101,13 @@ class RowIsland {
 
   void load_matrix(const RowProblem& problem);
   void load_rows(const RowProblem& problem);
+  /// One past the last friction row of the contact that `first` begins; for any other row, the next.
+  [[nodiscard]] std::size_t group_end(std::size_t first) const {
+    const int normal = lines_[first].demand->normal;
+    std::size_t last = first + 1;
+    while (normal >= 0 && last < lines_.size() && lines_[last].demand->normal == normal) ++last;
+    return last;
+  }
   void order_matrix();
   bool factor();
   bool iterate(const RowProblem& problem, int most_steps);

@@ -95,7 +95,7 @@ void RowIsland::sweep(const RowProblem& problem) {
     most = 0;
     for (std::size_t first = 0, last = 0; first < lines_.size(); first = last) {
       const int normal = lines_[first].demand->normal;
-      for (last = first + 1; last < lines_.size() && normal >= 0 && lines_[last].demand->normal == normal;) ++last;
+      last = group_end(first);
       most = std::max(most, normal < 0 ? relax(lines_[first]) : sweep_friction(problem, first, last));
     }
   }
