@@ -7,7 +7,6 @@
 #include "hooke/report.hpp"
 #include "hooke/response.hpp"
 #include "hooke/results.hpp"
-#include "hooke/sweep.hpp"
 #include "report_option.hpp"
 #include "scene_options.hpp"
 #include "signals.hpp"
@@ -95,15 +94,7 @@ std::vector<double> frequencies(const Arguments& arguments) {
     const std::int64_t points = count_option(arguments, "--points", most_points).value_or(usual_points);
     return frequency_range(*from, *to, static_cast<int>(points), arguments.has("--linear"));
   }
-  std::vector<double> listed;
-  for (const std::string& list : arguments.all("--at")) {
-    try {
-      for (const double frequency : value_list(list, "Hz")) listed.push_back(frequency);
-    } catch (const InputError& error) {
-      bad_usage("--at " + list + ": " + error.problems().front().message);
-    }
-  }
-  return listed;
+  return values_option(arguments, "--at", "Hz");
 }
 
 Exit response(const Arguments& arguments) {

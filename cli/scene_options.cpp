@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "hooke/error.hpp"
+#include "hooke/sweep.hpp"
 
 namespace hooke::cli {
 namespace {
@@ -91,6 +92,17 @@ std::optional<double> quantity_option(const Arguments& arguments, const std::str
     return quantity(*text, unit);
   } catch (const InputError& error) {
     bad_usage(name + " " + *text + ": " + error.problems().front().message);
+  }
+}
+
+std::vector<double> values_option(const Arguments& arguments, const std::string& name, std::string_view unit) {
+  std::string list;
+  for (const std::string& more : arguments.all(name)) list += "," + more;
+  if (list.empty()) return {};
+  try {
+    return value_list(list.substr(1), unit);
+  } catch (const InputError& error) {
+    bad_usage(name + " " + list.substr(1) + ": " + error.problems().front().message);
   }
 }
 

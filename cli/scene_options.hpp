@@ -31,6 +31,8 @@ std::vector<std::string> recorded_outputs(const Arguments& arguments);
 
 /// An option's value in SI; it may be written with a unit or as an expression.
 std::optional<double> quantity_option(const Arguments& arguments, const std::string& name, std::string_view unit);
+/// The values of a repeatable option that takes lists and ranges.
+std::vector<double> values_option(const Arguments& arguments, const std::string& name, std::string_view unit);
 
 /// A whole number from 1.
 std::optional<std::int64_t> count_option(const Arguments& arguments, const std::string& name, std::int64_t most);

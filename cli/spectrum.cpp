@@ -5,7 +5,6 @@
 #include "command.hpp"
 #include "hooke/report.hpp"
 #include "hooke/results.hpp"
-#include "hooke/sweep.hpp"
 #include "report_option.hpp"
 #include "scene_options.hpp"
 #include "signals.hpp"
@@ -18,14 +17,16 @@ SpectrumOptions spectrum_options(const Arguments& arguments) {
   SpectrumOptions options;
   options.damping = quantity_option(arguments, "--damping", "1").value_or(options.damping);
   options.scale = quantity_option(arguments, "--scale", "1").value_or(options.scale);
-  for (const std::string& list : arguments.all("--periods")) {
-    try {
-      for (const double period : value_list(list, "s")) options.periods.push_back(period);
-    } catch (const InputError& error) {
-      bad_usage("--periods " + list + ": " + error.problems().front().message);
-    }
-  }
+  options.periods = values_option(arguments, "--periods", "s");
   return options;
+}
+
+bool is_other_than_seconds(const std::string& label) {
+  try {
+    return quantity("1 " + label, "s") != 1;
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 Exit find_spectrum(const Arguments& arguments) {
@@ -46,6 +47,9 @@ Exit find_spectrum(const Arguments& arguments) {
   bar.clear();
   if (record.unit == "g" && !arguments.has("--scale"))
     warn({file, 0, "", "", "the record is labelled 'g', which converts nothing. For SI results add --scale 9.80665."});
+  if (is_other_than_seconds(record.time_unit))
+    warn({file, 0, "", "",
+          fmt::format("the times are labelled '{}', which converts nothing. Save them in seconds.", record.time_unit)});
   if (options.damping > 1)
     warn({"--damping", 0, "", "",
           fmt::format("{} is above critical. For {}%, give {}.", options.damping, options.damping,

@@ -13,6 +13,8 @@ target_compile_options(hooke_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 hooke_precompile(hooke_tests <gmock/gmock.h>)
 target_link_libraries(hooke_tests PRIVATE hooke::hooke hooke_libraries GTest::gmock_main)
 
+add_subdirectory(fuzz)
+
 set(shards 4)
 foreach(shard RANGE 1 ${shards})
   math(EXPR index "${shard} - 1")

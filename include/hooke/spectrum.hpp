@@ -14,7 +14,8 @@ struct Record {
   std::string name{};
   std::vector<double> time{};  ///< never falling; the same time twice is a jump
   std::vector<double> acceleration{};
-  std::string unit{};  ///< of the acceleration, if the file says; it converts nothing
+  std::string unit{};       ///< of the acceleration, if the file says; it converts nothing
+  std::string time_unit{};  ///< likewise
 
   /// Reads a PEER .AT2 (as m/s²), or a CSV. A column is a header or a number from 1; by default the time is the first
   /// and the acceleration the second. Throws `InputError`.

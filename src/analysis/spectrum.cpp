@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "analysis/record_oscillator.hpp"
+#include "base/limits.hpp"
 #include "numeric/spacing.hpp"
 #include "scene/table_file.hpp"
 #include "scene/text_scan.hpp"
@@ -29,6 +30,8 @@ void check(const Record& record, const SpectrumOptions& options) {
            fmt::format("{} is out of range. Give a ratio to critical damping from 0 to {:.0e}, such as 0.05.",
                        options.damping, most_damping));
   if (!std::isfinite(options.scale)) refuse("--scale", 0, "it is not finite. Give a number.");
+  if (options.periods.size() > limits::listed_values)
+    refuse("--periods", 0, fmt::format("there are over {} periods. Give fewer.", limits::listed_values));
   for (const double period : options.periods)
     if (period != 0 && !(period >= shortest && period <= longest))
       refuse("--periods", 0,
@@ -68,7 +71,7 @@ SpectrumPoint respond(const Record& record, double period, const SpectrumOptions
 
 Record Record::load(const std::filesystem::path& file, const std::string& column, const std::string& time_column) {
   TablePoints points = read_table_file(file, column_named(time_column), column_named(column));
-  return {file.string(), std::move(points.x), std::move(points.y), std::move(points.y_unit)};
+  return {file.string(), std::move(points.x), std::move(points.y), std::move(points.y_unit), std::move(points.x_unit)};
 }
 
 Spectrum spectrum(const Record& record, const SpectrumOptions& options) {

@@ -71,7 +71,7 @@ std::vector<FmuDescription::Input> inputs_of(const Document& document, const Env
   if (parameters == nullptr) return inputs;
   for (const Value& entry : parameters->items) {
     const ParameterFacts facts = parameter_facts(document, entry.key, "");
-    const std::string& definition = (entry.find("value") != nullptr ? *entry.find("value") : entry).text;
+    const std::string& definition = definition_of(entry).text;
     const bool acts_in_run = running.is_used(entry.key);
     std::string description = acts_in_run ? "" : "Read only at the start. ";
     if (!definition.empty() && !parse_number(definition) && !parse_quantity(definition))

@@ -41,11 +41,6 @@ std::string without_values(Value root) {
   return write_json(root);
 }
 
-const Value& definition_of(const Value& parameter) {
-  const Value* inner = parameter.find("value");
-  return inner != nullptr ? *inner : parameter;
-}
-
 /// The definitions of the parameters that `after` has, and defines otherwise than `before`.
 std::map<std::string, const Value*> redefined(const Document& before, const Document& after) {
   std::map<std::string, const Value*> found;

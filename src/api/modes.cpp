@@ -7,6 +7,7 @@
 #include "analysis/output_slopes.hpp"
 #include "analysis/vibration.hpp"
 #include "api/resting_scene.hpp"
+#include "base/limits.hpp"
 
 namespace hooke {
 namespace {
@@ -42,10 +43,10 @@ std::vector<double> modal_outputs(RestingScene& resting, const Linearised& syste
 }  // namespace
 
 Modes find_modes(const Scene& scene, const ModesOptions& options) {
-  constexpr int most = 500, most_by_default = 50, usual = 10;
-  if (options.count && (*options.count < 1 || *options.count > most))
-    throw InputError(
-        Diagnostic{"", 0, "", "", fmt::format("cannot give {} modes. Ask for 1 to {}.", *options.count, most)});
+  constexpr int most_by_default = 50, usual = 10;
+  if (options.count && (*options.count < 1 || *options.count > limits::modes))
+    throw InputError(Diagnostic{"", 0, "", "",
+                                fmt::format("cannot give {} modes. Ask for 1 to {}.", *options.count, limits::modes)});
   RestingScene resting(scene, options.record, portion(options.progress, 0, 0.4));
   const Linearised system(resting.rest);
   const Model& model = system.model;

@@ -6,6 +6,7 @@
 
 #include "api/installed.hpp"
 #include "base/base64.hpp"
+#include "base/limits.hpp"
 #include "model/compiler.hpp"
 #include "parts/registry.hpp"
 #include "scene/text_file.hpp"
@@ -57,7 +58,7 @@ std::string editor_page(const fs::path& scene) {
   Value files = json_object({});
   for (const auto& [written, path] : compiler.files().names()) {
     std::error_code error;
-    if (fs::is_regular_file(path, error) && fs::file_size(path, error) <= largest_text_file)
+    if (fs::is_regular_file(path, error) && fs::file_size(path, error) <= limits::file_bytes)
       add_member(files, written, json_of(base64(bytes_of(path))));
   }
   return filled_page("editor", write_json(json_object({{"name", json_of(scene.filename().string())},

@@ -5,6 +5,7 @@
 #include "analysis/harmonic.hpp"
 #include "analysis/parameter.hpp"
 #include "api/resting_scene.hpp"
+#include "base/limits.hpp"
 #include "numeric/spacing.hpp"
 
 namespace hooke {
@@ -21,17 +22,19 @@ void check_frequency(double frequency) {
 }  // namespace
 
 std::vector<double> frequency_range(double from, double to, int points, bool is_linear) {
-  constexpr int most = 1000000;
   check_frequency(from);
   check_frequency(to);
   if (!(from < to))
     refuse(fmt::format("the range from {} to {} Hz is empty. Give the lower frequency first.", from, to));
-  if (points < 2 || points > most) refuse(fmt::format("a range cannot have {} points. Give 2 to {}.", points, most));
+  if (points < 2 || points > limits::listed_values)
+    refuse(fmt::format("a range cannot have {} points. Give 2 to {}.", points, limits::listed_values));
   return spaced(from, to, points, !is_linear && from > 0);
 }
 
 Response find_response(const Scene& scene, const ResponseOptions& options) {
   if (options.frequencies_hz.empty()) refuse("no frequencies are given. Give at least one.");
+  if (options.frequencies_hz.size() > limits::listed_values)
+    refuse(fmt::format("there are over {} frequencies. Give fewer.", limits::listed_values));
   for (const double frequency : options.frequencies_hz) check_frequency(frequency);
   const ParameterFacts input = parameter_facts(*scene.document(), options.input, "--input");
   RestingScene resting(scene, options.record, portion(options.progress, 0, 0.2));

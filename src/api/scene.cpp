@@ -71,7 +71,7 @@ void Scene::set(std::string_view parameter, std::string_view value) {
   } catch (const ExpressionError& error) {
     throw refuse(error.what());
   }
-  if (Value* inner = member(*entry, "value")) entry = inner;
+  entry = &definition_of(*entry);
   *entry = {.type = Value::Type::text, .line = entry->line, .text = std::string(value), .key = entry->key};
   document_ = std::move(changed);
 }

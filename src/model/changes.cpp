@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
+#include "base/limits.hpp"
 #include "base/suggest.hpp"
 #include "model/compiler.hpp"
 #include "model/faults.hpp"
@@ -52,9 +54,11 @@ void read_assignments(Workshop& shop, ObjectReader& reader, Change& change) {
   const Environment& environment = shop.context.current;
   for (const Value& entry : set->items) {
     try {
-      if (!environment.has_parameter(entry.key))
+      if (!environment.has_parameter(entry.key)) {
+        const bool suggests = shop.context.problems.size() <= limits::suggestions;
         throw ExpressionError(fmt::format("there is no parameter '{}'.{} Declare it in \"parameters\".", entry.key,
-                                          did_you_mean(entry.key, environment.parameter_names())));
+                                          suggests ? did_you_mean(entry.key, environment.parameter_names()) : ""));
+      }
       if (entry.is(Type::text)) shop.context.current.measured(entry.text, environment.unit_of(entry.key));
       change.assignments.push_back({entry.key, read_query(shop, entry)});
     } catch (const ExpressionError& error) {
@@ -63,7 +67,20 @@ void read_assignments(Workshop& shop, ObjectReader& reader, Change& change) {
   }
 }
 
+/// Whether it is all numbers, so that no parameter can alter it.
+bool is_literal(const Value& change) {
+  const auto is_number = [](const Value& value) { return value.is(Type::number); };
+  const Value *at = change.find("at"), *set = change.find("set");
+  return at != nullptr && is_number(*at) &&
+         (set == nullptr || std::all_of(set->items.begin(), set->items.end(), is_number));
+}
+
 Change read_change(PartBuilder& scene, const Value& value, std::size_t number) {
+  if (const Model* first = scene.shop().first; first != nullptr && is_literal(value)) {
+    Change change = first->changes[number - 1];
+    change.mode = scene.add_modes({0, 0});
+    return change;
+  }
   const Value* id = value.find("id");
   const std::string name = id != nullptr && !id->text.empty() ? id->text : fmt::format("change_{}", number);
   ObjectReader reader(scene.context(), value, scene.declaration("changes").members, name);
@@ -83,18 +100,24 @@ void read_changes(PartBuilder& scene) {
   if (list == nullptr) return;
   if (!list->is(Type::list))
     return scene.report("changes", fmt::format("it is {}. Give a list in [ ].", described(*list)));
+  if (list->items.size() > limits::changes)
+    return scene.report("changes", fmt::format("there are over {}. Put the values in a table, and use it in a signal.",
+                                               limits::changes));
   Model& model = scene.model();
+  model.changes.reserve(list->items.size());
+  const bool is_first = scene.shop().first == nullptr;
   ReadingContext& context = scene.context();
   std::set<std::string> names;
   for (std::size_t i = 0; i < list->items.size(); ++i) {
     try {
       const Change& change = model.changes.emplace_back(read_change(scene, list->items[i], i + 1));
-      if (!names.insert(change.name).second || model.directory.find_part(change.name))
+      if (is_first && (!names.insert(change.name).second || model.directory.find_part(change.name)))
         context.problems.push_back(
             {context.file, change.line, change.name, "id", "this id is in use. Choose another."});
     } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): the problem is noted
     }
   }
+  if (!is_first) return;
   for (const Change& change : model.changes)
     for (const Change::Assignment& assignment : change.assignments)
       if (!context.current.is_used(assignment.parameter))

@@ -78,16 +78,30 @@ struct Pending {
   bool is_sound;
 };
 
-std::vector<Pending> place_parts(Workshop& shop, const Value& parts) {
-  Model& model = shop.model;
+std::vector<Pending> enter_parts(Workshop& shop, const Value& parts) {
   std::vector<Pending> pending;
   pending.reserve(parts.items.size());
   for (const Value& part : parts.items) {
     const PartType* type = enter(shop, part);
     if (type == nullptr) continue;
-    PartBuilder builder(shop, part, type->declaration.fields, {model.directory.size() - 1, 0});
+    PartBuilder builder(shop, part, type->declaration.fields, {shop.model.directory.size() - 1, 0});
+    const bool is_sound = (!type->declaration.planar || shop.model.dimensions == 2) && attempt(type->count, builder);
+    builder.pause();
+    pending.push_back({type, std::move(builder), is_sound});
+  }
+  return pending;
+}
+
+void place_parts(Workshop& shop, std::vector<Pending>& pending) {
+  Model& model = shop.model;
+  for (auto& [type, builder, is_sound] : pending) {
+    builder.resume();
+    if (shop.is_overfull && type->declaration.group == "Generators") {
+      builder.report("", "");  // not shown, but it makes the part a faulty one
+      is_sound = false;
+    }
     const int first_node = model.node_count();
-    const bool is_sound = (!type->declaration.planar || model.dimensions == 2) && attempt(type->place, builder);
+    is_sound = is_sound && attempt(type->place, builder);
     // A stand-in keeps the parts that name a faulty node from reporting it missing.
     if (!is_sound && type->declaration.group == "Nodes" && model.node_count() == first_node)
       shop.add_node(
@@ -95,13 +109,21 @@ std::vector<Pending> place_parts(Workshop& shop, const Value& parts) {
     builder.entry().first_node = first_node;
     builder.entry().node_count = model.node_count() - first_node;
     builder.pause();
-    pending.push_back({type, std::move(builder), is_sound});
   }
   shop.lay_out();
-  return pending;
+}
+
+/// Enters what the batches have gained as the part's. `sizes` are theirs before it, and then after.
+void note_elements(PartBuilder& part, std::vector<int>& sizes) {
+  const auto& batches = part.model().batches;
+  sizes.resize(batches.size());
+  for (int batch = 0; batch < std::ssize(batches); ++batch)
+    if (const int size = batches[batch]->size(); size > sizes[batch])
+      part.entry().elements.push_back({batch, std::exchange(sizes[batch], size), size});
 }
 
 void build_parts(std::vector<Pending>& pending) {
+  std::vector<int> batch_sizes;
   for (int stage = 0; stage <= static_cast<int>(PartType::Stage::rest); ++stage) {
     for (auto& [type, builder, is_sound] : pending) {
       if (static_cast<int>(type->stage) != stage) continue;
@@ -111,6 +133,7 @@ void build_parts(std::vector<Pending>& pending) {
       if (builder.has("id") && (directory.find_generated_node(builder.part()) || directory.find_link(builder.part())))
         builder.report("id", "a generator makes a part with this id too. Choose another.");
       if (is_sound) attempt(type->build, builder);
+      note_elements(builder, batch_sizes);
       builder.check_rest();
     }
   }
@@ -237,7 +260,8 @@ std::shared_ptr<const Model> Compiler::build(const ParameterValues& changed, con
   if (parts != nullptr && !parts->is(Type::list)) {
     scene.report("parts", fmt::format("it is {}. Give a list of parts in [ ].", described(*parts)));
   } else if (parts != nullptr && has_space) {
-    std::vector<Pending> pending = place_parts(shop, *parts);
+    std::vector<Pending> pending = enter_parts(shop, *parts);
+    place_parts(shop, pending);
     model->gravity = scene.vector_signal("gravity");
     PartBuilder air(shop, scene.member("air"), {});
     model->air_density = air.number("density");

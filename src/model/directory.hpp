@@ -15,6 +15,11 @@ namespace hooke {
 /// The names of a scene's parts. A generator's nodes and links are named on demand, so a million cost nothing.
 class Directory {
  public:
+  /// Elements that lie together in a batch, in the order of their ordinals.
+  struct Elements {
+    int batch = 0, first = 0, end = 0;
+  };
+
   struct Part {
     std::string name;  ///< its id; its type if it has none
     int line = 0;
@@ -24,6 +29,7 @@ class Directory {
     std::function<std::string(int)> suffix_of{};
     std::function<std::optional<int>(std::string_view)> node_with{};
     const PartDeclaration* link_declaration = nullptr;
+    std::vector<Elements> elements{};
   };
 
   /// Returns the earlier part with this id, if there is one.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/limits.hpp"
+
 namespace hooke {
 
 bool is_faulty(const Model& model, const ReadingContext& context, std::string_view name) {
@@ -18,17 +20,19 @@ bool is_faulty(const Model& model, const ReadingContext& context, std::string_vi
 std::string missing_node(const Model& model, const ReadingContext& context, std::string_view name) {
   const bool is_other_kind = model.directory.find_part(name).has_value();
   if (!is_other_kind && is_faulty(model, context, name)) return "";
-  // A suggestion takes a search of every id.
-  constexpr std::size_t most_suggestions = 100;
-  if (context.problems.size() > most_suggestions) return "there is no node '" + std::string(name) + "'.";
+  if (context.problems.size() > limits::suggestions) return "there is no node '" + std::string(name) + "'.";
   return model.directory.unknown(name, "node");
 }
 
 Output find_output(const Model& model, const ReadingContext& context, std::string_view name) {
+  const std::string_view owner = name.substr(0, name.rfind('.'));
   try {
+    if (context.problems.size() > limits::suggestions && owner != "energy" && owner != "momentum" &&
+        !model.directory.find_node(owner) && !model.find_element(owner))
+      throw ExpressionError("there is no node or link '" + std::string(owner) + "'.");
     return find_output(model, name);
   } catch (const ExpressionError&) {
-    if (!is_faulty(model, context, name.substr(0, name.rfind('.')))) throw;
+    if (!is_faulty(model, context, owner)) throw;
     return {};
   }
 }

@@ -170,15 +170,6 @@ Label LinearBatch::label(int element) const {
   return {run.label.part, run.label.ordinal + element - run.first};
 }
 
-std::optional<int> LinearBatch::find(Label label) const {
-  for (std::size_t i = 0; i < runs_.size(); ++i) {
-    const int link = runs_[i].first + label.ordinal - runs_[i].label.ordinal;
-    const int end = i + 1 < runs_.size() ? runs_[i + 1].first : size();
-    if (runs_[i].label.part == label.part && link >= runs_[i].first && link < end) return link;
-  }
-  return std::nullopt;
-}
-
 void LinearBatch::touched(int element, std::vector<int>& coordinates) const {
   coordinates.clear();
   for (const int node : {links_.a[element], links_.b[element]})

@@ -22,7 +22,6 @@ class LinearBatch final : public Batch {
   void reserve(std::size_t more);
   void add(Label label, int a, int b, double stiffness, double damping, double rest_length);
   [[nodiscard]] const LinearLinks& links() const { return links_; }
-  [[nodiscard]] std::optional<int> find(Label label) const;
 
   [[nodiscard]] int size() const override { return static_cast<int>(links_.size()); }
   [[nodiscard]] Label label(int element) const override;

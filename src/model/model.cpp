@@ -1,5 +1,6 @@
 #include "model/model.hpp"
 
+#include <numeric>
 #include <utility>
 
 namespace hooke {
@@ -14,10 +15,17 @@ std::optional<ElementPlace> Model::find_element(std::string_view name) const {
   if (!label) return std::nullopt;
   const Directory::Part& part = directory[label->part];
   const PartDeclaration* declaration = label->ordinal > 0 ? part.link_declaration : part.declaration;
-  if (const std::optional<int> link = linear->find(*label)) return ElementPlace{0, *link, declaration};
-  for (int batch = 1; batch < std::ssize(batches); ++batch)
-    for (int element = 0; element < batches[batch]->size(); ++element)
-      if (batches[batch]->label(element) == *label) return ElementPlace{batch, element, declaration};
+  for (const auto& [batch, first, end] : part.elements) {
+    int low = first;
+    for (int high = end; low < high;) {
+      const int middle = std::midpoint(low, high);
+      if (batches[batch]->label(middle).ordinal < label->ordinal)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+    if (low < end && batches[batch]->label(low) == *label) return ElementPlace{batch, low, declaration};
+  }
   return std::nullopt;
 }
 

@@ -26,6 +26,7 @@ struct PartType {
   void (*build)(PartBuilder&) = nullptr;
   void (*place)(PartBuilder&) = nullptr;  ///< adds its nodes, before any part is built
   Stage stage = Stage::rest;
+  void (*count)(PartBuilder&) = nullptr;  ///< a generator's: checks its size, before any part is placed
 };
 
 /// A node as a part adds it.
@@ -56,6 +57,9 @@ struct Workshop {
   /// Angles' values wait here until every node is placed.
   std::vector<NodeDraft> angles{};
   std::vector<double> birth_position{};
+  /// What the generators that have been counted make, and whether together they are past the limits.
+  double generated_nodes = 0, generated_links = 0;
+  bool is_overfull = false;
 
   int add_node(const NodeDraft& draft);
   /// Puts the angles before the positions.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/limits.hpp"
 #include "parts/node.hpp"
 
 namespace hooke {
@@ -25,11 +26,10 @@ bool crosses_itself(const Outline& outline) {
 /// Turns the outline counter-clockwise, and gives its inertia per unit mass about the origin: the sum over its edges'
 /// triangles of (p × q)·(p·p + p·q + q·q)/12, over the area.
 double gyration_of(Outline& outline, ObjectReader& shape, bool gives_inertia) {
-  constexpr std::size_t most_corners = 10000;
   outline.erase(std::unique(outline.begin(), outline.end()), outline.end());
   if (outline.size() > 1 && outline.front() == outline.back()) outline.pop_back();
-  if (outline.size() < 3 || outline.size() > most_corners)
-    shape.fail("polygon", "give it from 3 to 10,000 different corners.");
+  if (outline.size() < 3 || outline.size() > limits::polygon_corners)
+    shape.fail("polygon", "give it from 3 to " + std::to_string(limits::polygon_corners) + " different corners.");
   double area = 0, moment = 0;
   Vector<double> centroid(2);
   for (std::size_t i = 0; i < outline.size(); ++i) {

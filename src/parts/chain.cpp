@@ -8,9 +8,13 @@
 namespace hooke {
 namespace {
 
+void count_all(PartBuilder& part) {
+  const int segments = part.integer("segments");
+  check_counts(part, "segments", segments - 1, segments);
+}
+
 void place(PartBuilder& part) {
   const int segments = part.integer("segments");
-  check_counts(part, "segments", segments, segments);
   if (segments > 1 && !part.has("total_mass"))
     part.fail("total_mass", "it is missing. Add the mass that the particles share.");
   if (segments == 1 && part.has("total_mass"))
@@ -102,7 +106,8 @@ PartType chain_type() {
                .fields = end_fields() + fields + Fields{deflection_field()} + motion_fields() + drawing_fields()},
           .build = build,
           .place = place,
-          .stage = PartType::Stage::chains};
+          .stage = PartType::Stage::chains,
+          .count = count_all};
 }
 
 }  // namespace hooke

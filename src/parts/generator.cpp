@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <mutex>
+#include <utility>
 
+#include "base/limits.hpp"
 #include "base/suggest.hpp"
 
 namespace hooke {
@@ -63,13 +66,20 @@ void deflect_nodes(PartBuilder& part, int first, int last) {
 }
 
 void check_counts(PartBuilder& part, std::string_view name, double nodes, double links) {
-  constexpr double most_coordinates = 1e8, most_links = 2e8;
-  const Model& model = part.model();
-  if ((model.node_count() + nodes) * model.dimensions > most_coordinates ||
-      links + static_cast<double>(model.link_count) > most_links)
+  Workshop& shop = part.shop();
+  const double most_nodes = std::floor(limits::coordinates / part.dimensions());
+  if (nodes > most_nodes || links > limits::links)
     part.fail(name, fmt::format(
-                        "that makes {:.3g} nodes and {:.3g} links, and a scene may have {:.3g} and {:.3g}. Use fewer.",
-                        nodes, links, most_coordinates / model.dimensions, most_links));
+                        "that makes {:.9g} nodes and {:.9g} links, and a scene may have {:.9g} and {:.9g}. Use fewer.",
+                        nodes, links, most_nodes, limits::links));
+  shop.generated_nodes += nodes;
+  shop.generated_links += links;
+  if (shop.generated_nodes <= most_nodes && shop.generated_links <= limits::links) return;
+  if (std::exchange(shop.is_overfull, true)) throw Abandoned();
+  part.report(name, fmt::format("with the other generators that makes {:.9g} nodes and {:.9g} links, and a scene may "
+                                "have {:.9g} and {:.9g}. Use fewer.",
+                                shop.generated_nodes, shop.generated_links, most_nodes, limits::links));
+  throw Abandoned();
 }
 
 const Value& LinkMaker::link_of(PartBuilder& generator) {
@@ -93,7 +103,12 @@ LinkMaker::LinkMaker(PartBuilder& generator, const Value& link)
 }
 
 void LinkMaker::reserve(std::size_t count) {
-  if (linear_) reader_.model().linear->reserve(count);
+  Model& model = reader_.model();
+  if (linear_) return model.linear->reserve(count);
+  if (static_cast<double>(model.link_count - model.linear->size() + count) > limits::intricate_links)
+    reader_.fail("", fmt::format("that makes over {:.9g} links that are not plain springs or dampers. Use fewer, or "
+                                 "plain ones.",
+                                 limits::intricate_links));
 }
 
 void LinkMaker::add_linear(const LinearSpring& spring, int ordinal, int a, int b, double length) {

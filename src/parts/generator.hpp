@@ -16,7 +16,7 @@ Field deflection_field();
 /// Moves the generator's nodes, which have been laid, by its `deflection`. They are those from `first` up to `last`.
 void deflect_nodes(PartBuilder& part, int first, int last);
 
-/// Gives up if the scene would have more nodes or links than the engine takes, before any memory goes to them.
+/// Counts these, once, before any memory goes to them. Gives up if the scene would be past the limits.
 void check_counts(PartBuilder& part, std::string_view name, double nodes, double links);
 
 /// Makes a generator's links from its `link`.

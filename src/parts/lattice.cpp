@@ -59,7 +59,7 @@ double link_count(const std::vector<double>& counts, bool has_diagonals) {
   return has_diagonals ? (reachable - nodes) / 2 : edges;
 }
 
-Grid read_grid(PartBuilder& part) {
+void count_all(PartBuilder& part) {
   const std::vector<double> counts = part.vector("counts");
   part.require_sound();
   double nodes = 1;
@@ -68,6 +68,10 @@ Grid read_grid(PartBuilder& part) {
     nodes *= count;
   }
   check_counts(part, "counts", nodes, link_count(counts, part.text("neighbours") == "diagonals"));
+}
+
+Grid read_grid(PartBuilder& part) {
+  const std::vector<double> counts = part.vector("counts");
   return {{counts.begin(), counts.end()}};
 }
 
@@ -168,7 +172,8 @@ PartType lattice_type() {
                    "fastest. `velocity`, `radius`, `drag`, `solid` and `contact` are each particle's.",
                .fields = fields + Fields{deflection_field()} + motion_fields() + drawing_fields()},
           .build = build,
-          .place = place};
+          .place = place,
+          .count = count_all};
 }
 
 }  // namespace hooke

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "parts/mesh_sheets.hpp"
+#include "scene/sheet_sample.hpp"
 
 namespace hooke {
 namespace {
@@ -111,9 +112,9 @@ class LinkSheet {
       if (name == "solid" || name == "render") {
         cell.type = Value::Type::flag;
         cell.flag = links_.is_on(row, which);
-      } else if (const std::optional<double> number = links_.try_number(row, which)) {
+      } else if (could_be_number(cell.text)) {
         cell.type = Value::Type::number;
-        cell.number = *number;
+        cell.number = links_.number(row, which);
       }
       merged_.items.push_back(std::move(cell));
     }

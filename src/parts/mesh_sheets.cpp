@@ -8,6 +8,8 @@
 
 #include "base/suggest.hpp"
 #include "scene/definitions.hpp"
+#include "scene/sheet_layout.hpp"
+#include "scene/table_file.hpp"
 
 namespace hooke {
 
@@ -31,8 +33,11 @@ MeshSheet::MeshSheet(PartBuilder& part, std::string_view field, std::vector<std:
   // A column of remarks does no harm, but a misspelt one would change the physics.
   for (std::size_t column = 0; column < sheet_->headers().size(); ++column) {
     const std::string& header = sheet_->headers()[column];
-    if (header.empty() || std::find(columns_.begin(), columns_.end(), column) != columns_.end()) continue;
-    if (const std::string suggestion = did_you_mean(header, unused); !suggestion.empty())
+    if (header.empty()) continue;
+    if (std::find(columns_.begin(), columns_.end(), column) != columns_.end()) {
+      if (const auto one = parse_quantity("1 " + unit_label(*sheet_, column)); one && one->value != 1)
+        part.context().warnings.push_back(about(header, "its label converts nothing. Give the numbers in SI units."));
+    } else if (const std::string suggestion = did_you_mean(without_label(header), unused); !suggestion.empty())
       problems.push_back(about(header, "this column means nothing here." + suggestion + " Rename it or remove it."));
     else
       part.context().warnings.push_back(

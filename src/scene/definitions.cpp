@@ -81,12 +81,15 @@ std::shared_ptr<const Table> read_table(ObjectReader& table, SceneFiles& files) 
 
 std::filesystem::path SceneFiles::find(ObjectReader& reader, std::string_view name) {
   std::string written = reader.text(name);
+  if (const auto known = names_.find(written); known != names_.end()) return known->second;
   std::replace(written.begin(), written.end(), '\\', '/');
   std::filesystem::path path = folder_ == "." ? std::filesystem::path(written) : folder_ / written;
-  if (std::find(paths_.begin(), paths_.end(), path) != paths_.end()) return path;
   std::error_code ignored;
   if (!std::filesystem::exists(path, ignored))
     reader.fail(name, fmt::format("there is no file '{}'. Give a path relative to the scene's folder.", path.string()));
+  if (!std::filesystem::is_regular_file(path, ignored))
+    reader.fail(name, fmt::format("'{}' is {}. Name an ordinary file.", path.string(),
+                                  std::filesystem::is_directory(path, ignored) ? "a folder" : "a device or a pipe"));
   paths_.push_back(path);
   names_.emplace(reader.text(name), path);
   return path;

@@ -4,6 +4,9 @@
 
 #include <utility>
 
+#include "base/limits.hpp"
+#include "scene/expression_lexer.hpp"
+
 namespace hooke {
 
 std::string described(const Value& value) {
@@ -22,15 +25,27 @@ Environment::Environment(const Value* parameters, ParameterValues changed, const
     : changed_(std::move(changed)), tables_(tables) {
   if (parameters == nullptr || !parameters->is(Value::Type::object)) return;
   for (const Value& entry : parameters->items) {
-    const Value* inner = entry.find("value");
-    Parameter parameter{.definition = inner != nullptr ? inner : &entry};
+    Parameter parameter{.definition = &definition_of(entry)};
     if (parameter.definition->is(Value::Type::text)) parameter.quantity = parse_quantity(parameter.definition->text);
     parameters_.emplace(entry.key, std::move(parameter));
   }
 }
 
+/// Left to the parser, the depths of a chain of parameters and of their brackets would multiply and overflow the stack.
+void Environment::evaluate_names_in(const Parameter& parameter) {
+  const std::string& text = parameter.definition->text;
+  if (parameter.quantity || text.size() > limits::expression_length) return;
+  std::vector<expression::Token> tokens;
+  try {
+    tokens = expression::tokenize(text);
+  } catch (const ExpressionError&) {
+    return;  // compiling it reports the fault
+  }
+  for (const expression::Token& token : tokens)
+    if (token.kind == expression::Token::Kind::name) this->parameter(token.text);
+}
+
 std::optional<double> Environment::parameter(std::string_view name) {
-  constexpr int deepest = 200;
   const auto found = parameters_.find(name);
   if (found == parameters_.end()) return std::nullopt;
   Parameter& parameter = found->second;
@@ -38,12 +53,13 @@ std::optional<double> Environment::parameter(std::string_view name) {
   if (const auto change = changed_.find(name); change != changed_.end()) return parameter.value = change->second;
   if (parameter.is_pending)
     throw ExpressionError(fmt::format("parameter '{}' depends on itself. Give one in the loop a number.", name));
-  if (depth_ >= deepest)
+  if (depth_ >= limits::parameter_depth)
     throw ExpressionError(
-        fmt::format("parameters are defined by one another over {} deep. Shorten the chain.", deepest));
+        fmt::format("parameters are defined by one another over {} deep. Shorten the chain.", limits::parameter_depth));
   parameter.is_pending = true;
   ++depth_;
   try {
+    evaluate_names_in(parameter);
     parameter.value = evaluate(*parameter.definition, "any");
   } catch (const ExpressionError&) {
     // A stand-in, so that the fault is reported once and not by every field that uses the parameter.
@@ -81,6 +97,7 @@ Expression Environment::compile(std::string_view text, const Scope& more) {
   };
   const auto names = [&] {
     std::vector<std::string> known = more.names ? more.names() : std::vector<std::string>{};
+    if (++suggestions_ > limits::suggestions) return known;
     for (const auto& entry : parameters_) known.push_back(entry.first);
     if (tables_ != nullptr)
       for (const auto& entry : *tables_) known.push_back(entry.first);

@@ -47,11 +47,22 @@ class Environment {
     bool is_pending = false;
   };
 
+  void evaluate_names_in(const Parameter& parameter);
+
   std::map<std::string, Parameter, std::less<>> parameters_;
   ParameterValues changed_;
   const Tables* tables_ = nullptr;
   int depth_ = 0;
+  std::size_t suggestions_ = 0;
 };
+
+/// What gives an entry of `parameters` its value: the entry itself, or a slider's "value".
+template <class Entry>
+Entry& definition_of(Entry& parameter) {
+  for (Entry& member : parameter.items)
+    if (member.key == "value") return member;
+  return parameter;
+}
 
 /// How a value is described in a message: `a list`, `the text "x"`.
 std::string described(const Value& value);

@@ -13,6 +13,7 @@
 #include <limits>
 #include <numbers>
 
+#include "base/limits.hpp"
 #include "base/suggest.hpp"
 #include "scene/expression_builder.hpp"
 #include "scene/expression_functions.hpp"
@@ -21,9 +22,6 @@
 namespace hooke {
 namespace expression {
 namespace {
-
-constexpr std::size_t longest_text = 100'000;
-constexpr int deepest_nesting = 200;
 
 bool is_keyword(std::string_view name) { return name == "and" || name == "or" || name == "not"; }
 
@@ -78,7 +76,8 @@ class Parser {
 
   /// Every recursion passes through here.
   void nested(void (Parser::*rule)()) {
-    if (++depth_ > deepest_nesting) fail("the expression is nested more than {} deep. Simplify it.", deepest_nesting);
+    if (++depth_ > limits::expression_depth)
+      fail("the expression is nested more than {} deep. Simplify it.", limits::expression_depth);
     (this->*rule)();
     --depth_;
   }
@@ -258,8 +257,9 @@ class Parser {
 }  // namespace expression
 
 Expression Expression::compile(std::string_view text, const Scope& scope) {
-  if (text.size() > expression::longest_text) {
-    expression::fail("the expression is longer than {} characters. Put its data in a table.", expression::longest_text);
+  if (text.size() > limits::expression_length) {
+    expression::fail("the expression is longer than {} characters. Put its data in a table.",
+                     limits::expression_length);
   }
   Expression compiled;
   compiled.program_ = std::make_shared<const Program>(expression::Parser(text, scope).parse());

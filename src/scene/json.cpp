@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/limits.hpp"
 #include "scene/text_scan.hpp"
 #include "scene/value.hpp"
 
@@ -14,7 +15,6 @@ namespace {
 
 using namespace text_scan;
 
-constexpr std::size_t deepest_nesting = 100;
 constexpr std::size_t none = std::string_view::npos;
 
 int line_at(std::string_view text, std::size_t offset) {
@@ -59,6 +59,17 @@ std::string strict_json(std::string_view text, const std::string& file) {
     previous = letter;
   }
   return strict;
+}
+
+/// A value takes fifty times the memory of its shortest text. Each follows a comma or an opening bracket.
+void check_value_count(std::string_view text, const std::string& file) {
+  if (text.size() <= limits::json_values) return;
+  std::size_t count = 0;
+  for (std::size_t at = 0; at < text.size(); ++at)
+    if ((text[at] == ',' || text[at] == '[' || text[at] == '{') && ++count > limits::json_values)
+      refuse(file, line_at(text, at),
+             fmt::format("there are over {} values by here. Put long lists in a table's or a mesh's files.",
+                         limits::json_values));
 }
 
 /// An iterator that shows how far the parser has read.
@@ -244,8 +255,8 @@ class Builder {
 
   bool open(Value::Type type) {
     open_.push_back(start(type));
-    if (open_.size() > deepest_nesting)
-      refuse(file_, line_, fmt::format("brackets are nested more than {} deep. Flatten them.", deepest_nesting));
+    if (open_.size() > limits::json_depth)
+      refuse(file_, line_, fmt::format("brackets are nested more than {} deep. Flatten them.", limits::json_depth));
     return true;
   }
 
@@ -280,6 +291,7 @@ class Builder {
 }  // namespace
 
 Value parse_json(std::string_view text, const std::string& file) {
+  check_value_count(text, file);
   const std::string strict = strict_json(text, file);
   return Builder(strict, file).build();
 }

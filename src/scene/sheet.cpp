@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/limits.hpp"
 #include "scene/sheet_layout.hpp"
 #include "scene/sheet_scanner.hpp"
 #include "scene/text_file.hpp"
@@ -71,6 +72,13 @@ void check_for_totals(const Sheet& sheet) {
            "this looks like a row of totals. Remove it or start it with #; if it is data, change its name.");
 }
 
+/// So that "Rest Length" is rest_length.
+std::string folded(std::string_view header) {
+  std::string lower = lower_case(header);
+  std::replace(lower.begin(), lower.end(), '_', ' ');
+  return lower;
+}
+
 }  // namespace
 
 Sheet Sheet::read(const std::filesystem::path& path, const std::vector<std::string>& expected_headers) {
@@ -95,9 +103,9 @@ Sheet Sheet::parse(std::string text, std::string file, const std::vector<std::st
   for (SheetRecord row, first; scanner.next(row);) {
     if (row.has_quotes) check_quotes(row, layout.separator, sheet.file_);
     if (row.is_comment || row.line < layout.data_line) continue;
-    if (row.width > SheetScanner::most_cells)
+    if (row.width > limits::cells_in_a_row)
       refuse(sheet.file_, row.line,
-             fmt::format("the row has more than {} cells. Give one point per line.", SheetScanner::most_cells));
+             fmt::format("the row has more than {} cells. Give one point per line.", limits::cells_in_a_row));
     if (sheet.lines_.empty()) first = row;
     check_width(row, layout, first, sheet.headers_.size(), sheet.file_);
     if (row.has_quotes || layout.separator != ',') has_commas = has_commas || contains(row.text, ",");
@@ -147,11 +155,11 @@ void Sheet::find_decimal_marks() {
 }
 
 std::optional<std::size_t> Sheet::find_column(std::string_view header) const {
-  const std::string wanted = tidy_header(header), lower_wanted = lower_case(wanted);
+  const std::string wanted = tidy_header(header), lower_wanted = folded(wanted);
   if (wanted.empty()) return std::nullopt;
   constexpr int no_fit = 5;
   const auto distance = [&](std::size_t column) {
-    const std::string name = tidy_header(headers_[column]), lower = lower_case(name);
+    const std::string name = tidy_header(headers_[column]), lower = folded(name);
     if (name == wanted) return 0;
     if (without_label(name) == wanted) return 1;
     if (lower == lower_wanted) return 2;

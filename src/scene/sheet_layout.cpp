@@ -68,6 +68,15 @@ std::vector<std::string> names_in(const Row& row, char separator, std::size_t wi
   return names;
 }
 
+/// Gives the headers the labels that a row of units has for them, as if they were written there.
+void add_labels(std::vector<std::string>& headers, const Row& units) {
+  for (std::size_t i = 0; i < std::min(headers.size(), units.cells.size()); ++i) {
+    const std::string_view unit = units.cells[i];
+    if (headers[i].empty() || unit.empty() || unit == "-" || without_label(headers[i]) != headers[i]) continue;
+    headers[i] += is_bracketed(unit) ? fmt::format(" {}", unit) : fmt::format(" ({})", unit);
+  }
+}
+
 std::size_t count_expected(const Row& row, const std::vector<std::string>& expected) {
   std::vector<std::string> names;
   names.reserve(row.cells.size());
@@ -123,10 +132,13 @@ std::optional<SheetLayout> layout_by_names(const std::vector<Sample>& samples, c
                          header->line));
   }
   SheetLayout layout{sample->separator, {}, header->line, header->line + 1};
-  if (!below.empty() && labels_numbers(below[0], below.subspan(1))) layout.data_line = below[0].line + 1;
   layout.headers =
       names_in(*header, sample->separator, below.empty() ? header->cells.size() : below.back().cells.size());
   if (layout.headers.empty()) layout.headers.assign(header->cells.begin(), header->cells.end());
+  if (!below.empty() && labels_numbers(below[0], below.subspan(1))) {
+    layout.data_line = below[0].line + 1;
+    add_labels(layout.headers, below[0]);
+  }
   return layout;
 }
 
@@ -177,6 +189,7 @@ SheetLayout layout_by_numbers(const Sample& sample, const std::string& file, boo
   if (header > 0) layout.headers = names(header - 1);
   if (!layout.headers.empty()) {
     layout.header_line = rows[header - 1].line;
+    if (header < first) add_labels(layout.headers, rows[header]);
     return layout;
   }
 

@@ -66,7 +66,7 @@ SheetSample::SheetSample(std::string_view text, char mark, int first_line) : sep
 
 const SheetSample& best_sample(const std::vector<SheetSample>& samples) {
   const auto rank = [](const SheetSample& sample) {
-    return std::pair(sample.score, sample.rows.empty() ? 0 : sample.rows.back().cells.size());
+    return std::pair(sample.score, sample.rows.empty() ? 0 : sample.rows.back().width);
   };
   const SheetSample* best = samples.data();
   for (const SheetSample& sample : samples) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/limits.hpp"
 #include "scene/text_scan.hpp"
 
 namespace hooke {
@@ -13,7 +14,7 @@ bool SheetScanner::next(SheetRecord& record) {
   while (at_ < text_.size()) {
     scan(record);
     const bool is_fence = record.text.starts_with("```");  // round a table pasted from Markdown
-    if ((!record.cells.empty() || record.width > most_cells) && !is_fence) return true;
+    if ((!record.cells.empty() || record.width > limits::cells_in_a_row) && !is_fence) return true;
   }
   return false;
 }
@@ -27,7 +28,7 @@ void SheetScanner::scan(SheetRecord& record) {
   for (at_ = past_padding(at_);;) {
     if (!take_quoted(record)) take_plain(record);
     at_ = past_padding(at_);
-    if (ends_line(at_) || starts_remark(at_) || record.cells.size() > most_cells) break;
+    if (ends_line(at_) || starts_remark(at_) || record.cells.size() > limits::cells_in_a_row) break;
     if (separator_ != ' ') at_ = past_padding(at_ + 1);
   }
   record.text = text_.substr(start, at_ - start);

@@ -19,12 +19,9 @@ struct SheetRecord {
 /// Splits text into records, passing over those with nothing in them. The separator ' ' means any run of blanks.
 class SheetScanner {
  public:
-  /// A wider record is cut short, with a `width` above this.
-  static constexpr std::size_t most_cells = 100'000;
-
   SheetScanner(std::string_view text, char separator) : text_(text), separator_(separator) {}
 
-  /// Reuses `record`'s memory. False at the end.
+  /// Reuses `record`'s memory. False at the end. A record past the limit on cells is cut short just past it.
   bool next(SheetRecord& record);
 
  private:

@@ -63,6 +63,7 @@ TablePoints read_columns(const Sheet& sheet, const ColumnChoice& x, const Column
     refuse(sheet.file(), sheet.line(0),
            fmt::format(R"(column {} would be both x and y. Pick both "x" and "y".)", x_column + 1));
   TablePoints points;
+  points.x_unit = unit_label(sheet, x_column);
   points.y_unit = unit_label(sheet, y_column);
   points.x.reserve(sheet.rows());
   points.y.reserve(sheet.rows());
@@ -75,11 +76,13 @@ TablePoints read_columns(const Sheet& sheet, const ColumnChoice& x, const Column
   return points;
 }
 
-/// Fixed-width columns leave no room before a minus sign: "-.1E-03-.2E-03".
+/// Fixed-width columns leave no room before a minus sign: "-.1E-03-.2E-03". But ".1-100" is one number, too
+/// small to have room for its E.
 std::string_view take_fortran_number(std::string_view& word) {
   std::size_t length = 1;
   while (length < word.size() && !((word[length] == '-' || word[length] == '+') && is_digit(word[length - 1])))
     ++length;
+  if (!contains(word.substr(length), ".")) length = word.size();
   const std::string_view number = word.substr(0, length);
   word.remove_prefix(length);
   return number;

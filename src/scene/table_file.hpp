@@ -12,7 +12,7 @@ class Sheet;
 /// At least two finite points. x never falls, and the same x twice in a row is a jump.
 struct TablePoints {
   std::vector<double> x, y;
-  std::string y_unit{};                ///< as the file labels it
+  std::string x_unit{}, y_unit{};      ///< as the file labels them
   std::vector<std::string> headers{};  ///< of all the columns of a CSV file that has them
 };
 

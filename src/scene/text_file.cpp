@@ -8,6 +8,7 @@
 #include <fstream>
 #include <utility>
 
+#include "base/limits.hpp"
 #include "hooke/error.hpp"
 
 namespace hooke {
@@ -136,9 +137,9 @@ std::string read_text_file(const std::filesystem::path& path) {
   if (!files::is_regular_file(status)) throw refusal("this is a device or a pipe. Save its content to a file first.");
   const std::uintmax_t size = files::file_size(path, failure);
   if (failure) throw refusal(fmt::format("cannot be read: {}.", failure.message()));
-  if (size > largest_text_file)
+  if (size > limits::file_bytes)
     throw refusal(
-        fmt::format("the file is over the limit of {} MiB. Thin it out or split it.", largest_text_file >> 20U));
+        fmt::format("the file is over the limit of {} MiB. Thin it out or split it.", limits::file_bytes >> 20U));
 
   std::string bytes(static_cast<std::size_t>(size), '\0');
   std::ifstream stream(path, std::ios::binary);

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
 #include <string>
 #include <string_view>
 
 namespace hooke {
-
-inline constexpr std::size_t largest_text_file = std::size_t{512} << 20U;  ///< bytes
 
 /// The file as UTF-8 with \n line ends. Throws `InputError` unless it is an ordinary text file within the limit.
 std::string read_text_file(const std::filesystem::path& path);

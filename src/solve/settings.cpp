@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "base/limits.hpp"
 #include "model/faults.hpp"
 
 namespace hooke {
@@ -30,7 +31,6 @@ Value merged_run(ObjectReader& scene, const RunOptions& options) {
 }
 
 void read_run(ObjectReader& run, const Model& model, Settings& settings) {
-  constexpr double most_rows = 1e10, most_steps = 1e12;
   const std::vector<std::string>& methods = run.declaration("method").choices;
   settings.method_name = run.text("method");
   settings.method =
@@ -53,10 +53,10 @@ void read_run(ObjectReader& run, const Model& model, Settings& settings) {
   if (settings.method == Settings::Method::realtime && !settings.step) settings.step = 1.0 / 240;
   if (settings.method >= Settings::Method::rk4 && !settings.step) settings.step = settings.sample;
 
-  if (settings.until / settings.sample > most_rows)
-    run.report("sample", fmt::format("that makes over {:.0e} rows. Give a longer one.", most_rows));
-  if (settings.is_fixed_step() && settings.until / settings.step.value_or(INFINITY) > most_steps)
-    run.report("step", fmt::format("that makes over {:.0e} steps. Give a longer one.", most_steps));
+  if (settings.until / settings.sample > limits::rows)
+    run.report("sample", fmt::format("that makes over {:.0e} rows. Give a longer one.", limits::rows));
+  if (settings.is_fixed_step() && settings.until / settings.step.value_or(INFINITY) > limits::fixed_steps)
+    run.report("step", fmt::format("that makes over {:.0e} steps. Give a longer one.", limits::fixed_steps));
   settings.starts_at_rest = run.text("start") == "equilibrium";
   if (settings.method != Settings::Method::verlet && settings.method != Settings::Method::realtime) return;
   for (const Formula& formula : model.formulas)

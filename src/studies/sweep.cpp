@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "analysis/parameter.hpp"
+#include "base/limits.hpp"
 #include "scene/text_scan.hpp"
 #include "studies/in_order.hpp"
 #include "studies/measures.hpp"
@@ -99,7 +100,7 @@ void Sweep::Implementation::add_parameter(const std::string& option, std::string
 }
 
 void Sweep::Implementation::count_runs(const SweepOptions& options) {
-  constexpr std::int64_t most = 1'000'000'000;
+  constexpr std::int64_t most = limits::sweep_runs;
   if (names.empty()) refuse("", 0, "a sweep needs --vary or --random, as in --vary k=100:200:11.");
   if (laws.empty() && options.runs != 0)
     refuse("--runs", 0, "it counts random draws, and nothing is drawn. Add --random, or leave it out.");

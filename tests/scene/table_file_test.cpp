@@ -43,6 +43,7 @@ TEST(TableFile, AllowsAJumpButNoStepBack) {
                                     {"0,0\n1,0\n1,1\n1,2\n", 4, "third time"},
                                     {"t,f\n0,0\n1,inf\n", 3, "finite"},
                                     {"t,f\n", 1, "no rows"},
+                                    {"t,f\n0,\n1,\n", 2, "('f') is empty"},
                                     {"t,f\n0,1\n", 2, "one point"},
                                     {"f\n1\n2\n", 2, "two columns"},
                                     {",t,f\n0,0.0,3\n1,0.5,4\n", 1, "number the rows"}});
@@ -62,6 +63,7 @@ TEST(TableFile, RefusesDamagedPeerRecords) {
   expect_refusals(reader("a.AT2"),
                   {{header + "1 2\n", 5, "ends after 2"},
                    {header + "1 2 3\n4\n", 6, "more values"},
+                   {header + ".5 .1234-100\n", 5, "'.1234-100'"},
                    {header + "1\n****\n3\n", 6, "'****'"},
                    {peer_title + "NPTS= 3, DT= 0\n1 2 3\n", 4, "DT positive"},
                    {peer_title + "NPTS= 1e18, DT= 1\n1 2 3\n", 5, "ends after 3"},

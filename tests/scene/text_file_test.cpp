@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "base/limits.hpp"
 #include "scratch_file.hpp"
 
 namespace hooke::reader_tests {
@@ -50,7 +51,7 @@ TEST(TextFile, RefusesWhatIsNotAnOrdinaryFile) {
   if (std::filesystem::exists("/dev/null")) {
     EXPECT_TRUE(refuses([] { read_text_file("/dev/null"); }, 0, "device"));
   }
-  std::filesystem::resize_file(file.path(), largest_text_file + 1);
+  std::filesystem::resize_file(file.path(), limits::file_bytes + 1);
   EXPECT_TRUE(refuses([&] { read_text_file(file.path()); }, 0, "512 MiB"));
 }
 

@@ -42,7 +42,7 @@ std::string Draft::new_id(std::string_view wanted, std::string_view prefix) {
   for (const char letter : wanted)
     stem += is_letter(letter) || is_digit(letter) || static_cast<unsigned char>(letter) > 127 ? letter : '_';
   std::string id = stem;
-  for (int copy = 2; !ids_.insert(id).second; ++copy) id = fmt::format("{}_{}", stem, copy);
+  while (!ids_.emplace(id, 1).second) id = fmt::format("{}_{}", stem, ++ids_[stem]);
   return id;
 }
 

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <map>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "hooke/import.hpp"
 #include "scene/value_builder.hpp"
@@ -61,7 +61,7 @@ class Draft {
 
  private:
   std::string parts_;
-  std::unordered_set<std::string> ids_{"energy", "momentum"};
+  std::unordered_map<std::string, int> ids_{{"energy", 1}, {"momentum", 1}};  ///< with the number of the last copy
   std::int64_t nodes_ = 0, links_ = 0;
   int up_ = -1;
 };

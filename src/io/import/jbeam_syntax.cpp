@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
 
+#include "base/limits.hpp"
 #include "scene/text_scan.hpp"
 
 namespace hooke::importing {
@@ -11,6 +13,17 @@ namespace {
 
 using namespace text_scan;
 using Type = Value::Type;
+
+/// Of the members with one key, keeps the last.
+void drop_replaced(std::vector<Value>& members) {
+  std::unordered_map<std::string, std::size_t> counts;
+  for (const Value& member : members) ++counts[member.key];
+  std::vector<Value> kept;
+  kept.reserve(counts.size());
+  for (Value& member : members)
+    if (--counts[member.key] == 0) kept.push_back(std::move(member));
+  members = std::move(kept);
+}
 
 class Parser {
  public:
@@ -62,7 +75,9 @@ class Parser {
 
   std::string_view read_word() { return take(std::max<std::size_t>(1, rest_.find_first_of(" \t\n\r,:[]{}\"/"))); }
 
-  Value read_value(int depth) {
+  Value read_value(std::size_t depth) {
+    if (++values_ > limits::json_values)
+      fail(fmt::format("there are over {} values by here. Split the file.", limits::json_values));
     if (rest_.starts_with('{') || rest_.starts_with('[')) return read_container(depth);
     const int line = line_;
     if (rest_.starts_with('"')) return {.type = Type::text, .line = line, .text = read_text()};
@@ -76,8 +91,9 @@ class Parser {
     return {.type = Type::number, .line = line, .number = *number};
   }
 
-  Value read_container(int depth) {
-    if (depth > 100) fail("the brackets are nested too deeply. Check that they are in pairs.");
+  Value read_container(std::size_t depth) {
+    if (depth >= limits::json_depth)
+      fail(fmt::format("brackets are nested more than {} deep. Check that they are in pairs.", limits::json_depth));
     const bool is_object = take(1) == "{";
     const char closing = is_object ? '}' : ']';
     Value container{.type = is_object ? Type::object : Type::list, .line = line_};
@@ -98,18 +114,19 @@ class Parser {
       take(1);
       skip();
       Value member = read_value(depth + 1);
-      std::erase_if(container.items, [&](const Value& item) { return item.key == key; });
       member.key = std::move(key);
       member.line = line;
       container.items.push_back(std::move(member));
     }
     take(1);
+    if (is_object) drop_replaced(container.items);
     return container;
   }
 
   std::string_view rest_;
   const std::string& file_;
   int line_ = 1;
+  std::size_t values_ = 0;
 };
 
 }  // namespace
