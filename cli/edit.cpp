@@ -2,6 +2,7 @@
 #include <spawn.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <filesystem>
@@ -9,6 +10,8 @@
 #include "command.hpp"
 #include "hooke/pages.hpp"
 #include "hooke/results.hpp"
+#include "hooke/scene_files.hpp"
+#include "signals.hpp"
 #include "terminal.hpp"
 
 extern char** environ;  // NOLINT(readability-redundant-declaration): only some systems declare it
@@ -54,17 +57,28 @@ bool open_in_browser(const fs::path& page) {
 #endif
 }
 
+/// The scene's own, and those that it names.
+std::vector<fs::path> files_of(const fs::path& scene) {
+  std::vector<fs::path> files = {scene};
+  for (std::string name : named_files(Scene::load(scene))) {
+    std::replace(name.begin(), name.end(), '\\', '/');
+    files.push_back(scene.parent_path() / name);
+  }
+  return files;
+}
+
 Exit edit(const Arguments& arguments) {
   const std::optional<std::string> scene = arguments.text("SCENE"), out = arguments.text("--out");
   const std::string page = scene ? editor_page(*scene) : filled_page("editor", "null");
   if (out) {
-    if (std::error_code ignored; scene && fs::equivalent(*scene, *out, ignored))
-      bad_usage("--out names the scene itself. Give another file.");
-    write_file(*out, page);
+    Destinations destinations({*out}, scene ? files_of(*scene) : std::vector<fs::path>{});
+    defer_interrupts();
+    destinations.save(*out, page);
     return Exit::done;
   }
   const std::string name = scene ? "edit-" + fs::path(*scene).stem().string() : "editor";
   const fs::path file = fs::absolute(cache_folder() / (name + ".html"));
+  defer_interrupts();
   write_file(file, page);
   say((open_in_browser(file) ? "Opening " : "No browser was found to start. Open ") + file.string());
   return Exit::done;

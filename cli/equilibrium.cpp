@@ -27,14 +27,12 @@ class Work {
         report_(report_file(arguments)),
         command_line_(arguments.command_line),
         destinations_({out_, other, report_}, scene_inputs(scene, arguments, {.start = "as_drawn", .record = record})),
-        bar_(1, !arguments.has("--quiet")) {
-    defer_interrupts();
-  }
+        bar_(1, !arguments.has("--quiet")) {}
 
   KeepGoing progress() {
     return [this](double share) {
       bar_.show_share(share);
-      return !interrupted();
+      return true;
     };
   }
 
@@ -42,10 +40,12 @@ class Work {
   Exit finish(const Result& result, const Equilibrium& equilibrium, const std::string& other_text = "") {
     bar_.clear();
     for (const Diagnostic& warning : equilibrium.warnings) warn(warning);
-    if (!other.empty()) destinations_.write(other, other_text);
-    destinations_.write(out_, to_csv(result));
-    destinations_.flush();
-    if (!report_.empty()) destinations_.write(report_, report_page(scene, result, command_line_));
+    const std::string page = report_.empty() ? "" : report_page(scene, result, command_line_);
+    // Up to here there was nothing to keep, so Ctrl-C ended the program at once.
+    defer_interrupts();
+    destinations_.save(other, other_text);
+    destinations_.save(out_, to_csv(result));
+    destinations_.save(report_, page);
     destinations_.close();
     return Exit::done;
   }

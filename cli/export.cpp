@@ -4,6 +4,7 @@
 #include "hooke/fmu.hpp"
 #include "hooke/results.hpp"
 #include "scene_options.hpp"
+#include "signals.hpp"
 #include "terminal.hpp"
 
 namespace hooke::cli {
@@ -15,7 +16,8 @@ Exit export_scene(const Arguments& arguments) {
   Fmu fmu = export_fmu(read_scene(arguments), run_options(arguments));
   fmu.files.push_back(scene_location(arguments));
   Destinations destinations({out}, fmu.files);
-  destinations.write(out, fmu.bytes);
+  defer_interrupts();
+  destinations.save(out, fmu.bytes);
   destinations.close();
   for (const Diagnostic& warning : fmu.warnings) warn(warning);
   say(fmt::format("Wrote {}, with {} and {}.", out, counted(std::ssize(fmu.inputs), "input"),

@@ -70,10 +70,9 @@ Exit make_fit(const Arguments& arguments) {
   };
   const Fit result = fit(scene, options);
   bar.clear();
-  destinations.write(out, to_csv(result));
-  if (!residuals.empty()) destinations.write(residuals, residuals_csv(result));
-  destinations.flush();
-  if (!report.empty()) destinations.write(report, report_page(scene, result, arguments.command_line));
+  destinations.save(out, to_csv(result));
+  if (!residuals.empty()) destinations.save(residuals, residuals_csv(result));
+  if (!report.empty()) destinations.save(report, report_page(scene, result, arguments.command_line));
   destinations.close();
   for (const Diagnostic& warning : result.warnings) warn(warning);
   if (!is_quiet) summarise(result);

@@ -5,6 +5,7 @@
 #include "command.hpp"
 #include "hooke/results.hpp"
 #include "scene_options.hpp"
+#include "signals.hpp"
 #include "terminal.hpp"
 
 namespace hooke::cli {
@@ -27,7 +28,8 @@ Exit import_files(const Arguments& arguments) {
                                                  .mass = quantity_option(arguments, "--mass", "kg"),
                                                  .stiffness = quantity_option(arguments, "--stiffness", "N/m"),
                                                  .parts = arguments.all("--part")});
-  destinations.write(out, imported.json);
+  defer_interrupts();
+  destinations.save(out, imported.json);
   destinations.close();
   say(fmt::format("Imported {} and {}.{}", counted(imported.nodes, "node"), counted(imported.links, "link"),
                   imported.left_out.empty() ? " Nothing was left out." : ""));

@@ -13,8 +13,8 @@ namespace hooke::cli {
 /// A run's --report and --vtk, if it has them.
 class Pictures : public Observer {
  public:
-  /// Changes no file, and throws if one cannot be written.
-  Pictures(Simulation& simulation, const Scene& scene, const Arguments& arguments);
+  /// Changes no file, and throws if one cannot be written or is among the run's other `files`.
+  Pictures(Simulation& simulation, const Scene& scene, const Arguments& arguments, const ResultFiles& files);
 
   void row(double time, std::span<const double> values) override;
   void event(const Event& event) override;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <exception>
+#include <utility>
 
 #include "command.hpp"
 #include "hooke/report.hpp"
@@ -24,13 +25,16 @@ class Reporter : public ResultWriter {
         pictures_(pictures),
         bar_(simulation.until(), show_progress) {
     report_warnings();
+    if (simulation.resumed_from()) begin();
   }
 
   void row(double time, std::span<const double> values) override {
+    begin();
     ResultWriter::row(time, values);
     pictures_.row(time, values);
   }
   void event(const Event& event) override {
+    begin();
     ResultWriter::event(event);
     pictures_.event(event);
   }
@@ -47,6 +51,8 @@ class Reporter : public ResultWriter {
   void conclude(const std::string& failure = {}) {
     bar_.clear();
     report_warnings();
+    // A scene that cannot even start leaves every file as it was.
+    if (!has_begun_) return;
     try {
       finish();
     } catch (const OutputError&) {
@@ -57,6 +63,11 @@ class Reporter : public ResultWriter {
   }
 
  private:
+  /// Until there is something to keep, Ctrl-C ends the program at once.
+  void begin() {
+    if (!std::exchange(has_begun_, true)) defer_interrupts();
+  }
+
   void report_warnings() {
     for (const std::vector<Diagnostic>& warnings = simulation_.warnings(); warned_ < warnings.size(); ++warned_) {
       bar_.clear();
@@ -68,6 +79,7 @@ class Reporter : public ResultWriter {
   Pictures& pictures_;
   ProgressBar bar_;
   std::size_t warned_ = 0;
+  bool has_begun_ = false;
 };
 
 std::string summary(const Simulation& simulation, bool completed, std::int64_t rows) {
@@ -78,24 +90,40 @@ std::string summary(const Simulation& simulation, bool completed, std::int64_t r
                      run.method, duration_text(run.setup_seconds + run.step_seconds));
 }
 
+void announce_resumption(const Simulation& simulation, const ResultWriter& writer, bool quiet) {
+  if (!quiet) say(fmt::format("Resuming at t = {:.9g} s.", simulation.time()));
+  for (const std::filesystem::path& file : writer.partial_files())
+    if (std::error_code ignored; file == "-" ? !quiet : std::filesystem::is_regular_file(file, ignored))
+      warn({file == "-" ? "standard output" : file.string(), 0, "", "",
+            fmt::format("it gets only what comes after t = {:.9g} s.", simulation.time())});
+}
+
+Simulation make_simulation(const Scene& scene, RunOptions options, const Arguments& arguments) {
+  options.checkpoints = arguments.has("--checkpoint");
+  if (const std::optional<std::string> file = arguments.text("--resume"))
+    return {scene, options, Checkpoint::load(*file)};
+  return arguments.has("--report") ? RunReport::simulation(scene, options) : Simulation(scene, options);
+}
+
 Exit run(const Arguments& arguments) {
   const RunOptions options = run_options(arguments);
   const Scene scene = read_scene(arguments);
   const std::string report = report_file(arguments);
-  Simulation simulation = report.empty() ? Simulation(scene, options) : RunReport::simulation(scene, options);
+  Simulation simulation = make_simulation(scene, options, arguments);
 
   const ResultFiles files = {.rows = arguments.text("--out").value_or("-"),
                              .events = arguments.text("--events").value_or(""),
                              .peaks = arguments.text("--peaks").value_or(""),
                              .stats = arguments.text("--stats").value_or(""),
+                             .checkpoint = arguments.text("--checkpoint").value_or(""),
                              .inputs = {scene_location(arguments)},
                              .others = {report}};
   const bool quiet = arguments.has("--quiet");
   // Rows on the terminal show the progress themselves, and a bar would garble them.
   const bool rows_on_terminal = files.rows == "-" && output_is_terminal();
-  defer_interrupts();
-  Pictures pictures(simulation, scene, arguments);
+  Pictures pictures(simulation, scene, arguments, files);
   Reporter reporter(simulation, files, pictures, !quiet && !rows_on_terminal);
+  if (simulation.resumed_from()) announce_resumption(simulation, reporter, quiet);
 
   bool completed = false;
   try {
@@ -112,6 +140,8 @@ Exit run(const Arguments& arguments) {
   }
   reporter.conclude();
   if (!quiet) say(summary(simulation, completed, reporter.rows()));
+  if (!quiet && !completed && !files.checkpoint.empty())
+    say(fmt::format("To go on, give the same command with --resume {}.", files.checkpoint.string()));
   return completed ? Exit::done : Exit::interrupted;
 }
 
@@ -133,12 +163,15 @@ Command run_command() {
               {"--stats", "FILE", "Write the solver's counts and times as JSON"},
               report_option(),
               {"--vtk", "DIR", "Write each row's pose and loads there, as a time series for ParaView"},
+              {"--checkpoint", "FILE", "Save how far the run has got: now and then, on Ctrl-C and at the end"},
+              {"--resume", "FILE", "Go on from that checkpoint, with the same results"},
               {"--quiet", "", "No progress bar or summary; warnings still show"},
           }),
           R"(  hooke run scene.json --out motion.csv
   hooke run scene.json --set "k=40 kN/m" --record bob.y,energy.total
   hooke run scene.json --until 2 --sample "10 ms" --peaks peaks.csv
   hooke run sheet.json --method verlet --threads 2 --stats stats.json
+  hooke run sheet.json --out motion.csv --checkpoint run.checkpoint --resume run.checkpoint
   hooke examples bouncing-elastic | hooke run -)",
           run};
 }

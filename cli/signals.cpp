@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <ctime>
 
@@ -30,6 +31,8 @@ void handle_signals() {
   sigaction(SIGTERM, &action, nullptr);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  // Rows come in whole blocks, which a buffer would cut in two, with room for a signal in between.
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
 }
 
 void defer_interrupts() { deferred = true; }

@@ -54,9 +54,8 @@ Exit find_spectrum(const Arguments& arguments) {
     warn({"--damping", 0, "", "",
           fmt::format("{} is above critical. For {}%, give {}.", options.damping, options.damping,
                       options.damping / 100)});
-  destinations.write(out, to_csv(result, arguments.has("--all")));
-  destinations.flush();
-  if (!report.empty()) destinations.write(report, report_page(record, result, arguments.command_line));
+  destinations.save(out, to_csv(result, arguments.has("--all")));
+  if (!report.empty()) destinations.save(report, report_page(record, result, arguments.command_line));
   destinations.close();
   return result.interrupted ? Exit::interrupted : Exit::done;
 }

@@ -107,7 +107,7 @@ Exit make_sweep(const Arguments& arguments) {
   bar.clear();
   destinations.write(out, header);
   destinations.flush();
-  if (report) destinations.write(page_file, report->page(arguments.command_line));
+  if (report) destinations.save(page_file, report->page(arguments.command_line));
   destinations.close();
   tally.conclude(sweep, is_quiet);
   return is_complete ? Exit::done : Exit::interrupted;

@@ -25,7 +25,9 @@ struct ResultFiles {
   std::filesystem::path events{};    ///< CSV: t,part,event
   std::filesystem::path peaks{};     ///< CSV: output,min,t_min,max,t_max; needs `RunOptions::peaks`
   std::filesystem::path stats{};     ///< JSON
-  /// Files that must not be overwritten, such as the scene. The simulation's tables and meshes never are.
+  /// Saved with the first row, now and then, and by `finish`; needs `RunOptions::checkpoints`.
+  std::filesystem::path checkpoint{};
+  /// Files that must not be overwritten, such as the scene. The simulation's tables, meshes and checkpoint never are.
   std::vector<std::filesystem::path> inputs{};
   /// Where other results go, such as a report. None of the above may be one of these.
   std::vector<std::filesystem::path> others{};
@@ -38,7 +40,11 @@ struct ResultFiles {
 ///     writer.finish();
 class ResultWriter : public Observer {
  public:
-  /// Changes no file unless all can be written. Throws `InputError` if one is an input or is named twice.
+  /// Changes no file unless all can be written, and none before the run has given something. Throws `InputError` if
+  /// one is an input or is named twice.
+  ///
+  /// For a resumed simulation, the files of rows and events are cut back to what its checkpoint counted, and added to.
+  /// One that holds anything else is an `InputError`.
   ResultWriter(const Simulation& simulation, const ResultFiles& files);
   ~ResultWriter() override;
 
@@ -51,7 +57,10 @@ class ResultWriter : public Observer {
   /// Writes the peaks and statistics so far, and closes the files. Call it after a failed run too.
   void finish();
 
+  /// That this writer has been given.
   [[nodiscard]] std::int64_t rows() const;
+  /// Of a resumed run's files of rows and events, those that are new, and so lack what came before the checkpoint.
+  [[nodiscard]] const std::vector<std::filesystem::path>& partial_files() const;
 
  private:
   struct Implementation;
@@ -66,7 +75,9 @@ class Destinations {
   Destinations(const std::vector<std::filesystem::path>& outputs, const std::vector<std::filesystem::path>& inputs);
   ~Destinations();
 
-  /// Adds to one of the outputs. This and the others throw `OutputError`.
+  /// Gives one of the outputs its whole content, as `write_file` does. This and the others throw `OutputError`.
+  void save(const std::filesystem::path& output, std::string_view text);
+  /// Instead, adds whole rows to it.
   void write(const std::filesystem::path& output, std::string_view text);
   void flush();
   void close();
@@ -76,7 +87,8 @@ class Destinations {
   std::unique_ptr<Implementation> implementation_;
 };
 
-/// Replaces a file's content; "-" is standard output. Throws `OutputError`.
+/// Replaces a file's content in one step, so that a full disk or a kill leaves what it had. Links to it by name and its
+/// permissions stay; "-" is standard output. Throws `OutputError`.
 void write_file(const std::filesystem::path& file, std::string_view text);
 
 }  // namespace hooke

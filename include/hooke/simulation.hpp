@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "hooke/checkpoint.hpp"
 #include "hooke/error.hpp"
 #include "hooke/picture.hpp"
 #include "hooke/scene.hpp"
@@ -24,9 +25,10 @@ struct RunOptions {
   std::optional<std::string> start{};   ///< as_drawn or equilibrium
   std::optional<int> threads{};
   std::vector<std::string> record{};
-  bool peaks = false;     ///< find the recorded outputs' extremes, between samples too
-  bool averages = false;  ///< integrate the recorded outputs over time
-  bool ledger = false;    ///< keep the energy ledger though it is not recorded, which leaves the motion as it is
+  bool peaks = false;        ///< find the recorded outputs' extremes, between samples too
+  bool averages = false;     ///< integrate the recorded outputs over time
+  bool ledger = false;       ///< keep the energy ledger though it is not recorded, which leaves the motion as it is
+  bool checkpoints = false;  ///< keep what `Simulation::checkpoint` needs, which does so too
 };
 
 struct Event {
@@ -96,12 +98,20 @@ class Simulation {
  public:
   /// Throws `InputError` with every problem in the scene.
   explicit Simulation(const Scene& scene, const RunOptions& options = {});
+  /// Stands where the checkpoint's run had got to, and `run` gives the rest. `until` and `threads` may differ from that
+  /// run's; anything else that matters is an `InputError`. It takes again the last few seconds' worth of steps.
+  Simulation(const Scene& scene, const RunOptions& options, const Checkpoint& checkpoint);
   Simulation(Simulation&&) noexcept;
   Simulation& operator=(Simulation&&) noexcept;
   ~Simulation();
 
   /// Runs to the end, giving a row at each sample time. Returns false if the observer interrupted it.
   bool run(Observer& observer);
+  /// How far `run` has got; ask before it, after it, or in `Observer::progress`. Empty without
+  /// `RunOptions::checkpoints`, after `run` has thrown, and once anything but `run` has moved or altered the
+  /// simulation.
+  [[nodiscard]] std::optional<Checkpoint> checkpoint() const;
+  [[nodiscard]] const std::optional<Checkpoint>& resumed_from() const;
 
   /// Moves on to `time`, or to an earlier `stop`, and returns the events on the way. `keep_going` is told the time
   /// before each step, and stops it there by returning false.

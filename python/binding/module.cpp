@@ -1,5 +1,7 @@
 // The module, with scenes, the reference and the exact oscillator.
 
+#include <nanobind/stl/pair.h>
+
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -50,6 +52,15 @@ void bind_scene(nb::module_& module) {
     return unlocked([&] { return Scene::parse(json, std::move(bytes), folder); });
   });
   module.def("read_text", [](const fs::path& file) { return text(unlocked([&] { return read_text(file); })); });
+  module.def("save",
+             [](const std::vector<std::pair<fs::path, nb::bytes>>& contents, const std::vector<fs::path>& inputs) {
+               std::vector<fs::path> files;
+               files.reserve(contents.size());
+               for (const auto& entry : contents) files.push_back(entry.first);
+               Destinations destinations(files, inputs);
+               for (const auto& [file, content] : contents) destinations.save(file, {content.c_str(), content.size()});
+               destinations.close();
+             });
   module.def("write_sheet", &write_sheet);
   module.def("quantity", &quantity);
 }

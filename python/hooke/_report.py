@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from hooke import _core
 from hooke._errors import InputError
 from hooke._options import FilePath
 
@@ -17,8 +18,8 @@ class Report:
     html: str = field(repr=False)
 
     def save(self, file: FilePath) -> None:
-        """Writes the page."""
-        Path(file).write_text(self.html, encoding="utf-8")
+        """Writes the page. If that fails, the file keeps what it had."""
+        _core.save([(Path(file).absolute(), self.html.encode())], [])
 
     def _repr_html_(self) -> str:
         return (

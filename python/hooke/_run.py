@@ -91,6 +91,10 @@ def run(
     peaks: bool = False,
     report: bool = False,
     vtk: FilePath | None = None,
+    out: FilePath | None = None,
+    events: FilePath | None = None,
+    checkpoint: FilePath | None = None,
+    resume: FilePath | None = None,
     progress: Progress = False,
     **options: "Unpack[RunOptions]",
 ) -> Result:
@@ -100,24 +104,32 @@ def run(
         peaks: also find the outputs' true extremes, for `Result.peaks`.
         report: make the report during this run. Otherwise `Result.report` runs the scene again for it.
         vtk: a folder in which to write each row's pose, for ParaView.
+        out: a CSV file to which the rows also go, as they are made.
+        events: likewise, for the events.
+        checkpoint: a file in which to save how far the run has got: now and then, on Ctrl-C and at the end.
+        resume: such a file, to go on from with the same results. The `Result` has the rows and events after it, and the
+            peaks of the whole run; `out`, `events` and `vtk` are added to, and come out whole.
         progress: True for a bar, or a function to call with the share that is done. An exception there ends the run.
         options: `until`, `sample`, `method`, `tolerance`, `step`, `start`, `threads` and `record`, in place of the
             scene's.
 
     Raises:
-        InputError: with every problem in the scene.
+        InputError: with every problem in the scene, or if the checkpoint is damaged or another run's.
         SolverError: if the run cannot go on. Like a KeyboardInterrupt, it has the rows so far as its `result`.
     """
     scene, settings = own_copy(scene), {**run_options(options), "peaks": bool(peaks)}
     command = f"hooke.run({', '.join(['scene', *(f'{name}={value!r}' for name, value in options.items())])})"
     with listening(progress) as listener:
-        folder = None if vtk is None else Path(vtk)
-        found = _core.run(scene._for_engine(), settings, bool(report), folder, command, listener)
+        files = {"vtk": vtk, "out": out, "events": events, "checkpoint": checkpoint, "resume": resume}
+        paths = {name: Path(file).absolute() for name, file in files.items() if file is not None}
+        paths["scene"] = scene._folder / Path(scene._name.removesuffix(" (edited)")).name
+        found = _core.run(scene._for_engine(), settings, bool(report), paths, command, listener)
         result = Result(found)
         warn(found["warnings"])
+        warn(f"{file}: it gets only what comes after t = {found['resumed_at']:.9g} s." for file in found["partial_files"])
 
         def make_page() -> str:
-            again = _core.run(scene._for_engine(), settings, True, None, command, None)
+            again = _core.run(scene._for_engine(), settings, True, {}, command, None)
             if again["error"] is not None and not isinstance(again["error"], Exception):
                 raise again["error"]
             return str(again["page"])

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -158,21 +157,26 @@ class Scene:
         return document
 
     def save(self, file: FilePath) -> None:
-        """Writes a scene file, which still finds its tables and meshes. Those of `add_network` go beside it."""
+        """Writes a scene file, which still finds its tables and meshes. Those of `add_network` go beside it.
+
+        If that fails, the file keeps what it had.
+        """
         target = Path(file).absolute()
         with self._lock:
             parsed = self._as_written()
             new_names: dict[str, str] = {}
+            contents = []
+            inputs = [path_of(self._folder, name) for name in parsed.named_files() if name not in self._carried]
             for place, written in enumerate(parsed.named_files()):
                 if carried := self._carried.get(written):
                     name = f"{target.stem}-{carried.path.name}"
                     new_names[written] = name if name not in new_names.values() else f"{place}-{name}"
-                    shutil.copyfile(carried.path, target.with_name(new_names[written]))
+                    contents.append((target.with_name(new_names[written]), carried.path.read_bytes()))
                 elif not Path(written).is_absolute() and target.parent.resolve() != self._folder.resolve():
                     source = path_of(self._folder, written).resolve()
                     new_names[written] = os.path.relpath(source, target.parent.resolve())
             text = parsed.with_files_renamed(new_names).json() if new_names else self.to_json()
-        target.write_text(text, encoding="utf-8")
+        _core.save([*contents, (target, text.encode())], inputs)
 
     def __repr__(self) -> str:
         return f"<hooke.Scene {self._name!r}>"

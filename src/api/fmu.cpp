@@ -8,6 +8,7 @@
 
 #include "analysis/parameter.hpp"
 #include "api/installed.hpp"
+#include "base/crc32.hpp"
 #include "hooke/scene_files.hpp"
 #include "io/fmu/description.hpp"
 #include "io/fmu/zip.hpp"
@@ -16,6 +17,7 @@
 #include "scene/text_file.hpp"
 #include "scene/text_scan.hpp"
 #include "scene/value_builder.hpp"
+#include "solve/settings.hpp"
 
 namespace hooke {
 namespace {
@@ -41,21 +43,6 @@ fs::path find_runtime() {
 void replace_member(Value& object, const char* key, Value member) {
   std::erase_if(object.items, [&](const Value& item) { return item.key == key; });
   add_member(object, key, std::move(member));
-}
-
-Value merged_run(const Value& root, const RunOptions& options) {
-  Value run = root.find("run") != nullptr ? *root.find("run") : json_object({});
-  const auto put = [&](const char* key, const auto& option) {
-    if (option) replace_member(run, key, json_of(*option));
-  };
-  put("until", options.until);
-  put("sample", options.sample);
-  put("tolerance", options.tolerance);
-  put("step", options.step);
-  put("method", options.method);
-  put("start", options.start);
-  put("threads", options.threads);
-  return run;
 }
 
 /// A name that C and any file system would take.
@@ -124,7 +111,7 @@ Fmu export_fmu(const Scene& scene, const RunOptions& options) {
     entries.push_back({"resources/" + copies[written], bytes_of(path)});
   }
   Value root = with_files_renamed(scene, copies).document()->root;
-  const Value run = merged_run(root, options);
+  const Value run = merged_run(root.find("run"), options);
   if (const Value* tolerance = run.find("tolerance"))
     description.tolerance =
         tolerance->is(Value::Type::number) ? tolerance->number : scene.evaluate(tolerance->text, "1");

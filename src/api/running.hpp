@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "hooke/simulation.hpp"
+#include "io/checkpoint_content.hpp"
 #include "model/illustration.hpp"
 #include "parts/hand.hpp"
 #include "solve/driver.hpp"
@@ -26,6 +27,12 @@ struct Simulation::Implementation : Setup {
 
   /// Reads the settings too.
   std::shared_ptr<const Model> compile();
+  /// Makes the driver, at time zero.
+  void start(const std::shared_ptr<const Model>& model);
+  /// Gives the rows up to the time `last`, but for those that `rows` has counted.
+  bool run(Observer& observer, double last);
+  /// Those up to now that nobody has been given.
+  std::vector<Event> take_events();
   bool advance(double time, double slack, const std::function<bool(double)>& keep_going);
   void set(const ParameterValues& values);
   const Output& output(std::string_view name);
@@ -35,12 +42,28 @@ struct Simulation::Implementation : Setup {
   std::unique_ptr<Implementation> followed_by(const Scene& next_scene, std::optional<Grip> next_grip,
                                               const std::function<void(State&)>& adjust = {});
 
+  void begin_trail();
+  /// Replaces the driver, which stands at a waypoint.
+  void pass_waypoint();
+  void resume_at_waypoint(std::shared_ptr<const Model> model, const CheckpointContent& checkpoint);
+  void go_on(std::shared_ptr<const Model> model, Waypoint waypoint, Driver::Fittings fittings);
+
   double setup_seconds = 0, step_seconds = 0;
   std::unique_ptr<Driver> driver;
   std::map<std::string, Output, std::less<>> known_outputs;
   std::optional<Illustration> illustration;
   std::int64_t next_row = 0;
   bool has_ended = false;
+
+  /// What a checkpoint needs. It is kept only while `run` alone would lead from there to the present.
+  struct Trail {
+    std::map<std::string, std::string> facts;
+    std::shared_ptr<const Waypoint> waypoint{};
+  };
+  std::optional<Trail> trail;
+  std::optional<Checkpoint> resumed_from;
+  RowTally rows;
+  std::int64_t events_to_skip = 0;
 };
 
 }  // namespace hooke

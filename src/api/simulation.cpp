@@ -2,53 +2,29 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
+#include <algorithm>
 
 #include "analysis/rest.hpp"
 #include "api/running.hpp"
+#include "api/sample_clock.hpp"
+#include "base/stopwatch.hpp"
 #include "base/suggest.hpp"
 #include "parts/registry.hpp"
 #include "solve/diagnosis.hpp"
 #include "solve/stability.hpp"
 
 namespace hooke {
-namespace {
-
-/// Adds the time for which it lives to a total.
-class Stopwatch {
- public:
-  explicit Stopwatch(double& total) : total_(total) {}
-  Stopwatch(const Stopwatch&) = delete;
-  Stopwatch& operator=(const Stopwatch&) = delete;
-  ~Stopwatch() { total_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
-
- private:
-  double& total_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
-
-/// The multiples of a sample time. One with few decimals gives times with as few: 0.3, not 0.30000000000000004.
-class SampleClock {
- public:
-  explicit SampleClock(double sample) : whole_(sample) {
-    for (int decimals = 0; decimals < 15; ++decimals, scale_ *= 10) {
-      if (std::abs(sample * scale_ - std::round(sample * scale_)) > 4e-16 * sample * scale_) continue;
-      whole_ = std::round(sample * scale_);
-      return;
-    }
-    scale_ = 1;
-  }
-  [[nodiscard]] double time(std::int64_t row) const { return static_cast<double>(row) * whole_ / scale_; }
-
- private:
-  double whole_, scale_ = 1;
-};
-
-}  // namespace
 
 std::shared_ptr<const Model> Simulation::Implementation::compile() {
   return compiler.compile(
       [&](ObjectReader& reader, const Model& model) { settings = read_settings(reader, model, options); });
+}
+
+void Simulation::Implementation::start(const std::shared_ptr<const Model>& model) {
+  Driver::Origin origin;
+  if (settings.starts_at_rest)
+    origin.find_rest = [&](const ContactPolicy& policy) { return resting_start(compiler, model, policy); };
+  driver = std::make_unique<Driver>(compiler, model, settings, origin);
 }
 
 bool Simulation::Implementation::advance(double time, double slack, const std::function<bool(double)>& keep_going) {
@@ -57,10 +33,21 @@ bool Simulation::Implementation::advance(double time, double slack, const std::f
     driver->begin();
   }
   const Stopwatch stopwatch(step_seconds);
-  return driver->advance_to(time, slack, keep_going);
+  for (;; pass_waypoint())
+    if (const Driver::Halt halt = driver->advance_to(time, slack, keep_going); halt != Driver::Halt::at_waypoint)
+      return halt == Driver::Halt::arrived;
+}
+
+std::vector<Event> Simulation::Implementation::take_events() {
+  std::vector<Event> events = driver->take_events();
+  const auto skipped = static_cast<std::ptrdiff_t>(std::min<std::int64_t>(events_to_skip, std::ssize(events)));
+  events.erase(events.begin(), events.begin() + skipped);
+  events_to_skip -= skipped;
+  return events;
 }
 
 void Simulation::Implementation::set(const ParameterValues& values) {
+  trail.reset();
   const Compiler before = compiler;
   const std::shared_ptr<const Model> model = driver->dynamics().shared_model();
   const State state = driver->present();
@@ -111,58 +98,65 @@ Simulation::Simulation(const Scene& scene, const RunOptions& options)
   Implementation& own = *implementation_;
   const Stopwatch stopwatch(own.setup_seconds);
   const std::shared_ptr<const Model> model = own.compile();
-  Driver::Origin origin;
-  if (own.settings.starts_at_rest)
-    origin.find_rest = [&](const ContactPolicy& policy) { return resting_start(own.compiler, model, policy); };
-  own.driver = std::make_unique<Driver>(own.compiler, model, own.settings, origin);
+  if (options.checkpoints) own.begin_trail();
+  own.start(model);
 }
 
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
-bool Simulation::run(Observer& observer) {
-  Implementation& own = *implementation_;
-  const Settings& settings = own.settings;
-  Driver& driver = *own.driver;
+bool Simulation::Implementation::run(Observer& observer, double last) {
   const SampleClock clock(settings.sample);
   const double slack = 1e-9 * std::min(settings.sample, settings.until);
   const auto pass_events = [&] {
-    for (const Event& event : driver.take_events()) observer.event(event);
+    for (const Event& event : take_events()) observer.event(event);
   };
   const std::function<bool(double)> keep_going = [&](double time) {
     pass_events();
     return observer.progress(time);
   };
   std::vector<double> values(settings.outputs.size());
-  while (clock.time(own.next_row) < driver.time() - slack) ++own.next_row;
-  for (; !own.has_ended; ++own.next_row) {
-    const bool is_last = clock.time(own.next_row) >= settings.until - slack;
-    const double row_time = std::max(driver.time(), is_last ? settings.until : clock.time(own.next_row));
+  while (clock.time(next_row) < driver->time() - slack) ++next_row;
+  while (!has_ended) {
+    const bool is_last = clock.time(next_row) >= settings.until - slack;
+    const double row_time = std::max(driver->time(), is_last ? settings.until : clock.time(next_row));
+    if (row_time > last + slack) break;
     try {
       while (observer.next_look() <= row_time) {
-        const double look_time = std::max(driver.time(), observer.next_look());
-        if (!own.advance(look_time, slack, keep_going)) return false;
-        if (driver.time() < look_time) break;
+        const double look_time = std::max(driver->time(), observer.next_look());
+        if (!advance(look_time, slack, keep_going)) return false;
+        if (driver->time() < look_time) break;
         pass_events();
-        own.read(settings.outputs, settings.columns, values);
+        read(settings.outputs, settings.columns, values);
         observer.look(look_time, values);
       }
-      if (!own.advance(row_time, slack, keep_going)) return false;
+      if (!advance(row_time, slack, keep_going)) return false;
     } catch (...) {
       pass_events();
       throw;
     }
     pass_events();
-    own.read(settings.outputs, settings.columns, values);
-    observer.row(driver.time(), values);
-    own.has_ended = is_last || driver.has_stopped();
-    if (!own.has_ended && !observer.progress(driver.time())) {
-      ++own.next_row;
-      return false;
+    read(settings.outputs, settings.columns, values);
+    if (rows.count == 0 || driver->time() > rows.last_time + slack) {
+      observer.row(driver->time(), values);
+      rows = {rows.count + 1, driver->time()};
     }
+    ++next_row;
+    has_ended = is_last || driver->has_stopped();
+    if (!has_ended && !observer.progress(driver->time())) return false;
   }
   return true;
+}
+
+bool Simulation::run(Observer& observer) {
+  try {
+    return implementation_->run(observer, INFINITY);
+  } catch (...) {
+    // There is no telling what the observer has kept.
+    implementation_->trail.reset();
+    throw;
+  }
 }
 
 std::vector<Event> Simulation::advance_to(double time, const std::function<bool(double)>& keep_going) {
@@ -172,8 +166,9 @@ std::vector<Event> Simulation::advance_to(double time, const std::function<bool(
         fmt::format("cannot advance from t = {} s to {} s. Give a later, finite time.", this->time(), time)});
   // As for rows, an event that rounding has put just after the time counts as at it.
   const double slack = std::min(1e-9 * implementation_->settings.sample, 1e-6 * (time - this->time()));
+  implementation_->trail.reset();
   implementation_->advance(time, std::max(slack, 4e-16 * time), keep_going);
-  return implementation_->driver->take_events();
+  return implementation_->take_events();
 }
 
 void Simulation::set(std::string_view parameter, double value) {

@@ -23,6 +23,10 @@ Destinations::Destinations(const std::vector<std::filesystem::path>& outputs,
 
 Destinations::~Destinations() = default;
 
+void Destinations::save(const std::filesystem::path& output, std::string_view text) {
+  if (!output.empty()) implementation_->entries.at(output).file->replace(text);
+}
+
 void Destinations::write(const std::filesystem::path& output, std::string_view text) {
   if (output.empty()) return;
   Implementation::Entry& entry = implementation_->entries.at(output);

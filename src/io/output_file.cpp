@@ -1,39 +1,149 @@
 #include "io/output_file.hpp"
 
+#include <fmt/core.h>
+
 #include <cerrno>
+#include <chrono>
+#include <fstream>
 #include <system_error>
 #include <utility>
 
+#if __has_include(<unistd.h>)
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
+
+#include "base/crc32.hpp"
 #include "hooke/results.hpp"
 
 namespace hooke {
+namespace {
 
-OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
+namespace fs = std::filesystem;
+
+/// Where the links lead, even if nothing is there yet. Empty for a way through an open descriptor, such as
+/// /dev/stdout: whoever opened that has chosen what becomes of the file's content.
+fs::path follow_links(fs::path path) {
+  constexpr int most_links = 64;
+  std::error_code error;
+  for (int link = 0; link < most_links; ++link) {
+    const fs::path folder = fs::canonical(path.has_parent_path() ? path.parent_path() : ".", error);
+    if (error) return path;
+    if (folder == "/dev/fd" || folder.string().starts_with("/proc/")) return {};
+    path = folder / path.filename();
+    if (!fs::is_symlink(path, error)) break;
+    path = folder / fs::read_symlink(path, error);
+  }
+  return path;
+}
+
+/// False if the disk has failed it. A file that cannot be waited for has not.
+bool reach_disk([[maybe_unused]] std::FILE* stream) {
+#if __has_include(<unistd.h>)
+  return fsync(fileno(stream)) == 0 || errno == EINVAL || errno == ENOTSUP || errno == ENOSYS;
+#else
+  return true;
+#endif
+}
+
+/// A new file beside another, which is removed unless it takes that one's place.
+class Sibling {
+ public:
+  explicit Sibling(fs::path target) : target_(std::move(target)) {
+    // Its name must fit wherever the target's does, so it is not made from that.
+    auto number = static_cast<std::uint32_t>(std::chrono::steady_clock::now().time_since_epoch().count());
+    do {
+      path_ = target_.parent_path() / fmt::format(".hooke-{:08x}.tmp", number++);
+      stream_ = std::fopen(path_.string().c_str(), "wbx");
+      error = stream_ != nullptr ? 0 : errno;
+    } while (error == EEXIST);
+    if (error != 0) path_.clear();
+  }
+  Sibling(const Sibling&) = delete;
+  Sibling& operator=(const Sibling&) = delete;
+  ~Sibling() {
+    if (stream_ != nullptr) std::fclose(stream_);
+    std::error_code ignored;
+    if (!path_.empty()) fs::remove(path_, ignored);
+  }
+
+  void take_place(std::string_view content, bool waits_for_disk) {
+    if (error != 0) return;
+    copy_rights();
+    if (std::fwrite(content.data(), 1, content.size(), stream_) != content.size() || std::fflush(stream_) != 0 ||
+        (waits_for_disk && !reach_disk(stream_)) || std::fclose(std::exchange(stream_, nullptr)) != 0) {
+      error = errno;
+      return;
+    }
+    std::error_code failure;
+    fs::rename(path_, target_, failure);
+    error = failure.value();
+    if (error == 0) path_.clear();
+  }
+
+  int error = 0;
+
+ private:
+  void copy_rights() const {
+#if __has_include(<unistd.h>)
+    // Only the administrator can give a file away, but anyone can keep its group.
+    if (struct stat old = {}; stat(target_.c_str(), &old) == 0)
+      for (const uid_t owner : {old.st_uid, static_cast<uid_t>(-1)})
+        if (fchown(fileno(stream_), owner, old.st_gid) == 0) break;
+#endif
+    std::error_code absent;
+    if (const fs::file_status old = fs::status(target_, absent); !absent)
+      fs::permissions(path_, old.permissions(), absent);
+  }
+
+  fs::path target_, path_;
+  std::FILE* stream_ = nullptr;
+};
+
+}  // namespace
+
+void FileMark::add(std::string_view more) {
+  bytes += std::ssize(more);
+  crc = crc32_of(more, crc);
+}
+
+OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   if (is_standard_output()) {
     stream_ = stdout;
     return;
   }
   std::error_code ignored;
-  provisional_ = !std::filesystem::exists(path_, ignored);
+  const fs::file_type type = fs::status(path_, ignored).type();
+  if (type == fs::file_type::regular || type == fs::file_type::not_found) target_ = follow_links(path_);
+  if (is_plain() && type == fs::file_type::not_found) {
+    if (const Sibling trial(target_); trial.error != 0) fail(trial.error);
+    return;
+  }
+  open();
+  // A pipe must stay open, or its reader would take that for the end.
+  if (is_plain()) close();
+}
+
+OutputFile::~OutputFile() {
+  try {
+    flush();
+  } catch (const OutputError&) {  // NOLINT(bugprone-empty-catch): whoever wants to know calls `close`
+  }
+  if (stream_ != nullptr && !is_standard_output()) std::fclose(stream_);
+}
+
+void OutputFile::open() {
+  if (stream_ != nullptr) return;
   stream_ = std::fopen(path_.string().c_str(), "ab");
   if (stream_ == nullptr) fail(errno);
   std::setvbuf(stream_, nullptr, _IONBF, 0);
 }
 
-OutputFile::~OutputFile() {
-  if (stream_ == nullptr) return;
-  std::fwrite(pending_.data(), 1, pending_.size(), stream_);
-  if (is_standard_output()) return;
-  std::fclose(stream_);
-  std::error_code ignored;
-  if (provisional_) std::filesystem::remove(std::filesystem::canonical(path_, ignored), ignored);
-}
-
-void OutputFile::begin() {
-  provisional_ = false;
-  if (!is_plain_file()) return;
+void OutputFile::begin(std::int64_t kept) {
+  if (!is_plain()) return;
+  open();
   std::error_code error;
-  std::filesystem::resize_file(path_, 0, error);
+  fs::resize_file(path_, kept, error);
   if (error) fail(error.value());
 }
 
@@ -45,39 +155,69 @@ void OutputFile::write(std::string_view record) {
 
 void OutputFile::flush() {
   if (pending_.empty()) return;
-  const std::size_t size = pending_.size();
-  const bool whole = std::fwrite(pending_.data(), 1, size, stream_) == size && std::fflush(stream_) == 0;
+  std::error_code has_no_size;
+  const std::uintmax_t before = fs::file_size(location(), has_no_size);
+  const bool whole =
+      std::fwrite(pending_.data(), 1, pending_.size(), stream_) == pending_.size() && std::fflush(stream_) == 0;
   const int code = errno;
   pending_.clear();
-  if (whole) {
-    written_ += size;
-    return;
-  }
+  if (whole) return;
   // A number cut short would read as another number.
-  std::error_code ignored;
-  if (is_plain_file()) std::filesystem::resize_file(path_, written_, ignored);
+  if (!has_no_size) {
+    fs::resize_file(location(), before, has_no_size);
+    std::fseek(stream_, 0, SEEK_END);
+  }
   fail(code);
+}
+
+void OutputFile::secure() {
+  flush();
+  if (is_plain() && stream_ != nullptr && !reach_disk(stream_)) fail(errno);
 }
 
 void OutputFile::close() {
   flush();
-  std::FILE* stream = std::exchange(stream_, nullptr);
-  if (stream != nullptr && !is_standard_output() && std::fclose(stream) != 0) fail(errno);
+  if (stream_ != nullptr && !is_standard_output() && std::fclose(std::exchange(stream_, nullptr)) != 0) fail(errno);
 }
 
-bool OutputFile::overwrites(const std::filesystem::path& other) const {
+void OutputFile::replace(std::string_view content, Durability durability) {
+  if (is_plain()) {
+    Sibling next(target_);
+    next.take_place(content, durability == Durability::past_a_power_cut);
+    if (next.error == 0) return;
+    // A file in a folder that is not ours, or one that is mounted by itself, can only be written over.
+    if (next.error != EACCES && next.error != EPERM && next.error != EBUSY && next.error != EROFS) fail(next.error);
+  }
+  begin();
+  write(content);
+  is_plain() ? close() : flush();
+}
+
+FileMark OutputFile::mark(std::int64_t bytes) const {
+  FileMark found;
+  std::ifstream stream(target_, std::ios::binary);
+  std::string block(1 << 16, '\0');
+  while (stream && found.bytes < bytes) {
+    stream.read(block.data(),
+                static_cast<std::streamsize>(std::min<std::int64_t>(std::ssize(block), bytes - found.bytes)));
+    found.add(std::string_view(block).substr(0, stream.gcount()));
+  }
+  return found;
+}
+
+bool OutputFile::overwrites(const fs::path& other) const {
   std::error_code ignored;
-  return std::filesystem::is_regular_file(other, ignored) && std::filesystem::equivalent(location(), other, ignored);
+  return fs::is_regular_file(other, ignored) && fs::equivalent(location(), other, ignored);
 }
 
-std::filesystem::path OutputFile::location() const { return is_standard_output() ? "/dev/stdout" : path_; }
+bool OutputFile::collides_with(const OutputFile& other) const {
+  return overwrites(other.location()) || (is_plain() && target_ == other.target_) ||
+         (is_standard_output() && other.is_standard_output());
+}
+
+fs::path OutputFile::location() const { return is_standard_output() ? "/dev/stdout" : path_; }
 
 std::string OutputFile::name() const { return is_standard_output() ? "standard output" : "'" + path_.string() + "'"; }
-
-bool OutputFile::is_plain_file() const {
-  std::error_code ignored;
-  return !is_standard_output() && std::filesystem::is_regular_file(path_, ignored);
-}
 
 void OutputFile::fail(int code) const {
   const std::string message = "cannot write " + name() + ": " + std::generic_category().message(code);
@@ -85,28 +225,20 @@ void OutputFile::fail(int code) const {
   throw OutputError(message);
 }
 
-OutputFile* claim(std::list<OutputFile>& outputs, const std::filesystem::path& path,
-                  const std::vector<std::filesystem::path>& inputs) {
+OutputFile* claim(std::list<OutputFile>& outputs, const fs::path& path, const std::vector<fs::path>& inputs) {
   if (path.empty()) return nullptr;
   const auto refuse = [](const std::string& problem) {
     throw InputError(Diagnostic{"", 0, "", "", problem + " Choose another file."});
   };
   OutputFile& file = outputs.emplace_back(path);
-  for (const std::filesystem::path& input : inputs)
+  for (const fs::path& input : inputs)
     if (file.overwrites(input)) refuse("Writing " + file.name() + " would overwrite an input of this run.");
-  for (const OutputFile& other : outputs) {
-    if (&other == &file) continue;
-    if (file.overwrites(other.location()) || (file.is_standard_output() && other.is_standard_output()))
+  for (const OutputFile& other : outputs)
+    if (&other != &file && file.collides_with(other))
       refuse("Two kinds of result would both go to " + file.name() + ".");
-  }
   return &file;
 }
 
-void write_file(const std::filesystem::path& file, std::string_view text) {
-  OutputFile output(file);
-  output.begin();
-  output.write(text);
-  output.close();
-}
+void write_file(const fs::path& file, std::string_view text) { OutputFile(file).replace(text); }
 
 }  // namespace hooke

@@ -10,38 +10,57 @@
 
 namespace hooke {
 
-/// A file that grows by whole records. Failures are `OutputError`s.
+/// The beginning of a file, by its length and checksum.
+struct FileMark {
+  std::int64_t bytes = 0;
+  std::uint32_t crc = 0;
+
+  void add(std::string_view more);
+  bool operator==(const FileMark&) const = default;
+};
+
+/// A file that grows by whole records, or is replaced whole. Failures are `OutputError`s.
 class OutputFile {
  public:
-  /// Proves that the file can be written, and leaves it as it was until `begin`. "-" is standard output.
+  /// Proves that the file can be written, and leaves it as it was. "-" is standard output.
   explicit OutputFile(std::filesystem::path path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  /// Empties the file.
-  void begin();
+  /// Cuts the file down to its first `kept` bytes, for records to follow.
+  void begin(std::int64_t kept = 0);
   void write(std::string_view record);
   void flush();
+  /// Flushes, and waits for the disk.
+  void secure();
   void close();
 
+  enum class Durability : std::uint8_t { past_a_kill, past_a_power_cut };
+  /// Instead of all those: the file has either this or what it had, whatever happens.
+  void replace(std::string_view content, Durability durability = Durability::past_a_power_cut);
+
+  /// Whether it is an ordinary file, or will be. Any other is only ever added to.
+  [[nodiscard]] bool is_plain() const { return !target_.empty(); }
+  /// Of as much as a plain file has of its first `bytes`.
+  [[nodiscard]] FileMark mark(std::int64_t bytes) const;
   /// Whether writing this file would damage `other`. Devices and pipes can be shared.
   [[nodiscard]] bool overwrites(const std::filesystem::path& other) const;
-  /// A path that leads to it, even if it is standard output.
-  [[nodiscard]] std::filesystem::path location() const;
-  [[nodiscard]] bool is_standard_output() const { return path_ == "-"; }
+  [[nodiscard]] bool collides_with(const OutputFile& other) const;
   /// For messages.
   [[nodiscard]] std::string name() const;
 
  private:
-  [[nodiscard]] bool is_plain_file() const;
+  [[nodiscard]] bool is_standard_output() const { return path_ == "-"; }
+  /// A path that leads to it, even if it is standard output.
+  [[nodiscard]] std::filesystem::path location() const;
+  void open();
   [[noreturn]] void fail(int code) const;
 
   std::filesystem::path path_;
+  std::filesystem::path target_;  ///< of a plain file, with its links followed
   std::FILE* stream_ = nullptr;
   std::string pending_;
-  std::uintmax_t written_ = 0;
-  bool provisional_ = false;  ///< made only to prove that it can be
 };
 
 /// Adds a file to a command's outputs; null for an empty path. Throws `InputError` if it is an input or among them.

@@ -5,13 +5,17 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <fstream>
 #include <numbers>
 #include <type_traits>
 
 #include "io/layout_reader.hpp"
+#include "scene/text_scan.hpp"
 
 namespace hooke {
 namespace {
+
+constexpr std::string_view time_opening = "<!-- t = ", data_opening = "<AppendedData encoding=\"raw\">\n_";
 
 /// VTK's XML, with the arrays appended as raw bytes.
 class VtkXml {
@@ -29,7 +33,7 @@ class VtkXml {
   }
 
   std::string finish() && {
-    data_.insert(0, head_ + "<AppendedData encoding=\"raw\">\n_");
+    data_.insert(0, head_.append(data_opening));
     return std::move(data_ += "\n</AppendedData>\n</VTKFile>\n");
   }
 
@@ -142,10 +146,10 @@ double VtkGrid::bytes() const {
   return static_cast<double>(1500 + 68 * radii_.size() + 17 * cell_types_.size() + 4 * connectivity_.size());
 }
 
-std::string VtkGrid::file(const Frame& frame, const Frame& first) const {
+std::string VtkGrid::file(const Frame& frame, const std::vector<double>& first_places) const {
   const std::size_t points = radii_.size(), cells = cell_types_.size();
   const std::vector<double> positions = places(frame);
-  std::vector<double> displacements = places(first);
+  std::vector<double> displacements = first_places;
   for (std::size_t i = 0; i < positions.size(); ++i) displacements[i] = positions[i] - displacements[i];
   // A link that is gone shrinks to its first end, so that the other cells keep their numbers.
   std::vector<std::int32_t> connectivity = connectivity_;
@@ -156,6 +160,7 @@ std::string VtkGrid::file(const Frame& frame, const Frame& first) const {
 
   VtkXml xml;
   xml.tag(R"(<?xml version="1.0"?>)");
+  xml.tag(fmt::format("{}{} -->", time_opening, frame.time));
   xml.tag(fmt::format(R"(<VTKFile type="UnstructuredGrid" version="1.0" byte_order="{}Endian" header_type="UInt64">)",
                       std::endian::native == std::endian::little ? "Little" : "Big"));
   xml.tag(fmt::format(R"(<UnstructuredGrid><Piece NumberOfPoints="{}" NumberOfCells="{}"><Points>)", points, cells));
@@ -176,6 +181,32 @@ std::string VtkGrid::file(const Frame& frame, const Frame& first) const {
   xml.array("part", cell_parts_);
   xml.tag("</CellData></Piece></UnstructuredGrid>");
   return std::move(xml).finish();
+}
+
+std::optional<double> VtkGrid::time_in(const std::filesystem::path& file) {
+  std::string head(100, '\0');
+  std::ifstream(file, std::ios::binary).read(head.data(), std::ssize(head));
+  const std::size_t opening = head.find(time_opening), first = opening + time_opening.size();
+  if (opening == std::string::npos) return std::nullopt;
+  return text_scan::parse_number(head.substr(first, head.find(' ', first) - first));
+}
+
+std::vector<double> VtkGrid::places_in(const std::filesystem::path& file) const {
+  std::ifstream stream(file, std::ios::binary);
+  std::string head(1 << 12, '\0');
+  stream.read(head.data(), std::ssize(head));
+  const std::size_t opening = head.find(data_opening);
+  if (opening == std::string::npos) return {};
+  // They are the first array.
+  std::uint64_t size = 0;
+  std::vector<double> found(3 * radii_.size());
+  stream.clear();
+  stream.seekg(static_cast<std::streamoff>(opening + data_opening.size()));
+  stream.read(reinterpret_cast<char*>(&size), sizeof size);
+  if (size != found.size() * sizeof(double) ||
+      !stream.read(reinterpret_cast<char*>(found.data()), static_cast<std::streamsize>(size)))
+    return {};
+  return found;
 }
 
 }  // namespace hooke

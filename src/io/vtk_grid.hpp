@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,8 +19,15 @@ class VtkGrid {
  public:
   explicit VtkGrid(const Layout& layout);
 
-  /// A .vtu file. Displacements are from `first`.
-  [[nodiscard]] std::string file(const Frame& frame, const Frame& first) const;
+  /// Three numbers for each point.
+  [[nodiscard]] std::vector<double> places(const Frame& frame) const;
+  /// A .vtu file. Displacements are from `first_places`.
+  [[nodiscard]] std::string file(const Frame& frame, const std::vector<double>& first_places) const;
+  /// These read such a file back. They give nothing if it is not one of this grid.
+  ///@{
+  static std::optional<double> time_in(const std::filesystem::path& file);
+  [[nodiscard]] std::vector<double> places_in(const std::filesystem::path& file) const;
+  ///@}
   /// Roughly, of one file.
   [[nodiscard]] double bytes() const;
 
@@ -37,7 +46,6 @@ class VtkGrid {
   void add_shapes(const Value& part, int index);
   /// Three for each point: its node's.
   [[nodiscard]] std::vector<double> per_point(const std::vector<double>& per_node) const;
-  [[nodiscard]] std::vector<double> places(const Frame& frame) const;
 
   int dimensions_, nodes_;
   std::vector<Lug> lugs_;

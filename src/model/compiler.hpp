@@ -34,6 +34,8 @@ class Compiler {
 
   /// For reading the scene's fields as the present model has them.
   [[nodiscard]] ReadingContext reading_context(int dimensions) const { return context_with(changed_, dimensions); }
+  /// The parameters that `retune` has set.
+  [[nodiscard]] const ParameterValues& changed() const { return changed_; }
   [[nodiscard]] const Lineage& lineage() const { return lineage_; }
   [[nodiscard]] std::vector<Diagnostic>& warnings() { return warnings_; }
   [[nodiscard]] const SceneFiles& files() const { return files_; }

@@ -10,6 +10,7 @@
 #include "solve/diagnosis.hpp"
 #include "solve/projection.hpp"
 #include "solve/stability.hpp"
+#include "solve/waypoint.hpp"
 
 namespace hooke {
 namespace {
@@ -33,15 +34,41 @@ double Scheme::measure_difference(const std::vector<double>& first, const std::v
   return scale_.measure(scratch.data(), false);
 }
 
-AdaptiveStepper::AdaptiveStepper(Dynamics& dynamics, Choice choice, double tolerance, double until)
+AdaptiveStepper::AdaptiveStepper(Dynamics& dynamics, Choice choice, double tolerance, double until, Pace* pace)
     : Stepper(dynamics),
       choice_(choice),
       until_(until > 0 ? until : 1),
       scale_(dynamics, tolerance),
       patience_(least_patience),
       idle_patience_(least_idle_patience) {
-  next_step_ = std::min(1e-3 * until_, 0.1 * find_stability(dynamics).step);
-  use(choice == Choice::radau);
+  next_step_ = pace != nullptr ? pace->step : std::min(1e-3 * until_, 0.1 * find_stability(dynamics).step);
+  use(pace != nullptr ? pace->is_implicit : choice == Choice::radau);
+  if (pace == nullptr) return;
+  scale_.exchange(pace->origin, pace->extents);
+  evidence_ = pace->evidence;
+  patience_ = pace->patience;
+  steps_with_scheme_ = pace->steps_with_scheme;
+  forced_steps_ = pace->forced_steps;
+  idle_steps_ = pace->idle_steps;
+  idle_patience_ = pace->idle_patience;
+  explicit_step_ = pace->explicit_step;
+  paced_time_ = pace->paced_time;
+}
+
+void AdaptiveStepper::hand_over(Pace& pace) {
+  // The last step is weighed now, as the next scheme will know nothing of it.
+  weigh_methods();
+  scale_.exchange(pace.origin, pace.extents);
+  pace.step = next_step_;
+  pace.is_implicit = scheme_ == radau_.get();
+  pace.evidence = evidence_;
+  pace.patience = patience_;
+  pace.steps_with_scheme = steps_with_scheme_;
+  pace.forced_steps = forced_steps_;
+  pace.idle_steps = idle_steps_;
+  pace.idle_patience = idle_patience_;
+  pace.explicit_step = explicit_step_;
+  pace.paced_time = paced_time_;
 }
 
 void AdaptiveStepper::use(bool is_implicit) {

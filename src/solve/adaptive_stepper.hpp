@@ -12,7 +12,7 @@ namespace hooke {
 class AdaptiveStepper final : public Stepper {
  public:
   enum class Choice : std::uint8_t { automatic, dop853, radau };
-  AdaptiveStepper(Dynamics& dynamics, Choice choice, double tolerance, double until);
+  AdaptiveStepper(Dynamics& dynamics, Choice choice, double tolerance, double until, Pace* pace);
 
   void restart(bool is_retuned) override;
   [[nodiscard]] double reach(double /*wanted*/) const override { return state_.time + stretch * next_step_; }
@@ -20,6 +20,7 @@ class AdaptiveStepper final : public Stepper {
   void interpolate(double time, std::vector<double>& values) override;
   void cut() override;
   void correct() override;
+  void hand_over(Pace& pace) override;
   [[nodiscard]] int pieces() const override { return scheme_ == radau_.get() ? 3 : 6; }
 
  private:

@@ -7,10 +7,17 @@
 namespace hooke {
 
 Averager::Averager(Sampler& sampler, std::vector<Output> outputs, std::vector<std::string> names)
-    : sampler_(sampler), outputs_(std::move(outputs)), names_(std::move(names)) {
-  for (auto* list : {&values_, &first_values_, &sums_, &squares_}) list->resize(outputs_.size());
-  sampler_.read(0, outputs_, first_values_);
+    : Averager(sampler, std::move(outputs), std::move(names), {}) {
+  for (auto* list : {&integrals_.first_values, &integrals_.sums, &integrals_.squares}) list->resize(outputs_.size());
+  sampler_.read(0, outputs_, integrals_.first_values);
 }
+
+Averager::Averager(Sampler& sampler, std::vector<Output> outputs, std::vector<std::string> names, Integrals integrals)
+    : sampler_(sampler),
+      outputs_(std::move(outputs)),
+      names_(std::move(names)),
+      values_(outputs_.size()),
+      integrals_(std::move(integrals)) {}
 
 void Averager::add(double start, double end, int pieces) {
   // Gauss's three points lie inside a piece, so a jump at a step's end counts on its proper side.
@@ -23,20 +30,21 @@ void Averager::add(double start, double end, int pieces) {
     for (const auto& [place, weight] : rule) {
       sampler_.read(start + (piece + place) * length, outputs_, values_);
       for (std::size_t i = 0; i < values_.size(); ++i) {
-        sums_[i] += weight * length * values_[i];
-        squares_[i] += weight * length * values_[i] * values_[i];
+        integrals_.sums[i] += weight * length * values_[i];
+        integrals_.squares[i] += weight * length * values_[i] * values_[i];
       }
     }
   }
-  duration_ += end - start;
+  integrals_.duration += end - start;
 }
 
 std::vector<Average> Averager::averages() const {
+  const auto& [first_values, sums, squares, duration] = integrals_;
   std::vector<Average> averages;
   averages.reserve(names_.size());
   for (std::size_t i = 0; i < names_.size(); ++i)
-    averages.push_back(duration_ > 0 ? Average{names_[i], sums_[i] / duration_, std::sqrt(squares_[i] / duration_)}
-                                     : Average{names_[i], first_values_[i], std::abs(first_values_[i])});
+    averages.push_back(duration > 0 ? Average{names_[i], sums[i] / duration, std::sqrt(squares[i] / duration)}
+                                    : Average{names_[i], first_values[i], std::abs(first_values[i])});
   return averages;
 }
 

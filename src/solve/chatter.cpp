@@ -6,33 +6,33 @@ namespace hooke {
 
 void Chatter::count(double time, Label owner) {
   constexpr int window = 100;
-  if (recent_.empty()) since_ = time;
-  recent_.push_back(owner);
-  if (std::ssize(recent_) < window) return;
-  const double interval = (time - since_) / window;
+  if (memory.recent.empty()) memory.since = time;
+  memory.recent.push_back(owner);
+  if (std::ssize(memory.recent) < window) return;
+  const double interval = (time - memory.since) / window;
   if (interval < longest_ / 2) {
-    if (waiting_.empty()) step_ = std::max(2 * interval, 1e-6 * longest_);
-    for (const Label& label : recent_)
-      if (std::count(recent_.begin(), recent_.end(), label) >= window / 10 &&
-          std::find(waiting_.begin(), waiting_.end(), label) == waiting_.end())
-        waiting_.push_back(label);
+    if (memory.waiting.empty()) memory.step = std::max(2 * interval, 1e-6 * longest_);
+    for (const Label& label : memory.recent)
+      if (std::count(memory.recent.begin(), memory.recent.end(), label) >= window / 10 &&
+          std::find(memory.waiting.begin(), memory.waiting.end(), label) == memory.waiting.end())
+        memory.waiting.push_back(label);
   }
-  recent_.clear();
+  memory.recent.clear();
 }
 
 void Chatter::end_step(bool was_due) {
   constexpr int quiet_enough = 20;
-  if (waiting_.empty()) return;
-  quiet_steps_ = was_due ? 0 : quiet_steps_ + 1;
+  if (memory.waiting.empty()) return;
+  memory.quiet_steps = was_due ? 0 : memory.quiet_steps + 1;
   if (was_due) {
-    step_ = std::min(longest_, 1.1 * step_);
-    ++waits_;
+    memory.step = std::min(longest_, 1.1 * memory.step);
+    ++memory.waits;
   }
-  if (quiet_steps_ < quiet_enough) return;
-  waiting_.clear();
-  quiet_steps_ = 0;
+  if (memory.quiet_steps < quiet_enough) return;
+  memory.waiting.clear();
+  memory.quiet_steps = 0;
   // A burst now and then is forgiven; one after another is not.
-  waits_ = std::max(0, waits_ - 5 * quiet_enough);
+  memory.waits = std::max(0, memory.waits - 5 * quiet_enough);
 }
 
 }  // namespace hooke

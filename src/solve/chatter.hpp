@@ -12,6 +12,14 @@ namespace hooke {
 /// endless.
 class Chatter {
  public:
+  struct Memory {
+    double since = 0, step = 0;
+    std::vector<Label> recent{}, waiting{};
+    int waits = 0, quiet_steps = 0;
+
+    [[nodiscard]] bool is_endless() const { return waits > 20000; }
+  };
+
   /// `until` is the length of the run.
   explicit Chatter(double until) : longest_(1e-6 * until) {}
 
@@ -21,15 +29,14 @@ class Chatter {
   void end_step(bool was_due);
 
   /// The parts whose switches wait.
-  [[nodiscard]] const std::vector<Label>& waiting() const { return waiting_; }
+  [[nodiscard]] const std::vector<Label>& waiting() const { return memory.waiting; }
   /// The longest step while any do; else infinite.
-  [[nodiscard]] double step() const { return waiting_.empty() ? INFINITY : step_; }
-  [[nodiscard]] bool is_endless() const { return waits_ > 20000; }
+  [[nodiscard]] double step() const { return memory.waiting.empty() ? INFINITY : memory.step; }
+
+  Memory memory;
 
  private:
-  double longest_, since_ = 0, step_ = 0;
-  std::vector<Label> recent_, waiting_;
-  int waits_ = 0, quiet_steps_ = 0;
+  double longest_;
 };
 
 }  // namespace hooke

@@ -38,21 +38,18 @@ Driver::Driver(Compiler& compiler, std::shared_ptr<const Model> first_model, con
       dynamics_(std::move(first_model), state_),
       settler_(dynamics_, compiler),
       watcher_(dynamics_),
-      chatter_(settings.until > 0 ? settings.until : 1) {
+      chatter_(settings.span > 0 ? settings.span : 1) {
   const Model& model = dynamics_.model();
-  const bool is_realtime = settings.method == Method::realtime;
-  dynamics_.ledger_limits_steps = needs_ledger(model, settings);
-  dynamics_.has_ledger = dynamics_.ledger_limits_steps || settings.wants_ledger;
+  choose_ledger();
   if (settings.method == Method::verlet) is_tiled_ = find_tiled_nodes(model);
   settler_.start_signals();
-  const ContactPolicy policy{settings.is_fixed_step(), is_realtime ? 0.25 / settings.step.value_or(1) : INFINITY,
-                             is_tiled_};
+  const ContactPolicy policy = contact_policy();
   dynamics_.enable_contacts(policy);
   if (settings.is_fixed_step()) {
     if (dynamics_.has_rows()) dynamics_.describe_rows(dynamics_.pass_now());
     const std::vector<Row>& rows = dynamics_.rows.rows;
     dynamics_.is_stepping = dynamics_.is_live =
-        is_realtime || dynamics_.contacts() != nullptr ||
+        settings.method == Method::realtime || dynamics_.contacts() != nullptr ||
         std::any_of(rows.begin(), rows.end(), [](const Row& row) { return row.can_let_go(); });
   }
   if (origin.state != nullptr) {
@@ -71,35 +68,124 @@ Driver::Driver(Compiler& compiler, std::shared_ptr<const Model> first_model, con
   }
   now_ = state_.time;
   has_stopped_ = origin.has_stopped;
-  for (int index = 0; index < std::ssize(model.formulas); ++index)
-    if (model.formulas[index].is_signal && std::isfinite(model.formulas[index].minimum))
-      bounded_formulas_.push_back(index);
+  list_bounded_formulas();
+}
+
+Driver::Driver(Compiler& compiler, std::shared_ptr<const Model> model, const Settings& settings, State state)
+    : compiler_(compiler),
+      settings_(settings),
+      state_(std::move(state)),
+      dynamics_(std::move(model), state_, true),
+      settler_(dynamics_, compiler),
+      watcher_(dynamics_),
+      now_(state_.time),
+      chatter_(settings.span > 0 ? settings.span : 1) {
+  choose_ledger();
+}
+
+void Driver::choose_ledger() {
+  dynamics_.ledger_limits_steps = needs_ledger(dynamics_.model(), settings_);
+  dynamics_.has_ledger = dynamics_.ledger_limits_steps || settings_.wants_ledger;
+}
+
+ContactPolicy Driver::contact_policy() const {
+  return {settings_.is_fixed_step(),
+          settings_.method == Method::realtime ? 0.25 / settings_.step.value_or(1) : INFINITY, is_tiled_};
+}
+
+void Driver::make_stepper(Pace* pace, std::unique_ptr<TiledVerlet> tiles) {
+  const double step = settings_.step.value_or(0);
+  switch (settings_.method) {
+    case Method::verlet:
+      stepper_ = std::make_unique<VerletStepper>(dynamics_, settings_.step, settings_.span, is_tiled_,
+                                                 settings_.threads, pace, std::move(tiles));
+      break;
+    case Method::realtime: stepper_ = std::make_unique<RealtimeStepper>(dynamics_, step, pace); break;
+    case Method::rk4:
+    case Method::euler:
+      stepper_ = std::make_unique<TeachingStepper>(dynamics_, step, settings_.method == Method::euler, pace);
+      break;
+    default:
+      stepper_ = std::make_unique<AdaptiveStepper>(dynamics_, static_cast<AdaptiveStepper::Choice>(settings_.method),
+                                                   settings_.tolerance, settings_.span, pace);
+  }
+  if (pace != nullptr) {
+    stepper_->steps = pace->steps;
+    stepper_->rejected = pace->rejected;
+  }
+  stepper_->pause_at = stepper_->steps + waypoint_spacing(dynamics_.model(), settings_, is_tiled_);
+  sampler_.emplace(dynamics_, *stepper_);
 }
 
 void Driver::begin() {
   constexpr std::size_t most_located_guards = 200;
   if (stepper_) return;
   settle(nullptr);
-  switch (settings_.method) {
-    case Method::verlet:
-      stepper_ =
-          std::make_unique<VerletStepper>(dynamics_, settings_.step, settings_.until, is_tiled_, settings_.threads);
-      break;
-    case Method::realtime: stepper_ = std::make_unique<RealtimeStepper>(dynamics_, settings_.step.value_or(0)); break;
-    case Method::rk4:
-    case Method::euler:
-      stepper_ =
-          std::make_unique<TeachingStepper>(dynamics_, settings_.step.value_or(0), settings_.method == Method::euler);
-      break;
-    default:
-      stepper_ = std::make_unique<AdaptiveStepper>(dynamics_, static_cast<AdaptiveStepper::Choice>(settings_.method),
-                                                   settings_.tolerance, settings_.until);
-  }
+  make_stepper(nullptr, nullptr);
   watcher_.restart(true);
   dynamics_.is_live |= settings_.is_fixed_step() && watcher_.guard_count() > most_located_guards;
-  Sampler& sampler = sampler_.emplace(dynamics_, *stepper_);
-  if (settings_.wants_peaks) peak_finder_.emplace(sampler, settings_.outputs, settings_.columns).look(now_);
-  if (settings_.wants_averages) averager_.emplace(sampler, settings_.outputs, settings_.columns);
+  if (settings_.wants_peaks) peak_finder_.emplace(*sampler_, settings_.outputs, settings_.columns).look(now_);
+  if (settings_.wants_averages) averager_.emplace(*sampler_, settings_.outputs, settings_.columns);
+}
+
+std::pair<Waypoint, Driver::Fittings> Driver::hand_over() {
+  Pace pace{.steps = stepper_->steps, .rejected = stepper_->rejected};
+  stepper_->hand_over(pace);
+  Waypoint waypoint{.state = std::move(state_),
+                    .parameters = compiler_.changed(),
+                    .loads = dynamics_.loads(),
+                    .is_stepping = dynamics_.is_stepping,
+                    .is_live = dynamics_.is_live,
+                    .support = std::move(dynamics_.support),
+                    .pressure = std::move(dynamics_.pressure),
+                    .pace = std::move(pace),
+                    .excuses = std::move(watcher_.excuses()),
+                    .chatter = std::move(chatter_.memory),
+                    .crossings_since = crossings_since_,
+                    .crossing_count = crossing_count_,
+                    .evaluations = dynamics_.evaluations,
+                    .events = event_count_,
+                    .peaks = peaks(),
+                    .integrals = averager_ ? averager_->integrals() : Averager::Integrals{}};
+  Fittings fittings{std::move(is_tiled_),
+                    settings_.method == Method::verlet ? static_cast<VerletStepper&>(*stepper_).take_tiles() : nullptr,
+                    std::move(events_), std::move(out_of_bounds_), settler_.has_warned_of_jump};
+  // The largest arrays go before the next driver's come.
+  peak_finder_.reset();
+  averager_.reset();
+  sampler_.reset();
+  stepper_.reset();
+  for (auto* list : {&dynamics_.force, &dynamics_.acceleration, &dynamics_.contact_force})
+    *list = std::vector<double>();
+  return {std::move(waypoint), std::move(fittings)};
+}
+
+void Driver::go_on(Waypoint waypoint, Fittings fittings) {
+  is_tiled_ = std::move(fittings.is_tiled);
+  events_ = std::move(fittings.events);
+  out_of_bounds_ = std::move(fittings.out_of_bounds);
+  settler_.has_warned_of_jump = fittings.has_warned_of_jump;
+  list_bounded_formulas();
+  chatter_.memory = std::move(waypoint.chatter);
+  crossings_since_ = waypoint.crossings_since;
+  crossing_count_ = waypoint.crossing_count;
+  event_count_ = waypoint.events;
+
+  dynamics_.is_stepping = waypoint.is_stepping;
+  dynamics_.is_live = waypoint.is_live;
+  dynamics_.evaluations = waypoint.evaluations;
+  dynamics_.support = std::move(waypoint.support);
+  dynamics_.pressure = std::move(waypoint.pressure);
+  dynamics_.enable_contacts(contact_policy(), waypoint.loads);
+  dynamics_.describe_rows(dynamics_.pass_now());
+  dynamics_.find_redundancy();
+  make_stepper(&waypoint.pace, std::move(fittings.tiles));
+  watcher_.excuses() = std::move(waypoint.excuses);
+  watcher_.restart(false);
+  if (settings_.wants_peaks)
+    peak_finder_.emplace(*sampler_, settings_.outputs, settings_.columns).recall(waypoint.peaks);
+  if (settings_.wants_averages)
+    averager_.emplace(*sampler_, settings_.outputs, settings_.columns, std::move(waypoint.integrals));
 }
 
 void Driver::settle(const double* origin, const ParameterValues& values) {
@@ -167,6 +253,14 @@ void Driver::refuse_chatter() const {
           listed(names, "and")));
 }
 
+void Driver::list_bounded_formulas() {
+  const auto& formulas = dynamics_.model().formulas;
+  for (int index = 0; index < std::ssize(formulas); ++index)
+    if (formulas[index].is_signal && std::isfinite(formulas[index].minimum) &&
+        std::find(out_of_bounds_.begin(), out_of_bounds_.end(), index) == out_of_bounds_.end())
+      bounded_formulas_.push_back(index);
+}
+
 void Driver::check_bounds() {
   if (bounded_formulas_.empty()) return;
   const Model& model = dynamics_.model();
@@ -179,6 +273,7 @@ void Driver::check_bounds() {
         {model.file, formula.line, model.directory.name(formula.owner), formula.field,
          fmt::format("it has passed {} by t = {:.6g} s, and is held there. Keep it in range with clamp().", kept,
                      state_.time)});
+    out_of_bounds_.push_back(index);
     return true;
   });
 }
@@ -221,13 +316,13 @@ void Driver::close_step() {
   if (crossing) count_crossing(crossing->owner);
   const bool is_due = is_due_ || watcher_.read_start();
   chatter_.end_step(is_due);
-  if (chatter_.is_endless()) refuse_chatter();
+  if (chatter_.memory.is_endless()) refuse_chatter();
   if (!is_due) return;
   settle(crossing ? watcher_.origin() : nullptr);
   if (peak_finder_) peak_finder_->look(state_.time);
 }
 
-bool Driver::advance_to(double time, double slack, const std::function<bool(double)>& keep_going) {
+Driver::Halt Driver::advance_to(double time, double slack, const std::function<bool(double)>& keep_going) {
   begin();
   events_until_ = INFINITY;
   while (!has_stopped_ && !(is_open_ && (crossing_ ? crossing_->time : state_.time) > time + slack)) {
@@ -236,12 +331,13 @@ bool Driver::advance_to(double time, double slack, const std::function<bool(doub
     if (has_stopped_ ||
         (state_.time >= time - slack && (state_.time >= time + slack || next_corner(time + slack) > time + slack)))
       break;
-    if (keep_going && !keep_going(now_)) return false;
+    if (keep_going && !keep_going(now_)) return Halt::interrupted;
+    if (stepper_->steps >= stepper_->pause_at) return Halt::at_waypoint;
     take_step(time);
   }
   now_ = has_stopped_ && state_.time < time - slack ? state_.time : time;
   events_until_ = now_ + slack;
-  return true;
+  return Halt::arrived;
 }
 
 const State& Driver::present() {

@@ -11,7 +11,9 @@
 #include "solve/sampler.hpp"
 #include "solve/settings.hpp"
 #include "solve/settler.hpp"
+#include "solve/tiled/tiled_verlet.hpp"
 #include "solve/watcher.hpp"
+#include "solve/waypoint.hpp"
 
 namespace hooke {
 
@@ -33,8 +35,23 @@ class Driver {
   Driver(Compiler& compiler, std::shared_ptr<const Model> model, const Settings& settings)
       : Driver(compiler, std::move(model), settings, Origin{}) {}
 
-  /// Events up to `slack` later count as at `time`. Returns false if `keep_going` did.
-  bool advance_to(double time, double slack, const std::function<bool(double)>& keep_going);
+  /// What passes from one driver to the next in memory only, as the solution does not depend on how it was come by.
+  struct Fittings {
+    std::vector<std::uint8_t> is_tiled{};  ///< as the first model has them
+    std::unique_ptr<TiledVerlet> tiles{};
+    std::vector<Event> events{};       ///< that have not been taken
+    std::vector<int> out_of_bounds{};  ///< the formulas that have been warned of
+    bool has_warned_of_jump = false;
+  };
+  /// A driver that stands at a waypoint gives up its state, and is then good for nothing but its counts.
+  std::pair<Waypoint, Fittings> hand_over();
+  /// Takes the waypoint's state, and needs little memory until `go_on` is given the rest.
+  Driver(Compiler& compiler, std::shared_ptr<const Model> model, const Settings& settings, State state);
+  void go_on(Waypoint waypoint, Fittings fittings);
+
+  enum class Halt : std::uint8_t { arrived, interrupted, at_waypoint };
+  /// Events up to `slack` later count as at `time`. It is interrupted if `keep_going` returns false.
+  Halt advance_to(double time, double slack, const std::function<bool(double)>& keep_going);
   void set(const ParameterValues& values);
   void read(std::span<const Output> outputs, std::span<double> results);
   /// The last step's sampler, and the instant at which it gives the present.
@@ -64,6 +81,9 @@ class Driver {
   void begin();
 
  private:
+  void choose_ledger();
+  [[nodiscard]] ContactPolicy contact_policy() const;
+  void make_stepper(Pace* pace, std::unique_ptr<TiledVerlet> tiles);
   void take_step(double wanted);
   void close_step();
   void settle(const double* origin, const ParameterValues& values = {});
@@ -73,6 +93,7 @@ class Driver {
   bool may_locate();
   void count_crossing(Label owner);
   [[noreturn]] void refuse_chatter() const;
+  void list_bounded_formulas();
   void check_bounds();
 
   Compiler& compiler_;
@@ -98,7 +119,7 @@ class Driver {
   Chatter chatter_;
   double crossings_since_ = 0;  ///< at a fixed step: the start of the step in which they are counted
   int crossing_count_ = 0;
-  std::vector<int> bounded_formulas_;
+  std::vector<int> bounded_formulas_, out_of_bounds_;
 };
 
 }  // namespace hooke

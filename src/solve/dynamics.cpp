@@ -7,15 +7,18 @@
 
 namespace hooke {
 
-Dynamics::Dynamics(std::shared_ptr<const Model> model, State& of) : state(of), model_(std::move(model)) {
+Dynamics::Dynamics(std::shared_ptr<const Model> model, State& of, bool is_under_way)
+    : state(of), model_(std::move(model)) {
   const Model::Start& start = *model_->start;
-  state.values.reserve(2 * start.position.size() + model_->starting_internals.size() + 2);
-  for (const auto* part : {&start.position, &start.velocity, &model_->starting_internals})
-    state.values.insert(state.values.end(), part->begin(), part->end());
-  state.values.insert(state.values.end(), {0, 0});
-  state.modes = model_->starting_modes;
-  state.rows.resize(model_->row_count);
-  state.strike_times.assign(model_->row_count, -INFINITY);
+  if (!is_under_way) {
+    state.values.reserve(2 * start.position.size() + model_->starting_internals.size() + 2);
+    for (const auto* part : {&start.position, &start.velocity, &model_->starting_internals})
+      state.values.insert(state.values.end(), part->begin(), part->end());
+    state.values.insert(state.values.end(), {0, 0});
+    state.modes = model_->starting_modes;
+    state.rows.resize(model_->row_count);
+    state.strike_times.assign(model_->row_count, -INFINITY);
+  }
   force.resize(start.position.size());
   acceleration.resize(force.size());
   internal_rate.resize(model_->starting_internals.size());
@@ -41,7 +44,6 @@ void Dynamics::list_batches() {
 }
 
 void Dynamics::enable_contacts(ContactPolicy policy) {
-  policy_ = std::move(policy);
   const Model& model = *model_;
   const Pass<double> pass = pass_now();
   find_forces(pass);
@@ -56,15 +58,22 @@ void Dynamics::enable_contacts(ContactPolicy policy) {
   }
   const double gravity = norm(model.gravity(pass));
   // Without gravity, the scale is that of the other loads or of stopping within a hundred sizes.
-  load_acceleration_ = gravity > 0 ? gravity : weight > 0 && std::isfinite(weight) ? weight / mass : 0;
-  typical_acceleration_ = std::max(load_acceleration_, gravity > 0 ? 0 : 1e-2 * momentum / model.size / mass);
-  if (!(typical_acceleration_ > 0 && std::isfinite(typical_acceleration_))) typical_acceleration_ = 1e-2 * model.size;
-  typical_force_ = mass * typical_acceleration_;
+  const double load = gravity > 0 ? gravity : weight > 0 && std::isfinite(weight) ? weight / mass : 0;
+  double typical = std::max(load, gravity > 0 ? 0 : 1e-2 * momentum / model.size / mass);
+  if (!(typical > 0 && std::isfinite(typical))) typical = 1e-2 * model.size;
+  enable_contacts(std::move(policy), {load, typical, mass * typical});
+}
+
+void Dynamics::enable_contacts(ContactPolicy policy, const LoadScales& loads) {
+  policy_ = std::move(policy);
+  loads_ = loads;
+  const Model& model = *model_;
   if (model.row_count == 0 && !Contacts::are_possible(model)) return;
   scratch.resize(force.size());
   gradient_.resize(force.size());
   if (Contacts::are_possible(model))
-    contacts_ = std::make_unique<Contacts>(model, state, policy_, typical_acceleration_, -1.0 * model.gravity(pass));
+    contacts_ =
+        std::make_unique<Contacts>(model, state, policy_, typical_acceleration(), -1.0 * model.gravity(pass_now()));
   list_batches();
 }
 
@@ -73,7 +82,7 @@ void Dynamics::retune(std::shared_ptr<const Model> model) {
   if (!model_->tanks.empty()) mass_ = model_->mass;
   if (contacts_)
     contacts_ =
-        std::make_unique<Contacts>(*model_, state, policy_, typical_acceleration_, -1.0 * model_->gravity(pass_now()));
+        std::make_unique<Contacts>(*model_, state, policy_, typical_acceleration(), -1.0 * model_->gravity(pass_now()));
   list_batches();
 }
 

@@ -23,6 +23,11 @@ struct Energy {
   [[nodiscard]] double total() const { return kinetic + gravity + elastic; }
 };
 
+/// How large a scene's loads are, as found at its start. See the members of `Dynamics` of these names.
+struct LoadScales {
+  double load_acceleration = 0, typical_acceleration = 1, typical_force = 0;
+};
+
 /// Evaluates a model in a state. `values` is laid out as `State::values`, and has its driven coordinates overwritten.
 class Dynamics {
  public:
@@ -33,12 +38,14 @@ class Dynamics {
     shared,   ///< for reporting: as the method has them, with redundant rows sharing the load
   };
 
-  /// Puts the model's starting values into the state.
-  Dynamics(std::shared_ptr<const Model> model, State& state);
+  /// Puts the model's starting values into the state, unless it `is_under_way`.
+  Dynamics(std::shared_ptr<const Model> model, State& state, bool is_under_way = false);
   /// Goes on with another compilation of the same scene.
   void retune(std::shared_ptr<const Model> model);
   /// Lets surfaces touch, if any can.
   void enable_contacts(ContactPolicy policy);
+  /// The same for a run that is under way.
+  void enable_contacts(ContactPolicy policy, const LoadScales& loads);
 
   [[nodiscard]] const Model& model() const { return *model_; }
   [[nodiscard]] const std::shared_ptr<const Model>& shared_model() const { return model_; }
@@ -49,17 +56,18 @@ class Dynamics {
   [[nodiscard]] int coordinates() const { return static_cast<int>(force.size()); }
   [[nodiscard]] bool has_rows() const { return !state.rows.empty(); }
   /// The size of the scene's loads per unit mass.
-  [[nodiscard]] double load_acceleration() const { return load_acceleration_; }
+  [[nodiscard]] double load_acceleration() const { return loads_.load_acceleration; }
   /// The same, or if that is less, what its starting speeds suggest; never zero.
-  [[nodiscard]] double typical_acceleration() const { return typical_acceleration_; }
+  [[nodiscard]] double typical_acceleration() const { return loads_.typical_acceleration; }
 
   /// The compliance that a step gives its equalities. It matters only at a pose where joints lock, such as a straight
   /// chain between two walls, whose tension it keeps finite.
   [[nodiscard]] double least_compliance() const {
-    return typical_force_ > 0 ? 1e-12 * model_->size / typical_force_ : 0;
+    return typical_force() > 0 ? 1e-12 * model_->size / typical_force() : 0;
   }
   /// The typical acceleration times all the mass.
-  [[nodiscard]] double typical_force() const { return typical_force_; }
+  [[nodiscard]] double typical_force() const { return loads_.typical_force; }
+  [[nodiscard]] const LoadScales& loads() const { return loads_; }
 
   /// Moves the anchors and weighs the tanks. The pass's forces go to `force`.
   Pass<double> pass_at(double time, double* values);
@@ -137,7 +145,7 @@ class Dynamics {
   ContactPolicy policy_;
   std::vector<const Batch*> batches_;
   std::vector<double> mass_, net_force_, gradient_, rate_changes_;
-  double load_acceleration_ = 0, typical_acceleration_ = 1, typical_force_ = 0;
+  LoadScales loads_;
   std::vector<std::pair<int, int>> free_runs_;  ///< the free coordinates, each run from its first to past its last
   std::vector<double> described_at_;            ///< the time, values and modes that `rows` is of
   std::vector<Touch> laid_touches_;             ///< for which `rows` is laid out

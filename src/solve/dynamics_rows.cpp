@@ -124,7 +124,7 @@ Demand Dynamics::acceleration_demand(int index, Rule rule) const {
   }
   // A rigid contact's sliding friction can have no consistent force at all, so the last step's is its limit.
   Demand demand = bounded_demand(index, 1);
-  demand.high = was.force != 0 ? std::abs(was.force) : 1e6 * typical_force_ * std::abs(row.rate);
+  demand.high = was.force != 0 ? std::abs(was.force) : 1e6 * typical_force() * std::abs(row.rate);
   demand.low = -demand.high;
   demand.is_pinned = true;
   return demand;

@@ -14,6 +14,11 @@ class ErrorScale {
  public:
   ErrorScale(Dynamics& dynamics, double tolerance);
 
+  /// Trades the values at the start, and how far each has been from there, for others.
+  void exchange(std::vector<double>& origin, std::vector<double>& extents) {
+    origin_.swap(origin);
+    extents_.swap(extents);
+  }
   /// For a step from the state to `end`.
   void prepare(std::span<const double> end, double step);
   /// Counts the last prepared step's motion from now on.

@@ -10,6 +10,7 @@
 #include "solve/projection.hpp"
 #include "solve/row_events.hpp"
 #include "solve/stability.hpp"
+#include "solve/waypoint.hpp"
 
 namespace hooke {
 namespace {
@@ -27,10 +28,24 @@ bool has_impacts_apart(const Rows& rows) {
 
 }  // namespace
 
-FixedStepper::FixedStepper(Dynamics& dynamics, double step) : Stepper(dynamics), step_(step) {
-  if (!dynamics.is_stepping) return;
-  gather_contacts(0);
-  if (dynamics.has_rows()) choose_statuses(dynamics);
+FixedStepper::FixedStepper(Dynamics& dynamics, double step, const Pace* pace) : Stepper(dynamics), step_(step) {
+  if (pace != nullptr) {
+    step_ = pace->step;
+    origin_ = pace->grid_origin;
+    splits_ = pace->splits;
+    crowded_until_ = pace->crowded_until;
+    dynamics.crowding.is_crowded = pace->steps < crowded_until_;
+  } else if (dynamics.is_stepping) {
+    gather_contacts(0);
+    if (dynamics.has_rows()) choose_statuses(dynamics);
+  }
+}
+
+void FixedStepper::hand_over(Pace& pace) {
+  pace.step = step_;
+  pace.grid_origin = origin_;
+  pace.splits = splits_;
+  pace.crowded_until = crowded_until_;
 }
 
 void FixedStepper::change_step(double step) {

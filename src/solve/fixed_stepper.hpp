@@ -17,13 +17,14 @@ inline double hermite_bulge(double share, double rise, double first_slope, doubl
 /// is taken apart from that: the step is cut to arrive just before it.
 class FixedStepper : public Stepper {
  public:
-  FixedStepper(Dynamics& dynamics, double step);
+  FixedStepper(Dynamics& dynamics, double step, const Pace* pace);
 
   [[nodiscard]] double reach(double /*wanted*/) const override { return grid_time(grid_index() + 1); }
   void step(double limit, double wanted) override;
   /// Positions by cubic Hermite, the rest linearly.
   void interpolate(double time, std::vector<double>& values) override;
   bool retake(double time) override;
+  void hand_over(Pace& pace) override;
   [[nodiscard]] int pieces() const override { return 2; }
   [[nodiscard]] double fixed_step() const override { return step_; }
 

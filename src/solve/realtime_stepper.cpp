@@ -6,6 +6,7 @@
 
 #include "solve/diagnosis.hpp"
 #include "solve/projection.hpp"
+#include "solve/waypoint.hpp"
 
 namespace hooke {
 namespace {
@@ -21,7 +22,18 @@ void add(Power& sum, double weight, const Power& power) {
 
 }  // namespace
 
-RealtimeStepper::RealtimeStepper(Dynamics& dynamics, double step) : FixedStepper(dynamics, step), stage_(dynamics) {}
+RealtimeStepper::RealtimeStepper(Dynamics& dynamics, double step, const Pace* pace)
+    : FixedStepper(dynamics, step, pace), stage_(dynamics) {
+  if (pace == nullptr) return;
+  halvings_ = pace->halvings;
+  easy_steps_ = pace->easy_steps;
+}
+
+void RealtimeStepper::hand_over(Pace& pace) {
+  FixedStepper::hand_over(pace);
+  pace.halvings = halvings_;
+  pace.easy_steps = easy_steps_;
+}
 
 void RealtimeStepper::foresee_impacts(double step) {
   const Rows& rows = dynamics_.rows;

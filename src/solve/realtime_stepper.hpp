@@ -12,9 +12,10 @@ namespace hooke {
 /// step instead. A step that gains energy or does not converge is taken again that way, and then in halves.
 class RealtimeStepper final : public FixedStepper {
  public:
-  RealtimeStepper(Dynamics& dynamics, double step);
+  RealtimeStepper(Dynamics& dynamics, double step, const Pace* pace);
 
   void restart(bool /*is_retuned*/) override {}
+  void hand_over(Pace& pace) override;
   [[nodiscard]] bool is_coarse() const override { return true; }
 
  private:

@@ -16,8 +16,19 @@ std::vector<double>& Sampler::values_at(double time) {
   return values_;
 }
 
-void Sampler::read(double time, std::span<const Output> outputs, std::span<double> results) {
+template <class Read>
+std::vector<double> Sampler::blend_ends(double time, const Read& read_end) {
   const double start = stepper_.start_time(), end = dynamics_.state.time;
+  const std::vector<double> last = read_end(end, dynamics_.state.values);
+  stepper_.interpolate(start, values_);
+  std::vector<double> results = read_end(start, values_);
+  for (std::size_t i = 0; i < results.size(); ++i)
+    results[i] = std::lerp(results[i], last[i], (time - start) / (end - start));
+  return results;
+}
+
+void Sampler::read(double time, std::span<const Output> outputs, std::span<double> results) {
+  const double end = dynamics_.state.time;
   if (!stepper_.is_coarse() && time != end && !dynamics_.has_rows()) {
     stepper_.interpolate_for(outputs, time, values_);
     return read_at(time, values_.data(), outputs, results);
@@ -26,12 +37,12 @@ void Sampler::read(double time, std::span<const Output> outputs, std::span<doubl
   // Only the motion is read from between the ends of a coarse step. All else is the blend of its values at those.
   const auto is_motion = [](const Output& output) { return output.kind == Output::Kind::node && !output.needs_forces; };
   if (!std::all_of(outputs.begin(), outputs.end(), is_motion)) {
-    std::vector<double> last(outputs.size());
-    read_at(end, dynamics_.state.values.data(), outputs, last);
-    stepper_.interpolate(start, values_);
-    read_at(start, values_.data(), outputs, results);
-    for (std::size_t i = 0; i < outputs.size(); ++i)
-      results[i] = std::lerp(results[i], last[i], (time - start) / (end - start));
+    const std::vector<double> blend = blend_ends(time, [&](double instant, std::vector<double>& values) {
+      std::vector<double> at_end(outputs.size());
+      read_at(instant, values.data(), outputs, at_end);
+      return at_end;
+    });
+    std::copy(blend.begin(), blend.end(), results.begin());
   }
   if (std::none_of(outputs.begin(), outputs.end(), is_motion)) return;
   const Pass<double> pass = dynamics_.pass_at(time, values_at(time).data());
@@ -44,14 +55,8 @@ std::vector<double> Sampler::read(double time, const std::function<std::vector<d
     const Pass<double> pass = dynamics_.evaluate(instant, values.data(), Dynamics::Rule::shared);
     return numbers({pass, dynamics_.row_force.data()});
   };
-  const double start = stepper_.start_time(), end = dynamics_.state.time;
-  if (!stepper_.is_coarse() || time == end) return read_from(time, values_at(time));
-  const std::vector<double> last = read_from(end, dynamics_.state.values);
-  stepper_.interpolate(start, values_);
-  std::vector<double> results = read_from(start, values_);
-  for (std::size_t i = 0; i < results.size(); ++i)
-    results[i] = std::lerp(results[i], last[i], (time - start) / (end - start));
-  return results;
+  if (!stepper_.is_coarse() || time == dynamics_.state.time) return read_from(time, values_at(time));
+  return blend_ends(time, read_from);
 }
 
 void Sampler::read_at(double time, double* values, std::span<const Output> outputs, std::span<double> results) {
@@ -66,6 +71,11 @@ void Sampler::read_at(double time, double* values, std::span<const Output> outpu
 PeakFinder::PeakFinder(Sampler& sampler, std::vector<Output> outputs, const std::vector<std::string>& names)
     : sampler_(sampler), outputs_(std::move(outputs)), values_(outputs_.size()) {
   for (const std::string& name : names) peaks_.push_back({name, INFINITY, 0, -INFINITY, 0});
+}
+
+void PeakFinder::recall(const std::vector<Peak>& peaks) {
+  for (std::size_t i = 0; i < peaks_.size(); ++i)
+    peaks_[i] = {std::move(peaks_[i].output), peaks[i].min, peaks[i].time_of_min, peaks[i].max, peaks[i].time_of_max};
 }
 
 const std::vector<double>& PeakFinder::look(double time) {

@@ -22,6 +22,9 @@ class Sampler {
   std::vector<double> read(double time, const std::function<std::vector<double>(const Reading&)>& numbers);
 
  private:
+  /// Blends what `read_end(time, values)` gives at the two ends of a coarse step.
+  template <class Read>
+  std::vector<double> blend_ends(double time, const Read& read_end);
   void read_at(double time, double* values, std::span<const Output> outputs, std::span<double> results);
 
   Dynamics& dynamics_;
@@ -34,6 +37,8 @@ class PeakFinder {
  public:
   PeakFinder(Sampler& sampler, std::vector<Output> outputs, const std::vector<std::string>& names);
 
+  /// Goes on from these, one for each output.
+  void recall(const std::vector<Peak>& peaks);
   /// Looks from `start` to `end`, which lie in the last step, cut into `pieces`.
   void search(double start, double end, int pieces);
   /// Counts the outputs at one instant.

@@ -11,31 +11,12 @@
 namespace hooke {
 namespace {
 
-/// The scene's `run` with the options in place. An option has no line.
-Value merged_run(ObjectReader& scene, const RunOptions& options) {
-  const Value* written = scene.raw("run");
-  Value run = written != nullptr ? *written : Value{.type = Value::Type::object};
-  if (!run.is(Value::Type::object)) return run;
-  const auto put = [&](Value value) {
-    std::erase_if(run.items, [&](const Value& item) { return item.key == value.key; });
-    run.items.push_back(std::move(value));
-  };
-  const std::optional<double> threads = options.threads;
-  for (const auto& [key, number] :
-       {std::pair{"until", options.until}, std::pair{"sample", options.sample},
-        std::pair{"tolerance", options.tolerance}, std::pair{"step", options.step}, std::pair{"threads", threads}})
-    if (number) put({.type = Value::Type::number, .number = *number, .key = key});
-  for (const auto& [key, text] : {std::pair{"method", options.method}, std::pair{"start", options.start}})
-    if (text) put({.type = Value::Type::text, .text = *text, .key = key});
-  return run;
-}
-
 void read_run(ObjectReader& run, const Model& model, Settings& settings) {
   const std::vector<std::string>& methods = run.declaration("method").choices;
   settings.method_name = run.text("method");
   settings.method =
       static_cast<Settings::Method>(std::find(methods.begin(), methods.end(), settings.method_name) - methods.begin());
-  settings.until = run.number("until");
+  settings.span = settings.until = run.number("until");
   settings.sample = run.number_or("sample", settings.until > 0 ? settings.until / 1000 : 1);
   settings.tolerance = run.number("tolerance");
   settings.threads =
@@ -84,13 +65,30 @@ void read_record(ObjectReader& scene, const Model& model, const RunOptions& opti
 
 }  // namespace
 
+Value merged_run(const Value* written, const RunOptions& options) {
+  Value run = written != nullptr ? *written : Value{.type = Value::Type::object};
+  if (!run.is(Value::Type::object)) return run;
+  const auto put = [&](Value value) {
+    std::erase_if(run.items, [&](const Value& item) { return item.key == value.key; });
+    run.items.push_back(std::move(value));
+  };
+  const std::optional<double> threads = options.threads;
+  for (const auto& [key, number] :
+       {std::pair{"until", options.until}, std::pair{"sample", options.sample},
+        std::pair{"tolerance", options.tolerance}, std::pair{"step", options.step}, std::pair{"threads", threads}})
+    if (number) put({.type = Value::Type::number, .number = *number, .key = key});
+  for (const auto& [key, text] : {std::pair{"method", options.method}, std::pair{"start", options.start}})
+    if (text) put({.type = Value::Type::text, .text = *text, .key = key});
+  return run;
+}
+
 Settings read_settings(ObjectReader& scene, const Model& model, const RunOptions& options) {
   Settings settings;
   settings.wants_peaks = options.peaks;
   settings.wants_averages = options.averages;
   settings.wants_ledger = options.ledger;
   ReadingContext& context = scene.context();
-  const Value merged = merged_run(scene, options);
+  const Value merged = merged_run(scene.raw("run"), options);
   ObjectReader run(context, merged, scene.declaration("run").members, "", "run.");
   read_run(run, model, settings);
   for (auto* list : {&context.problems, &context.warnings})

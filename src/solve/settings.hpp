@@ -19,6 +19,8 @@ struct Settings {
   Method method = Method::automatic;
   std::string method_name;
   double until = 0, sample = 0, tolerance = 0;
+  /// The length of run that the solver suits itself to: `until`, but a resumed run keeps the old up to a waypoint.
+  double span = 0;
   std::optional<double> step;
   int threads = 1;
   bool wants_peaks = false, wants_averages = false, wants_ledger = false;
@@ -28,6 +30,9 @@ struct Settings {
 
   [[nodiscard]] bool is_fixed_step() const { return method >= Method::verlet; }
 };
+
+/// The scene's `run`, which may be null, with the options in place. An option has no line.
+Value merged_run(const Value* written, const RunOptions& options);
 
 /// Problems and warnings go to the reader's context.
 Settings read_settings(ObjectReader& scene, const Model& model, const RunOptions& options);

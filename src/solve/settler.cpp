@@ -113,7 +113,7 @@ bool Settler::adjust() {
   const std::vector<double> positions = driven_positions(dynamics_);
   const bool has_switched = settle_signals();
   if (const Drive* drive = find_jump(dynamics_, positions);
-      drive != nullptr && !std::exchange(has_warned_of_jump_, true))
+      drive != nullptr && !std::exchange(has_warned_of_jump, true))
     compiler_.warnings().push_back(dynamics_.model().about(
         drive->owner, "displacement",
         fmt::format(

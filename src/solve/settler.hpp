@@ -29,6 +29,8 @@ class Settler {
   /// Contacts are looked for on the way from the positions `origin`. `values` are parameters to set as well.
   Outcome settle(const double* origin, std::vector<Event>& events, const ParameterValues& values = {});
 
+  bool has_warned_of_jump = false;
+
  private:
   struct Holdings {
     double total = 0, in_contacts = 0;
@@ -56,7 +58,6 @@ class Settler {
   std::vector<int> struck_rows_;
   double impact_loss_ = 0;
   int strikes_ = 0;
-  bool has_warned_of_jump_ = false;
 };
 
 }  // namespace hooke

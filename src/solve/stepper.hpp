@@ -9,11 +9,14 @@
 
 namespace hooke {
 
+struct Pace;
+
 struct TimedHappening : Review::Happening {
   double time;
 };
 
 /// A method of integration. It advances the dynamics' state, and can then give any instant of that step.
+/// One that is made with a `Pace` goes on from a waypoint, and leaves the state as it finds it.
 class Stepper {
  public:
   explicit Stepper(Dynamics& dynamics) : dynamics_(dynamics), state_(dynamics.state) {}
@@ -40,6 +43,8 @@ class Stepper {
   virtual void cut() { restart(false); }
   /// Removes the joints' drift from the state, which is at the end of the step or was cut short within it.
   virtual void correct() {}
+  /// Gives up, at a waypoint, what its successor should know.
+  virtual void hand_over(Pace& pace) = 0;
   /// Into how many pieces to cut a step so that a smooth function shows its shape.
   [[nodiscard]] virtual int pieces() const = 0;
   /// The fixed step; zero if there is none.
@@ -51,6 +56,7 @@ class Stepper {
   [[nodiscard]] double start_time() const { return start_time_; }
 
   std::int64_t steps = 0, rejected = 0;
+  std::int64_t pause_at = 0;               ///< a call of `step` takes `steps` no further
   std::vector<TimedHappening> happenings;  ///< that the method has found by itself, for the caller to take
 
  protected:

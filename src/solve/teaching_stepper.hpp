@@ -10,8 +10,8 @@ namespace hooke {
 /// Forward Euler and the classical Runge-Kutta method, as the textbooks have them, with projection onto the rows.
 class TeachingStepper final : public FixedStepper {
  public:
-  TeachingStepper(Dynamics& dynamics, double step, bool is_euler)
-      : FixedStepper(dynamics, step), is_euler_(is_euler), rattle_(dynamics) {}
+  TeachingStepper(Dynamics& dynamics, double step, bool is_euler, const Pace* pace)
+      : FixedStepper(dynamics, step, pace), is_euler_(is_euler), rattle_(dynamics) {}
 
   void restart(bool /*is_retuned*/) override {}
   void interpolate(double time, std::vector<double>& values) override;

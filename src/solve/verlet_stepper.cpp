@@ -3,14 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
 #include "solve/stability.hpp"
 #include "solve/tiling.hpp"
+#include "solve/waypoint.hpp"
 
 namespace hooke {
 namespace {
+
+/// A count of steps that no run reaches.
+constexpr std::int64_t never = std::int64_t{1} << 53;
 
 /// The greatest of 1, 2 and 5 times a power of ten that is no more than `value`.
 double round_down(double value) {
@@ -22,12 +25,14 @@ double round_down(double value) {
 }  // namespace
 
 VerletStepper::VerletStepper(Dynamics& dynamics, std::optional<double> step, double until,
-                             std::vector<std::uint8_t> is_tiled, int threads)
-    : FixedStepper(dynamics, step.value_or(INFINITY)),
+                             std::vector<std::uint8_t> is_tiled, int threads, Pace* pace,
+                             std::unique_ptr<TiledVerlet> tiles)
+    : FixedStepper(dynamics, step.value_or(INFINITY), pace),
       is_step_given_(step.has_value()),
       until_(until > 0 ? until : 1),
       threads_(threads),
       is_tiled_(std::move(is_tiled)),
+      tiles_(std::move(tiles)),
       rattle_(dynamics) {
   const Model& model = dynamics.model();
   for (int angle = 0; angle < model.angle_count; ++angle) moved_.push_back(angle);
@@ -41,8 +46,22 @@ VerletStepper::VerletStepper(Dynamics& dynamics, std::optional<double> step, dou
     dynamics.support.resize(dynamics.coordinates());
     dynamics.pressure.resize(model.nodes.size());
   }
-  restart(true);
+  if (pace == nullptr) {
+    restart(true);
+  } else {
+    next_check_ = pace->next_check;
+    checked_touches_ = pace->checked_touches;
+    fastest_mode_ = std::move(pace->fastest_mode);
+    if (!tiles_ && !is_tiled_.empty()) tiles_ = make_tiles(model, is_tiled_, outside_, threads_);
+  }
   prime();
+}
+
+void VerletStepper::hand_over(Pace& pace) {
+  FixedStepper::hand_over(pace);
+  pace.next_check = next_check_;
+  pace.checked_touches = static_cast<std::int64_t>(checked_touches_);
+  pace.fastest_mode = std::move(fastest_mode_);
 }
 
 void VerletStepper::restart(bool is_retuned) {
@@ -59,7 +78,7 @@ void VerletStepper::check_stability() {
   const Stability stability = find_stability(dynamics_);
   // Linear links are bounded once and for all; anything else may stiffen.
   const bool is_steady = stability.step >= step_ && dynamics_.model().batches.size() == 1;
-  next_check_ = is_steady ? std::numeric_limits<std::int64_t>::max() : steps + (tiles_ ? 2048 : 128);
+  next_check_ = is_steady ? never : steps + (tiles_ ? 2048 : 128);
   if (is_step_given_) {
     if (step_ <= stability.step || growth_measure(dynamics_, step_, fastest_mode_.empty() ? 100 : 5, fastest_mode_) < 1)
       return;
@@ -105,7 +124,7 @@ double VerletStepper::reach(double wanted) const {
   if (!can_leap()) return FixedStepper::reach(wanted);
   // A leap is short enough to report progress and take an interrupt.
   const double most = std::min(1 + 5e8 / static_cast<double>(dynamics_.model().link_count + 200),
-                               static_cast<double>(next_check_ - steps));
+                               static_cast<double>(std::min(next_check_, pause_at) - steps));
   const double needed = std::ceil((wanted - grid_time(grid_index())) / step_ - 1e-9);
   return grid_time(grid_index() + std::floor(std::max(1.0, std::min(needed, most))));
 }

@@ -13,14 +13,17 @@ namespace hooke {
 /// the order at two. The linear links, and the nodes that have nothing else, go through the tiles.
 class VerletStepper final : public FixedStepper, private TiledSurroundings {
  public:
-  /// Without a `step` it picks one. `is_tiled` is from `find_tiled_nodes`.
+  /// Without a `step` it picks one. `is_tiled` is from `find_tiled_nodes`. With a `pace` may come the `tiles` of
+  /// the same model, which between steps hold nothing else that it would use.
   VerletStepper(Dynamics& dynamics, std::optional<double> step, double until, std::vector<std::uint8_t> is_tiled,
-                int threads);
+                int threads, Pace* pace, std::unique_ptr<TiledVerlet> tiles);
 
   void restart(bool is_retuned) override;
   [[nodiscard]] double reach(double wanted) const override;
   void step(double limit, double wanted) override;
   void interpolate_for(std::span<const Output> outputs, double time, std::vector<double>& values) override;
+  void hand_over(Pace& pace) override;
+  std::unique_ptr<TiledVerlet> take_tiles() { return std::move(tiles_); }
   [[nodiscard]] int threads() const override { return tiles_ ? tiles_->threads() : 1; }
   [[nodiscard]] std::string simd() const override { return tiles_ ? tiles_->simd() : "none"; }
 

@@ -25,6 +25,8 @@ class Watcher {
   /// Reads them again after a settling, and lets those that are still negative stand until they fall further.
   /// `has_switched` tells whether any mode changed in it.
   void restart(bool has_switched);
+  /// Per guard, how far below zero it may go.
+  [[nodiscard]] std::vector<double>& excuses() { return excuses_; }
   [[nodiscard]] std::size_t guard_count() const { return start_.margins.size(); }
 
   struct Crossing {
@@ -50,7 +52,7 @@ class Watcher {
 
   Dynamics& dynamics_;
   Review::Guards start_, guards_;
-  std::vector<double> excuses_;  ///< per guard: how far below zero it may go
+  std::vector<double> excuses_;
   std::vector<double> origin_;
   int crossed_ = -1;  ///< the guard of the last crossing
   std::array<Sample, 3> samples_;

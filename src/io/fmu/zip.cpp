@@ -1,7 +1,6 @@
 #include "io/fmu/zip.hpp"
 
-#include <array>
-
+#include "base/crc32.hpp"
 #include "hooke/error.hpp"
 
 namespace hooke {
@@ -26,17 +25,6 @@ std::string deflated(std::string_view bytes) {
 }
 
 }  // namespace
-
-std::uint32_t crc32_of(std::string_view bytes) {
-  std::array<std::uint32_t, 256> table{};
-  for (std::uint32_t byte = 0; byte < table.size(); ++byte) {
-    table[byte] = byte;
-    for (int bit = 0; bit < 8; ++bit) table[byte] = table[byte] >> 1U ^ (table[byte] & 1U) * 0xEDB88320U;
-  }
-  std::uint32_t crc = ~0U;
-  for (const char byte : bytes) crc = crc >> 8U ^ table[(crc ^ static_cast<unsigned char>(byte)) & 0xFFU];
-  return ~crc;
-}
 
 std::string zip(const std::vector<ZipEntry>& entries) {
   constexpr std::size_t version = 20, deflate = 8, first_of_1980 = 0x21'0000;

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace hooke {
@@ -13,7 +11,5 @@ struct ZipEntry {
 
 /// An archive that is the same for the same entries. Throws `OutputError` if it would be over 4 GiB.
 std::string zip(const std::vector<ZipEntry>& entries);
-
-std::uint32_t crc32_of(std::string_view bytes);
 
 }  // namespace hooke

@@ -34,6 +34,7 @@ bool can_afford_peaks(const Simulation& simulation) { return size_of(simulation)
 struct RunReport::Implementation {
   Implementation(Simulation& observed, Scene source)
       : simulation(observed), scene(std::move(source)), start(observed.time()), size(size_of(observed)) {
+    has_ended = observed.resumed_from() && (start >= observed.until() || observed.stopped());
     const std::size_t plots = std::min(observed.columns().size(), most_plots);
     const std::size_t points = std::min<std::size_t>(100'000 / std::max<std::size_t>(plots, 1), 24'000);
     traces.assign(plots, Trace(start, observed.until(), points));
@@ -168,6 +169,10 @@ std::string RunReport::page(const std::string& command, const std::string& failu
     page.set("failure", json_of(fmt::format("The run was interrupted at t = {:.6g} s.", time)));
   else if (own.simulation.stopped())
     page.add_note(fmt::format("A change stopped the run at t = {:.6g} s.", time));
+  if (own.start > 0 && own.simulation.resumed_from())
+    page.add_note(
+        fmt::format("The run was resumed at t = {:.6g} s. The animation, plots and events start there{}.", own.start,
+                    own.simulation.peaks().empty() ? ", as do the peaks" : "; the peaks are of the whole run"));
   if (own.film) own.film->add_to(page);
   own.add_outputs(page);
   std::vector<Value> ledger;

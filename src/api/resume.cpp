@@ -1,0 +1,143 @@
+// Waypoints, checkpoints, and going on from either.
+
+#include <fmt/core.h>
+
+#include <tuple>
+#include <utility>
+
+#include "api/run_facts.hpp"
+#include "api/running.hpp"
+#include "api/sample_clock.hpp"
+#include "base/stopwatch.hpp"
+#include "parts/registry.hpp"
+#include "solve/tiling.hpp"
+
+namespace hooke {
+namespace {
+
+RunOptions resumed_options(const Scene& scene, RunOptions options, const CheckpointContent& checkpoint) {
+  for (const auto& [is_wanted, is_kept, name] : {std::tuple{&options.peaks, checkpoint.has_peaks, "peaks"},
+                                                 std::tuple{&options.averages, checkpoint.has_averages, "averages"},
+                                                 std::tuple{&options.ledger, checkpoint.has_ledger, "ledger"}}) {
+    if (*is_wanted && !is_kept)
+      checkpoint.refuse(
+          fmt::format("the checkpoint is of a run that kept no {}. Go on without, or start the run again.", name));
+    *is_wanted = is_kept;
+  }
+  // The usual sample follows `until`, and the rows must keep their spacing when that is put off.
+  const Value* run = scene.document()->root.find("run");
+  if (!options.sample && (run == nullptr || run->find("sample") == nullptr)) options.sample = checkpoint.sample;
+  options.checkpoints = true;
+  return options;
+}
+
+void check_progress(const CheckpointContent& checkpoint, const Settings& settings) {
+  if (checkpoint.time > settings.until)
+    checkpoint.refuse(fmt::format("the checkpoint is at t = {:.9g} s, past the end at {:.9g} s. Give a later --until.",
+                                  checkpoint.time, settings.until));
+  if (checkpoint.rows.last_time > checkpoint.time) checkpoint.refuse_as_unsound("rows");
+  if (!checkpoint.waypoint) return;
+  const Waypoint& waypoint = *checkpoint.waypoint;
+  const double time = waypoint.state.time, row_time = SampleClock(settings.sample).time(waypoint.next_row);
+  if (time > checkpoint.time + settings.sample || std::abs(row_time - time) > 2 * settings.sample)
+    checkpoint.refuse_as_unsound("time");
+  if (waypoint.events > checkpoint.events) checkpoint.refuse_as_unsound("events");
+}
+
+/// Takes the rows that have been given already.
+struct Nobody : Observer {
+  void row(double /*time*/, std::span<const double> /*values*/) override {}
+};
+
+}  // namespace
+
+void Simulation::Implementation::go_on(std::shared_ptr<const Model> model, Waypoint waypoint,
+                                       Driver::Fittings fittings) {
+  driver = std::make_unique<Driver>(compiler, std::move(model), settings, std::move(waypoint.state));
+  driver->go_on(std::move(waypoint), std::move(fittings));
+}
+
+void Simulation::Implementation::pass_waypoint() {
+  std::shared_ptr<const Model> model = driver->dynamics().shared_model();
+  auto [waypoint, fittings] = driver->hand_over();
+  waypoint.next_row = next_row;
+  settings.span = settings.until;
+  if (trail) {
+    trail->waypoint.reset();
+    trail->waypoint = std::make_shared<const Waypoint>(waypoint);
+  }
+  go_on(std::move(model), std::move(waypoint), std::move(fittings));
+}
+
+void Simulation::Implementation::begin_trail() { trail = Trail{.facts = run_facts(scene, compiler, settings)}; }
+
+void Simulation::Implementation::resume_at_waypoint(std::shared_ptr<const Model> model,
+                                                    const CheckpointContent& checkpoint) {
+  const Waypoint& waypoint = *checkpoint.waypoint;
+  Driver::Fittings fittings;
+  if (settings.method == Settings::Method::verlet) fittings.is_tiled = find_tiled_nodes(*model);
+  for (const auto& entry : waypoint.parameters)
+    if (!checkpoint.facts.contains("parameter " + entry.first)) checkpoint.refuse_as_unsound("parameters");
+  try {
+    if (!waypoint.parameters.empty()) model = compiler.retune(waypoint.parameters);
+  } catch (const InputError&) {
+    checkpoint.refuse_as_unsound("parameters");
+  }
+  if (const std::string fault = waypoint_fault(waypoint, *model, settings, fittings.is_tiled); !fault.empty())
+    checkpoint.refuse_as_unsound(fault);
+  next_row = waypoint.next_row;
+  go_on(std::move(model), waypoint, std::move(fittings));
+}
+
+Simulation::Simulation(const Scene& scene, const RunOptions& options, const Checkpoint& checkpoint)
+    : implementation_(std::make_unique<Implementation>(
+          Setup{scene, resumed_options(scene, options, checkpoint.content()), {scene.document(), part_types()}})) {
+  Implementation& own = *implementation_;
+  const CheckpointContent& content = checkpoint.content();
+  own.setup_seconds = content.setup_seconds;
+  own.step_seconds = content.step_seconds;
+  {
+    const Stopwatch stopwatch(own.setup_seconds);
+    std::shared_ptr<const Model> model = own.compile();
+    own.begin_trail();
+    require_same_facts(content, own.trail->facts);
+    check_progress(content, own.settings);
+    own.settings.span = content.span;
+    own.trail->waypoint = content.waypoint;
+    content.waypoint ? own.resume_at_waypoint(std::move(model), content) : own.start(model);
+  }
+  own.resumed_from = checkpoint;
+  own.rows = content.rows;
+  own.events_to_skip = content.events - own.driver->event_count();
+  // The rows are read again, so that the solver is asked just what it was asked the first time.
+  Nobody nobody;
+  own.run(nobody, content.rows.last_time);
+  if (time() >= content.time) return;
+  own.advance(content.time, 0, [&](double /*time*/) {
+    own.take_events();
+    return true;
+  });
+}
+
+std::optional<Checkpoint> Simulation::checkpoint() const {
+  const Implementation& own = *implementation_;
+  if (!own.trail) return std::nullopt;
+  const Settings& settings = own.settings;
+  return Checkpoint(std::make_shared<const CheckpointContent>(
+      CheckpointContent{.facts = own.trail->facts,
+                        .span = settings.span,
+                        .sample = settings.sample,
+                        .has_peaks = settings.wants_peaks,
+                        .has_averages = settings.wants_averages,
+                        .has_ledger = settings.wants_ledger,
+                        .time = time(),
+                        .rows = own.rows,
+                        .events = own.driver->event_count() + own.events_to_skip,
+                        .setup_seconds = own.setup_seconds,
+                        .step_seconds = own.step_seconds,
+                        .waypoint = own.trail->waypoint}));
+}
+
+const std::optional<Checkpoint>& Simulation::resumed_from() const { return implementation_->resumed_from; }
+
+}  // namespace hooke
