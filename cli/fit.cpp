@@ -64,10 +64,7 @@ Exit make_fit(const Arguments& arguments) {
   defer_interrupts();
   const bool is_quiet = arguments.has("--quiet");
   ProgressBar bar(1, !is_quiet);
-  options.progress = [&](double share) {
-    bar.show_share(share);
-    return !interrupted();
-  };
+  options.progress = bar.until_interrupted();
   const Fit result = fit(scene, options);
   bar.clear();
   destinations.save(out, to_csv(result));

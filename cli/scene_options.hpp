@@ -31,7 +31,8 @@ std::vector<std::string> recorded_outputs(const Arguments& arguments);
 
 /// An option's value in SI; it may be written with a unit or as an expression.
 std::optional<double> quantity_option(const Arguments& arguments, const std::string& name, std::string_view unit);
-/// The values of a repeatable option that takes lists and ranges.
+
+/// The values of a repeatable option's lists and ranges, in SI.
 std::vector<double> values_option(const Arguments& arguments, const std::string& name, std::string_view unit);
 
 /// A whole number from 1.

@@ -39,10 +39,7 @@ Exit find_spectrum(const Arguments& arguments) {
 
   defer_interrupts();
   ProgressBar bar(1, !arguments.has("--quiet"));
-  options.progress = [&](double share) {
-    bar.show_share(share);
-    return !interrupted();
-  };
+  options.progress = bar.until_interrupted();
   const Spectrum result = spectrum(record, options);
   bar.clear();
   if (record.unit == "g" && !arguments.has("--scale"))

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "signals.hpp"
+
 namespace hooke::cli {
 
 std::string printable(std::string_view text) {
@@ -41,6 +43,13 @@ void ProgressBar::draw(double share, bool with_time) {
   const std::string line = fmt::format("\r[{:.<{}}] {:3.0f}%{}{}\x1b[K", bar, width, 100 * share, time, left);
   std::fputs(line.c_str(), stderr);
   visible_ = true;
+}
+
+std::function<bool(double)> ProgressBar::until_interrupted() {
+  return [this](double share) {
+    show_share(share);
+    return !interrupted();
+  };
 }
 
 void ProgressBar::clear() {

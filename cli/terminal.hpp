@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,8 @@ class ProgressBar {
   void show(double time) { draw(time / until_, true); }
   /// For work that has no time of its own.
   void show_share(double share) { draw(share, false); }
+  /// A `progress` function that shows its share here, and ends the work at Ctrl-C.
+  std::function<bool(double)> until_interrupted();
   void clear();
 
  private:

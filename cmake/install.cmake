@@ -23,7 +23,7 @@ set(config_folder "${CMAKE_INSTALL_LIBDIR}/cmake/hooke")
 install(TARGETS hooke EXPORT hooke ARCHIVE COMPONENT development INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY include/hooke TYPE INCLUDE COMPONENT development)
 install(EXPORT hooke NAMESPACE hooke:: FILE hooke-targets.cmake DESTINATION "${config_folder}" COMPONENT development)
-write_basic_package_version_file(hooke-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(hooke-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/hooke-config.cmake "${PROJECT_BINARY_DIR}/hooke-config-version.cmake"
   DESTINATION "${config_folder}" COMPONENT development)
 

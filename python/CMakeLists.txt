@@ -6,7 +6,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 set(package "${CMAKE_CURRENT_BINARY_DIR}/hooke")
 nanobind_add_module(hooke_python NOMINSIZE NB_SUPPRESS_WARNINGS binding/analyses.cpp binding/binding.cpp
-  binding/module.cpp binding/simulation.cpp binding/sweep.cpp)
+  binding/exchange.cpp binding/module.cpp binding/simulation.cpp binding/sweep.cpp)
 set_target_properties(hooke_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY "${package}")
 target_link_libraries(hooke_python PRIVATE hooke::hooke)
 # One unit reads nanobind's headers once.
@@ -22,7 +22,7 @@ file(GLOB modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" hooke
 foreach(module IN LISTS modules)
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${module}" "${CMAKE_CURRENT_BINARY_DIR}/${module}" SYMBOLIC)
 endforeach()
-foreach(built hooke pages)
+foreach(built hooke pages hooke-fmu.so LICENSE NOTICES.txt)
   file(CREATE_LINK "${PROJECT_BINARY_DIR}/${built}" "${package}/bin/${built}" SYMBOLIC)
 endforeach()
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/_hooke_command" "${CMAKE_CURRENT_BINARY_DIR}/_hooke_command" SYMBOLIC)

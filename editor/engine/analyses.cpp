@@ -23,7 +23,6 @@ val settle(const val& source, const val& progress) {
 
 val mode_to_web(const Mode& mode) {
   return object({{"frequencyHz", val(mode.frequency_hz)},
-                 {"dampedHz", val(mode.damped_hz)},
                  {"dampingRatio", val(mode.damping_ratio)},
                  {"displacements", to_web(mode.displacements)},
                  {"angles", to_web(mode.angles)}});

@@ -116,5 +116,6 @@ inline std::vector<double> copied(const Numbers& numbers) { return {numbers.data
 void bind_simulation(nb::module_& module);
 void bind_analyses(nb::module_& module);
 void bind_sweep(nb::module_& module);
+void bind_exchange(nb::module_& module);
 
 }  // namespace hooke::python

@@ -103,6 +103,7 @@ void bind_all(nb::module_& module) {
   bind_simulation(module);
   bind_analyses(module);
   bind_sweep(module);
+  bind_exchange(module);
 }
 
 }  // namespace

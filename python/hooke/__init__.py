@@ -15,6 +15,7 @@ from pathlib import Path as _Path
 
 from hooke import _core
 from hooke._errors import InputError, Problem, SceneWarning, SolverError
+from hooke._exchange import Imported, export_fmu, import_model
 from hooke._fit import Fit, fit
 from hooke._linear import Equilibrium, Modes, Response, modes, response, statics
 from hooke._options import RunOptions
@@ -32,6 +33,7 @@ __all__ = [
     "Equilibrium",
     "Event",
     "Fit",
+    "Imported",
     "InputError",
     "Modes",
     "Oscillator",
@@ -50,7 +52,9 @@ __all__ = [
     "Spectrum",
     "Sweep",
     "Table",
+    "export_fmu",
     "fit",
+    "import_model",
     "modes",
     "response",
     "run",

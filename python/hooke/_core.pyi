@@ -126,3 +126,15 @@ def sweep(
     options: _Options,
     /,
 ) -> Sweep: ...
+def import_model(
+    files: Sequence[Path],
+    up: str,
+    scale: float | None,
+    as_: str,
+    pin: str,
+    mass: float | None,
+    stiffness: float | None,
+    parts: Sequence[str],
+    /,
+) -> tuple[str, list[Problem], list[Problem]]: ...
+def export_fmu(scene: Scene, options: _Options, file: Path, inputs: Sequence[Path], /) -> list[Problem]: ...

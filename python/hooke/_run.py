@@ -122,11 +122,13 @@ def run(
     with listening(progress) as listener:
         files = {"vtk": vtk, "out": out, "events": events, "checkpoint": checkpoint, "resume": resume}
         paths = {name: Path(file).absolute() for name, file in files.items() if file is not None}
-        paths["scene"] = scene._folder / Path(scene._name.removesuffix(" (edited)")).name
+        paths["scene"] = scene._own_file()
         found = _core.run(scene._for_engine(), settings, bool(report), paths, command, listener)
         result = Result(found)
         warn(found["warnings"])
-        warn(f"{file}: it gets only what comes after t = {found['resumed_at']:.9g} s." for file in found["partial_files"])
+        warn(
+            f"{file}: it gets only what comes after t = {found['resumed_at']:.9g} s." for file in found["partial_files"]
+        )
 
         def make_page() -> str:
             again = _core.run(scene._for_engine(), settings, True, {}, command, None)

@@ -181,6 +181,10 @@ class Scene:
     def __repr__(self) -> str:
         return f"<hooke.Scene {self._name!r}>"
 
+    def _own_file(self) -> Path:
+        """Where it was loaded from, if it was. No result may go there."""
+        return self._folder / Path(self._name.removesuffix(" (edited)")).name
+
     def __copy__(self) -> "Scene":
         return self.copy()
 

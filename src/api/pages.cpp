@@ -7,6 +7,7 @@
 #include "api/installed.hpp"
 #include "base/base64.hpp"
 #include "base/limits.hpp"
+#include "base/printable.hpp"
 #include "model/compiler.hpp"
 #include "parts/registry.hpp"
 #include "scene/text_file.hpp"
@@ -46,7 +47,7 @@ std::string filled_page(std::string_view name, std::string_view json) {
     throw InputError(Diagnostic{file.string(), 0, "", "", "this is not a page as Hooke builds it. Run `./dev pages`."});
   std::string filled = page.substr(0, start + opening.size());
   // Only a < could end the script, and JSON has one only within a string.
-  for (const char letter : json) letter == '<' ? filled += "\\u003c" : filled += letter;
+  for (const char letter : printable(json)) letter == '<' ? filled += "\\u003c" : filled += letter;
   return filled.append(page, start + opening.size() + placeholder.find('<'));
 }
 

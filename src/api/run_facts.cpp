@@ -46,7 +46,7 @@ std::string number_text(double number) { return fmt::format("{}", number); }
 
 /// Its value, however that is written; but an expression is not the same as its value once a change sets what it uses.
 std::string definition_text(const Value& parameter) {
-  const Value& definition = parameter.find("value") != nullptr ? *parameter.find("value") : parameter;
+  const Value& definition = definition_of(parameter);
   if (definition.is(Value::Type::number)) return number_text(definition.number);
   if (const std::optional<double> number = text_scan::parse_number(definition.text)) return number_text(*number);
   if (const std::optional<Quantity> measured = parse_quantity(definition.text)) return number_text(measured->value);

@@ -14,6 +14,22 @@
 #include "solve/stability.hpp"
 
 namespace hooke {
+namespace {
+
+/// A string stops its ends by an impulse, so the peak of its force leaves out its greatest load.
+void warn_of_snap(const Event& event, const Model& model, const Settings& settings, std::vector<Diagnostic>& warnings) {
+  if (event.name != "taut" || std::count(settings.columns.begin(), settings.columns.end(), event.part + ".force") == 0)
+    return;
+  const std::optional<int> part = model.directory.find_part(event.part);
+  if (!part || model.directory[*part].declaration->type != "string") return;
+  const Diagnostic warning{model.file, model.directory[*part].line, event.part, "",
+                           "it snaps taut by an impulse, which the peak of its force leaves out. For the load of a "
+                           "snap, make it an \"elastic\" with the cord's real stiffness."};
+  const auto is_same = [&](const Diagnostic& given) { return given.text() == warning.text(); };
+  if (std::none_of(warnings.begin(), warnings.end(), is_same)) warnings.push_back(warning);
+}
+
+}  // namespace
 
 std::shared_ptr<const Model> Simulation::Implementation::compile() {
   return compiler.compile(
@@ -110,7 +126,10 @@ bool Simulation::Implementation::run(Observer& observer, double last) {
   const SampleClock clock(settings.sample);
   const double slack = 1e-9 * std::min(settings.sample, settings.until);
   const auto pass_events = [&] {
-    for (const Event& event : take_events()) observer.event(event);
+    for (const Event& event : take_events()) {
+      if (options.peaks) warn_of_snap(event, driver->dynamics().model(), settings, compiler.warnings());
+      observer.event(event);
+    }
   };
   const std::function<bool(double)> keep_going = [&](double time) {
     pass_events();

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "base/printable.hpp"
+
 namespace hooke {
 namespace {
 
@@ -21,7 +23,7 @@ std::string Diagnostic::text() const {
   if (!where.empty()) where += ": ";
   if (!part.empty()) where += fmt::format("part '{}'{}", part, field.empty() ? ": " : ", ");
   if (!field.empty()) where += fmt::format("field '{}': ", field);
-  return where + message;
+  return printable(where + message);
 }
 
 InputError::InputError(std::vector<Diagnostic> problems)
@@ -30,8 +32,8 @@ InputError::InputError(std::vector<Diagnostic> problems)
 InputError::InputError(Diagnostic problem) : InputError(std::vector{std::move(problem)}) {}
 
 SolverError::SolverError(double time, std::string part, const std::string& message)
-    : std::runtime_error(
-          fmt::format("at t = {:.9g} s{}: {}", time, part.empty() ? "" : fmt::format(", part '{}'", part), message)),
+    : std::runtime_error(printable(
+          fmt::format("at t = {:.9g} s{}: {}", time, part.empty() ? "" : fmt::format(", part '{}'", part), message))),
       time_(time),
       part_(std::move(part)) {}
 

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "base/printable.hpp"
+
 namespace hooke {
 
 void append_number(std::string& line, double value) {
@@ -18,7 +20,7 @@ void append_cell(std::string& line, std::string_view text) {
   const auto among = [](char letter, std::string_view set) { return set.find(letter) != std::string_view::npos; };
   if (quoted) line += '"';
   bool may_start_cell = true;
-  for (const char letter : text) {
+  for (const char letter : printable(text)) {
     if (may_start_cell && among(letter, "=+-@")) line += '\'';
     if (letter == '"') line += '"';
     line += letter;

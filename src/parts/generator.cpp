@@ -39,10 +39,7 @@ const Fields& fields_without_ends(const PartType& type) {
 
 }  // namespace
 
-Field link_field() {
-  return field("link", Kind::link, "", "A part without its ends, of which each link is a copy.")
-      .one_of({"spring", "damper", "elastic", "rod", "string"});
-}
+Field link_field() { return field("link", Kind::link, "", "A part without its ends, of which each link is a copy."); }
 
 Field deflection_field() {
   return field("deflection", Kind::numbers, "m",

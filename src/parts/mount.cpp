@@ -48,14 +48,15 @@ struct Mount {
     const auto now = measure(pass);
     Stored held{0, gate.share(pass)};
     for (int i = 0; i < channels; ++i)
-      held.energy += 0.5 * stiffness[i] * (now[i].value - rest[i]) * (now[i].value - rest[i]);
+      held.energy += 0.5 * elastic_force(stiffness[i], now[i].value - rest[i]) * (now[i].value - rest[i]);
     return held;
   }
 
   void tally(const Pass<double>& pass, Power& power) const {
     const auto now = measure(pass);
     const Stored held = stored(pass);
-    for (int i = 0; i < channels; ++i) power.dissipated += held.share * damping[i] * now[i].rate * now[i].rate;
+    for (int i = 0; i < channels; ++i)
+      power.dissipated += held.share * damping_force(damping[i], now[i].rate) * now[i].rate;
     gate.tally(pass, held.energy, power);
   }
 
@@ -151,8 +152,7 @@ PartType mount_type() {
            .details =
                "Its names are those of Dyad's `PlanarMechanics.DetachableMount`. `a` receives (f_x, f_y, tau) and `b` "
                "the opposite, each at its own attachment and in world axes. The force pair carries no moment of its "
-               "own, so "
-               "a mount whose frames stand apart does not conserve angular momentum. Where either end is a "
+               "own, so a mount whose frames stand apart does not conserve angular momentum. Where either end is a "
                "particle, `tau` is zero.",
            .fields = end_fields() + fields + coil_fields(false),
            .outputs = {{"s_relx", "m", "b.x − a.x."},

@@ -18,9 +18,25 @@ namespace hooke {
 #define HOOKE_DECLARE(name) PartType name##_type();
 HOOKE_FOR_EACH_PART(HOOKE_DECLARE)
 
+namespace {
+
+/// A generator's `link` may be any part that has a length.
+std::vector<PartType> with_link_choices(std::vector<PartType> types) {
+  std::vector<std::string> links;
+  for (const PartType& type : types)
+    for (const OutputDeclaration& output : type.declaration.outputs)
+      if (output.name == "length") links.push_back(type.declaration.type);
+  for (PartType& type : types)
+    for (Field& declared : type.declaration.fields)
+      if (declared.kind == Field::Kind::link) declared.choices = links;
+  return types;
+}
+
+}  // namespace
+
 const std::vector<PartType>& part_types() {
 #define HOOKE_MAKE(name) name##_type(),
-  static const std::vector<PartType> types = {HOOKE_FOR_EACH_PART(HOOKE_MAKE)};
+  static const std::vector<PartType> types = with_link_choices({HOOKE_FOR_EACH_PART(HOOKE_MAKE)});
   return types;
 }
 

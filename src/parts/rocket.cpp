@@ -83,7 +83,9 @@ void build(PartBuilder& part) {
 
 PartType rocket_type() {
   PartType type =
-      device_type("rocket", "Thrust, which may burn fuel.", "Fuel adds to the node's mass, and not to its inertia.",
+      device_type("rocket", "Thrust, which may burn fuel.",
+                  "Fuel adds to the node's mass, and not to its inertia. A `.eng` file gives only the thrust: for "
+                  "`exhaust_speed`, divide the motor's total impulse by its propellant's mass.",
                   {number("thrust", "N", "A table gives a thrust curve: `\"motor(t)\"`.").signal().required(),
                    field("direction", Kind::vector, "1", "In world axes on a particle, in its own axes on a body.")
                        .excludes({"toward"}),

@@ -59,8 +59,10 @@ PartType string_type() {
   const Fields fields = {number("length", "m", "Below this it is slack.").positive().otherwise_as("the drawn path"),
                          field("via", Kind::attachments, "", "Pulleys that it runs through without friction."),
                          number("restitution", "1", "When it snaps taut.").between(0, 1).otherwise("0")};
-  PartType type = joint_type("string", "Cannot stretch, and goes slack.", "", fields + solid_fields(), outputs(),
-                             [](PartBuilder& part) { build(part, true); });
+  PartType type =
+      joint_type("string", "Cannot stretch, and goes slack.",
+                 "It snaps taut by an impulse, which is not in its `force`. For the load of a snap, use an `elastic`.",
+                 fields + solid_fields(), outputs(), [](PartBuilder& part) { build(part, true); });
   type.declaration.events = {"taut", "slack", "break"};
   return type;
 }

@@ -42,36 +42,49 @@ Signal read_rest_length(PartBuilder& part) {
   return rest_length;
 }
 
-void build_general(PartBuilder& part, Path path, int side) {
-  const LinearSpring constants = read_constants(part);
-  const Attachment a = path.points.front(), b = path.points.back();
+/// All but the law.
+Spring read_link(PartBuilder& part, Path path) {
   const double drawn = part.drawn_length(path);
-  Spring spring{.path = std::move(path),
-                .rest_length = part.has("rest_length") ? read_rest_length(part) : drawn,
-                .gate = Gate::read(part, part.has("break_force") || part.has("break_extension")),
-                .law = part.law("law", {"extension", "rate", "length"}),
-                .stiffness = constants.stiffness,
-                .damping = constants.damping * (constants.is_ratio ? critical_factor(part, a.node, b.node) : 1),
-                .is_per_strain = constants.is_per_strain,
-                .is_ratio = constants.is_ratio,
-                .side = side,
-                .elastic_limit = part.number_or("elastic_limit", INFINITY),
-                .stiffness_beyond = part.number_or("stiffness_beyond", 0),
-                .yield_force = part.number_or("yield_force", INFINITY),
-                .hardening = part.number_or("hardening", 0),
-                .break_force = part.number("break_force"),
-                .break_extension = part.number("break_extension")};
+  const std::string acts = part.text("acts");
+  return {.path = std::move(path),
+          .rest_length = part.has("rest_length") ? read_rest_length(part) : drawn,
+          .gate = Gate::read(part, part.has("break_force") || part.has("break_extension")),
+          .side = acts == "tension"       ? 1
+                  : acts == "compression" ? -1
+                                          : 0,
+          .break_force = part.number("break_force"),
+          .break_extension = part.number("break_extension")};
+}
+
+void add_link(PartBuilder& part, Spring spring) {
   if (spring.rest_length.formula() == nullptr)
     check_rest_length(part, spring.rest_length.constant(), spring.is_per_strain);
-  if (part.has("yield_force") && spring.stiffness == 0)
-    part.fail("yield_force", "a spring of no stiffness cannot yield. Give it a stiffness.");
-  if (side < 0 && part.has("elastic_limit"))
-    part.fail("elastic_limit",
-              "the limit is on stretching, and this spring acts in compression only. Remove one of the two.");
-  if (side != 0 || part.has("elastic_limit") || part.has("yield_force"))
+  // By what is written and not by its value, which a change may make finite.
+  if (spring.side != 0 || part.has("elastic_limit") || part.has("yield_force"))
     spring.first_mode = part.add_modes({Spring::undecided, 1, 0, 0, 0, 0, INFINITY});
   part.add_link_surface(spring.path, spring.gate.broken);
   part.add(std::move(spring));
+}
+
+void build_general(PartBuilder& part, Path path) {
+  const LinearSpring constants = read_constants(part);
+  const int a = path.points.front().node, b = path.points.back().node;
+  Spring spring = read_link(part, std::move(path));
+  spring.law = part.law("law", {"extension", "rate", "length"});
+  spring.stiffness = constants.stiffness;
+  spring.damping = constants.damping * (constants.is_ratio ? critical_factor(part, a, b) : 1);
+  spring.is_per_strain = constants.is_per_strain;
+  spring.is_ratio = constants.is_ratio;
+  spring.elastic_limit = part.number_or("elastic_limit", INFINITY);
+  spring.stiffness_beyond = part.number_or("stiffness_beyond", 0);
+  spring.yield_force = part.number_or("yield_force", INFINITY);
+  spring.hardening = part.number_or("hardening", 0);
+  if (part.has("yield_force") && spring.stiffness == 0)
+    part.fail("yield_force", "a spring of no stiffness cannot yield. Give it a stiffness.");
+  if (spring.side < 0 && part.has("elastic_limit"))
+    part.fail("elastic_limit",
+              "the limit is on stretching, and this spring acts in compression only. Remove one of the two.");
+  add_link(part, std::move(spring));
 }
 
 void build(PartBuilder& part) {
@@ -84,8 +97,7 @@ void build(PartBuilder& part) {
       return linear->add(part, part.label(), a.node, b.node, part.drawn_length(path));
     }
   }
-  const std::string acts = part.text("acts");
-  build_general(part, std::move(path), acts == "tension" ? 1 : acts == "compression" ? -1 : 0);
+  build_general(part, std::move(path));
 }
 
 Fields elastic_fields() {
@@ -169,6 +181,24 @@ void LinearSpring::add(PartBuilder& part, Label label, int a, int b, double draw
   const double per_metre = is_per_strain ? stiffness / rest : stiffness;
   part.model().linear->add(label, a, b, per_metre,
                            is_ratio ? damping * critical_factor(part, a, b) * std::sqrt(per_metre) : damping, rest);
+}
+
+void add_spring(PartBuilder& part, std::shared_ptr<const ElasticLaw> law) {
+  Spring spring = read_link(part, part.path());
+  spring.elastic_law = std::move(law);
+  spring.damping = part.number("damping");
+  add_link(part, std::move(spring));
+}
+
+PartType spring_type_with(const char* name, const char* summary, const char* details, const Fields& law_fields,
+                          void (*build)(PartBuilder&)) {
+  Fields shared = link_fields(false);
+  std::erase_if(shared, [](const Field& declared) { return declared.kind == Kind::law; });
+  PartType type = link_type(name, summary, details, law_fields + shared);
+  type.declaration.outputs.back().help = "Stored.";
+  std::erase(type.declaration.events, "yield");
+  type.build = build;
+  return type;
 }
 
 PartType spring_type() {

@@ -95,6 +95,7 @@ struct Spring::Loaded {
   }
   [[nodiscard]] T elastic() const {
     if (spring.law != nullptr) return by_law();
+    if (spring.elastic_law) return spring.elastic_law->force(extension);
     if (!is_past_limit()) return elastic_force(stiffness, stretch());
     return elastic_force(stiffness, T(spring.elastic_limit)) +
            elastic_force(spring.stiffness_beyond, extension - spring.elastic_limit);
@@ -118,6 +119,7 @@ struct Spring::Loaded {
     if (spring.law != nullptr) return 0;
     const double locked = yields() ? 0.5 * spring.hardening * (1 - spring.hardening) * stiffness * slid() * slid() : 0;
     if (!acts()) return locked;
+    if (spring.elastic_law) return spring.elastic_law->energy(extension);
     if (!is_past_limit()) return locked + 0.5 * elastic() * stretch();
     const double limit = spring.elastic_limit;
     return 0.5 * stiffness * limit * limit + 0.5 * (stiffness * limit + elastic()) * (extension - limit);

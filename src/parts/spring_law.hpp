@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-#include "parts/common.hpp"
+#include "parts/elastic_law.hpp"
 
 namespace hooke {
 
@@ -22,7 +22,8 @@ struct Spring {
   Path path{};
   Signal rest_length{};
   Gate gate{};
-  const Formula* law = nullptr;
+  const Formula* law = nullptr;                     ///< the scene's own, which stores no energy
+  std::shared_ptr<const ElasticLaw> elastic_law{};  ///< the type's own, in place of `stiffness`
   double stiffness = 0, damping = 0;
   bool is_per_strain = false;  ///< `stiffness` is a rigidity
   bool is_ratio = false;       ///< `damping` is to be multiplied by √k

@@ -106,8 +106,8 @@ struct Torsion {
   void tally(const Pass<double>& pass, Power& power) const {
     const Measure<double> now = angle.measure(pass);
     const double share = gate.share(pass) * angle.presence(pass);
-    power.dissipated += share * damping * now.rate * now.rate;
-    power.supplied -= share * stiffness * (now.value - rest_angle(pass)) * rest_angle.rate(pass);
+    power.dissipated += share * damping_force(damping, now.rate) * now.rate;
+    power.supplied -= share * elastic_force(stiffness, now.value - rest_angle(pass)) * rest_angle.rate(pass);
     gate.tally(pass, stored(pass).energy, power);
   }
   void review(Review& review) const { angle.review(review); }

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/limits.hpp"
+#include "base/printable.hpp"
 #include "hooke/error.hpp"
 
 namespace hooke {
@@ -59,19 +60,9 @@ std::string from_utf16(std::string_view bytes, Encoding order) {
 }
 
 bool is_utf8(std::string_view bytes) {
-  constexpr std::array<char32_t, 4> least{0, 0x80, 0x800, 0x10000};
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    const char32_t lead = byte_at(bytes, i);
-    if (lead < 0x80) continue;
-    const unsigned followers = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
-    if (lead < 0xC0 || lead > 0xF4 || i + followers >= bytes.size()) return false;
-    char32_t code = lead & 0x3FU >> followers;
-    for (unsigned k = 0; k < followers; ++k) {
-      const char32_t follower = byte_at(bytes, ++i);
-      if ((follower & 0xC0U) != 0x80) return false;
-      code = code << 6U | (follower & 0x3FU);
-    }
-    if (code < least[followers] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF)) return false;
+  for (std::size_t at = 0, length = 0; at < bytes.size(); at += length) {
+    length = byte_at(bytes, at) < 0x80 ? 1 : utf8_length(bytes.substr(at));
+    if (length == 0) return false;
   }
   return true;
 }

@@ -35,8 +35,10 @@ void Measures::add(const std::string& text) {
         "--measure", 0,
         fmt::format("{} is no measure.{} Write {} of one output, such as max(m.x).", text_scan::excerpt(text),
                     call && name == names.end() ? did_you_mean(call->name, names) : "", listed(names)));
-  const auto kind = static_cast<Kind>(name - names.begin());
-  const std::string& output = call->arguments[0];
+  add(static_cast<Kind>(name - names.begin()), call->arguments[0]);
+}
+
+void Measures::add(Kind kind, const std::string& output) {
   if (kind == Kind::last && output == "t") return measures_.push_back({Kind::end_time, 0});
   const auto place = static_cast<std::size_t>(std::find(outputs_.begin(), outputs_.end(), output) - outputs_.begin());
   if (place == outputs_.size()) outputs_.push_back(output);

@@ -15,6 +15,8 @@ class Measures {
  public:
   /// Throws `InputError` if `text` is no measure. Whether its output exists is for the simulation to say.
   void add(const std::string& text);
+  /// For a name that may hold commas or brackets, and so cannot go through `add`.
+  void add_last(const std::string& output) { add(Kind::last, output); }
 
   /// `options`, set to record and find what these need.
   [[nodiscard]] RunOptions prepared(RunOptions options) const;
@@ -29,6 +31,8 @@ class Measures {
     Kind kind;
     std::size_t output;
   };
+
+  void add(Kind kind, const std::string& output);
 
   std::vector<Measure> measures_;
   std::vector<std::string> outputs_;

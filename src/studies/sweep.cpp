@@ -61,11 +61,17 @@ Sweep::Implementation::Implementation(Scene base, const SweepOptions& options)
   std::vector<std::string> texts = options.measures;
   if (texts.empty()) {
     const Simulation recorded = any_simulation(run_options, "--record");
-    for (const std::string& output : recorded.columns()) texts.push_back("last(" + output + ")");
+    for (const std::string& output : recorded.columns()) {
+      texts.push_back("last(" + output + ")");
+      if (std::count(texts.begin(), texts.end(), texts.back()) > 1)
+        texts.pop_back();
+      else
+        measures.add_last(output);
+    }
   } else if (!run_options.record.empty()) {
     warnings.push_back({"--record", 0, "", "", "a sweep with --measure has no use for it."});
   }
-  for (const std::string& text : texts) {
+  for (const std::string& text : options.measures) {
     if (std::count(texts.begin(), texts.end(), text) > 1)
       refuse("--measure", 0, fmt::format("{} is given twice. Remove one.", text_scan::excerpt(text)));
     measures.add(text);

@@ -47,7 +47,7 @@ class EditTest(ProgramTest):
         self.assertIn(str(self.folder / "cache/hooke/edit-scene.html"), self.edit("scene.json").stderr)
 
     def test_what_is_missing_or_wrong_is_named_and_nothing_is_overwritten(self):
-        self.assertIn("scene itself", self.edit("scene.json", "--out", "scene.json", status=2).stderr)
+        self.assertIn("overwrite an input", self.edit("scene.json", "--out", "scene.json", status=2).stderr)
         self.assertEqual(json.loads(self.read("scene.json")), oscillator())
         self.write("broken.json", "{\n[")
         self.assertIn("broken.json:2:", self.edit("broken.json", status=2).stderr)

@@ -15,6 +15,15 @@ class Studies(ProgramTest):
         self.write("lab.csv", "Time (s),x\n4,1.1\n" + rows)
         self.fit = ["fit", "scene.json", "--data", "lab.csv", "--match", "m.x=x", "--data-start", "5"]
 
+    def test_the_peak_force_of_a_string_that_snaps_draws_a_warning(self) -> None:
+        cord = {"id": "cord", "a": [1.1], "b": "m"}
+        words = ["sweep", "scene.json", "--vary", "k=100,200", "--measure"]
+        self.save(oscillator(cord | {"type": "string", "length": 0.1}))
+        self.assertEqual(self.hooke(*words, "max(cord.force)").stderr.count("impulse"), 1)
+        self.assertNotIn("impulse", self.hooke(*words, "max(m.x)").stderr)
+        self.save(oscillator(cord | {"type": "elastic", "rest_length": 0.1, "stiffness": 100}))
+        self.assertNotIn("impulse", self.hooke(*words, "max(cord.force)").stderr)
+
     def test_spectrum_of_a_column(self) -> None:
         words = ["spectrum", "pulse.csv", "--column", "acc", "--damping", "0", "--periods", "0,1:2:2"]
         self.assertIn("--scale 9.80665", self.hooke(*words).stderr)

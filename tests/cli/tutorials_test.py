@@ -47,11 +47,14 @@ class Tutorials(ProgramTest):
         self.assertGreaterEqual(len(pages), 2)
         for page in pages:
             with self.subTest(page.name):
-                self.follow(page.stem, list(commands(page.read_text(encoding="utf-8"))))
+                self.follow(page.stem, page.read_text(encoding="utf-8"))
 
-    def follow(self, name: str, steps: list[tuple[str, list[str]]]) -> None:
+    def follow(self, name: str, page: str) -> None:
+        steps = list(commands(page))
         self.assertTrue(steps)
         shutil.copytree(ROOT / "examples", self.folder / name / "examples")
+        for file, text in re.findall(r"Save this as `([\w.-]+)`:\n\n```\w*\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
+            self.write(f"{name}/{file}", text)
         # The report's unbuilt template will do, and needs no Node.
         settings = {"PATH": f"{PROGRAM.parent}{os.pathsep}{os.environ['PATH']}", "HOOKE_PAGES": str(ROOT / "editor")}
         options = self.launch_options({"cwd": self.folder / name, "env": os.environ | settings})

@@ -172,6 +172,15 @@ def test_tables_and_meshes_travel_with_it(export, tmp_path):
     assert fmpy.simulate_fmu(unit)["momentum.x"][-1] == pytest.approx(3)
 
 
+def test_a_ground_motion_travels_with_it(export, tmp_path):
+    record = tmp_path / "a step.AT2"
+    record.write_text("A\nB\nACCELERATION IN UNITS OF G\nNPTS= 3, DT= 1.0 SEC\n0.5 0.5 0.5\n")
+    parts = [{"type": "anchor", "id": "floor", "acceleration": ["quake(t)"]}]
+    unit = export(oscillator(parts=parts, tables={"quake": {"file": record.name}}, parameters={}, record=["floor.x"]))
+    record.unlink()
+    assert fmpy.simulate_fmu(unit, stop_time=2)["floor.x"][-1] == pytest.approx(9.80665)
+
+
 def test_inputs_act_at_the_start_and_in_the_run_until_a_reset(start, capfd):
     one = start(oscillator(), reach=0.2)
     assert one.go(0, math.pi / 10) == pytest.approx(0.8, abs=1e-8)

@@ -10,7 +10,7 @@ const [reach, turn] = [0.07, 0.35];
 
 const greatest = (values: Float64Array): number => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
 
-export function posed({ layout, frame }: Picture, { displacements, angles }: Mode, swing: number): Picture {
+function posed({ layout, frame }: Picture, { displacements, angles }: Mode, swing: number): Picture {
   const amplitude = Math.min((reach * layout.size) / greatest(displacements), turn / greatest(angles));
   const by = Number.isFinite(amplitude) ? swing * amplitude : 0;
   return {

@@ -20,12 +20,6 @@ export function suffixOf({ type, fields }: PartLayout, offset: number): string |
   return suffix;
 }
 
-export function nodeName(picture: Picture, node: number): string | undefined {
-  const part = picture.layout.parts[partOfNode(picture, node) ?? -1];
-  const suffix = part && suffixOf(part, node - part.firstNode);
-  return suffix === undefined ? undefined : part.name + suffix;
-}
-
 export function nodeNamed({ parts }: Layout, name: string): number | undefined {
   const plain = parts.find((part) => part.name === name && isNode(part.type));
   if (plain) return plain.nodeCount > 0 ? plain.firstNode : undefined;

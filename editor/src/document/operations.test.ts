@@ -4,7 +4,7 @@ import { distance, nodePosition } from "../draw/geometry";
 import { engine, loadEngine } from "../engine/page-engine";
 import { copyParts, pasteParts, readCopy } from "./clipboard";
 import { cutParts } from "./cut";
-import { nodeName, nodeNamed } from "./nodes";
+import { nodeNamed, suffixOf } from "./nodes";
 import { Pose } from "./pose";
 import { renameParameter, renamePart } from "./references";
 import { removeParts } from "./remove";
@@ -216,7 +216,7 @@ describe("cutting", () => {
   test("names a generator's nodes as the engine does", () => {
     const drawn = sketchOf(sheet);
     for (let node = 0; node < 12; node++) {
-      const name = nodeName(drawn, node);
+      const name = drawn.layout.parts[0].name + suffixOf(drawn.layout.parts[0], node);
       expect(valuesAt(sheet, 0, [`${name}.x`, `${name}.y`])).toEqual(nodePosition(drawn, node));
       expect(nodeNamed(drawn.layout, name)).toBe(node);
     }

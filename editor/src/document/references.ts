@@ -11,12 +11,12 @@ export const isObject = (value: Json | undefined): value is JsonObject =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 export const isList = (value: Json | undefined): value is readonly Json[] => Array.isArray(value);
 
-export type NameKind = "part" | "parameter" | "table";
+type NameKind = "part" | "parameter" | "table";
 /** Gives the name that should stand in its place. In an expression, an empty name turns the whole term into 0. */
 export type Rewrite = (name: string, kind: NameKind) => string;
 
 /** Whatever does not change stays the same object. */
-export function mapValues<T extends Json | undefined>(value: T, map: (item: Json, key: string) => Json): T {
+function mapValues<T extends Json | undefined>(value: T, map: (item: Json, key: string) => Json): T {
   if (typeof value !== "object" || value === null) return value;
   const before = Object.entries(value) as [string, Json][];
   const after = before.map(([key, item]) => [key, map(item, key)] as const);

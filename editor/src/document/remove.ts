@@ -45,7 +45,7 @@ function isPunctured(loop: readonly Json[], parts: readonly Part[], gone: Readon
 }
 
 /** Where a rocket aimed `toward` something points, in the frame of its node. */
-export function aimOf(picture: Picture, index: number): number[] {
+function aimOf(picture: Picture, index: number): number[] {
   const { on, toward } = picture.layout.parts[index].fields;
   if (!on || !toward) return Array.from({ length: picture.layout.dimensions }, (_, axis) => Number(axis === 0));
   const aim = unit(minus(pointOf(picture, toward), pointOf(picture, on)));

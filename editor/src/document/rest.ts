@@ -14,7 +14,7 @@ export interface Host {
   velocity: Vector;
 }
 
-export interface Rested {
+interface Rested {
   scene: Scene;
   /** What differs in the run. */
   live: Map<string, LiveField[]>;

@@ -71,7 +71,7 @@ export interface LiveField {
 export const liveFields = signal<ReadonlyMap<string, readonly LiveField[]>>(new Map());
 
 /** The scene with the parts painted during this run placed where they were painted. */
-export const liveScene = computed<Scene>(() => {
+const liveScene = computed<Scene>(() => {
   if (liveFields.value.size === 0) return scene.value;
   const parts = scene.value.parts.map((part) => {
     const fields = liveFields.value

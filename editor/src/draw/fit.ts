@@ -13,7 +13,7 @@ export interface Insets {
 }
 
 /** A scene's `view.camera`. It names the metres in view, so it suits any screen. */
-export type SavedCamera = { centre: number[]; size: number[]; yaw?: number; pitch?: number };
+type SavedCamera = { centre: number[]; size: number[]; yaw?: number; pitch?: number };
 
 const firstOrbit = { yaw: 0.5, pitch: 0.4 };
 /** What is shown of a scene that has no extent, in metres. */

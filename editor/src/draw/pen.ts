@@ -4,7 +4,7 @@ import type { Point } from "./camera";
 
 export type Paint = [color: string, width: number, opacity: number];
 
-export interface TextStyle {
+interface TextStyle {
   color: string;
   size: number;
   align?: "start" | "middle" | "end";

@@ -14,10 +14,12 @@ export interface Crowd {
   spacing: number;
 }
 
-export const linkTypes = new Set(["spring", "damper", "elastic", "rod", "string"]);
 const generatorTypes = new Set(["chain", "lattice", "mesh"]);
 const mostSingleParts = 400;
 
+/** A spring of any law, known by a field that they all have, so that a new law needs no code here. */
+export const isSpring = (part: PartLayout): boolean => part.fields.acts !== undefined;
+export const isLink = (part: PartLayout): boolean => isSpring(part) || part.type === "rod" || part.type === "string";
 export const isGenerator = (part: PartLayout): boolean => generatorTypes.has(part.type);
 
 export function median(values: number[]): number {
@@ -74,7 +76,7 @@ export class Plan {
     for (const [index, part] of layout.parts.entries()) this.enter(part, index);
     this.gather(picture);
 
-    const own = layout.parts.filter((part) => linkTypes.has(part.type) && part.linkCount > 0);
+    const own = layout.parts.filter((part) => isLink(part) && part.linkCount > 0);
     const few = this.crowds.flatMap(({ links }) => (links.length <= 400 ? [...links] : []));
     const joints = layout.parts.filter(
       ({ type, linkCount }) => ["friction", "slider", "mount"].includes(type) && linkCount > 0,
@@ -171,11 +173,7 @@ export class Plan {
         const nodes = range(part.firstNode, part.nodeCount);
         const particles = anchors.size > 0 ? nodes.filter((node) => !anchors.has(node)) : nodes;
         add([index], range(part.firstLink, part.linkCount), particles, Int32Array.from(anchors));
-      } else if (
-        parts.length > mostSingleParts &&
-        (type === "particle" || linkTypes.has(type)) &&
-        !fields.via?.length
-      ) {
+      } else if (parts.length > mostSingleParts && (type === "particle" || isLink(part)) && !fields.via?.length) {
         const look = `${type} ${fields.color} ${fields.render} ${fields.z_position}`;
         alike.get(look)?.push(index) ?? alike.set(look, [index]);
       } else this.singles.push(index);

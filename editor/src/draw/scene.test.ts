@@ -50,7 +50,24 @@ const hung = (link: object, bob: object = {}) => ({
 
 describe("the drawing", () => {
   test("knows every type that the engine has", () => {
-    expect(engine.declarations.parts.filter(({ type }) => !isDrawable(type))).toEqual([]);
+    const others = engine.declarations.parts.filter(({ fields }) => !fields.some(({ name }) => name === "acts"));
+    expect(others.filter(({ type }) => !isDrawable(type))).toEqual([]);
+  });
+
+  test("of a new law of spring is a spring's", () => {
+    const [known, unknown] = [viewOf(hung({})), viewOf(hung({}))];
+    unknown.picture.layout.parts[1].type = "new_law";
+    expect(sceneSvg(unknown)).toBe(sceneSvg(known));
+  });
+
+  test.each([
+    ["hangs", 1, true],
+    ["stands", -1, false],
+  ])("of a mount on which a weight %s has the colour of its load", (_, height, isPulled) => {
+    const mount = { type: "mount", a: [0, height - 1], s_rely0: -height, stiffness: undefined, render: true };
+    const svg = sceneSvg(viewOf(hung(mount), { time: 0.1 }));
+    const { tints } = palettes.light;
+    expect([svg.includes(tints.at(-1)), svg.includes(tints[0])]).toEqual([isPulled, !isPulled]);
   });
 
   test.each(everyPart.parts)("shows $id $type in its own colour, and not at all if it is not rendered", (part) => {

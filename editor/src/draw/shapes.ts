@@ -60,7 +60,7 @@ export function smoothLine(pen: Pen, points: readonly Point[], first: number, la
 export const segment = (pen: Pen, a: Point, b: Point): Pen => pen.move(a[0], a[1]).line(b[0], b[1]);
 
 /** A start, then steps: two numbers for a line, six for a Bézier curve. */
-export type Shape = readonly (readonly number[])[];
+type Shape = readonly (readonly number[])[];
 
 export function trace(pen: Pen, place: Place, shape: Shape): Pen {
   shape.forEach((step, index) => {

@@ -2,7 +2,7 @@ import type { Attachment, Frame, Layout, PartLayout, Picture } from "../engine/p
 import type { Point, Projection } from "./camera";
 import { clamp, pointOf, reachOf } from "./geometry";
 import { type Palette, palettes, tintSteps } from "./palette";
-import { isGenerator, linkTypes, median, type Plan, planOf, sample } from "./plan";
+import { isGenerator, isLink, median, type Plan, planOf, sample } from "./plan";
 import { type Scales, scalesOf } from "./scales";
 import { unit } from "./shapes";
 import type { Box, DrawOptions, View } from "./view";
@@ -100,11 +100,11 @@ export class Stage {
     return fields.render !== false || this.options.editing;
   }
 
-  /** A link's tint, as an index in the palette's. */
-  tint(link: number): number {
+  /** A link's tint, as an index in the palette's. `sign` is for a load that is only a size. */
+  tint(link: number, sign = 1): number {
     if (!this.options.loads) return tintSteps;
     this.fullLoad ??= this.scales.peak("load", this.frame, () => this.largestLoad());
-    return tintOf(this.frame.loads[link] / this.fullLoad);
+    return tintOf((sign * this.frame.loads[link]) / this.fullLoad);
   }
 
   /** The weight of a typical node. No scale of force is finer, so that rounding errors take no colour. */
@@ -117,7 +117,7 @@ export class Stage {
     const { loads } = this.frame;
     let largest = this.typicalWeight();
     for (const part of this.layout.parts) {
-      if (!linkTypes.has(part.type) && !isGenerator(part)) continue;
+      if (!isLink(part) && !isGenerator(part)) continue;
       largest = Math.max(
         largest,
         1e-9 * (part.fields.stiffness ?? part.fields.link?.stiffness ?? 0) * this.layout.size,

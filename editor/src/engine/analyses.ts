@@ -14,7 +14,6 @@ export interface Settled {
 
 export interface Mode {
   frequencyHz: number;
-  dampedHz: number;
   dampingRatio: number;
   displacements: Float64Array;
   angles: Float64Array;
@@ -60,7 +59,7 @@ export interface FitOptions {
   duration: number;
 }
 
-export interface FittedCurve {
+interface FittedCurve {
   data: { output: string; name: string; time: Float64Array; value: Float64Array };
   unit: string;
   time: Float64Array;

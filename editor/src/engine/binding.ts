@@ -17,7 +17,7 @@ import {
 export type Outcome<Value = void> =
   { value: Value } | { failure: { kind: EngineError["kind"]; message: string; problems: Diagnostic[] } };
 
-export interface BoundSource {
+interface BoundSource {
   text: string;
   name: string;
 }

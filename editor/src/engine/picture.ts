@@ -38,7 +38,6 @@ export interface Fields {
   volume?: number;
   stiffness?: number;
   length?: number;
-  break_force?: number;
   solid?: boolean;
   acts?: string;
   render?: boolean;
@@ -85,7 +84,7 @@ export interface Layout {
   linkEnds: Int32Array;
 }
 
-export type Numbers = Float64Array | Float32Array;
+type Numbers = Float64Array | Float32Array;
 
 export interface Frame {
   time: number;

@@ -15,7 +15,7 @@ export function failureOf(error: unknown): Failure {
 }
 
 /** Undefined if the worker was ended first. */
-export type Answer<Reply> = { reply: Reply } | { failure: Failure } | undefined;
+type Answer<Reply> = { reply: Reply } | { failure: Failure } | undefined;
 
 /** The page's side of a worker that has its own engine, and answers in order. */
 export class Remote<Request, Reply> {

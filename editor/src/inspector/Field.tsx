@@ -39,7 +39,7 @@ const favoured = new Set(
    total_mass shape`.split(/\s+/),
 );
 
-export const isSet = (place: Place, name: string): boolean =>
+const isSet = (place: Place, name: string): boolean =>
   valuesAt(inside(place, name)).some((value) => value !== undefined);
 
 const rivalsOf = ({ name, excludes }: FieldDeclaration, fields: readonly FieldDeclaration[]): string[] => [

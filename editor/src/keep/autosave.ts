@@ -28,12 +28,12 @@ const places = new Map<number, Kept>();
 let lastSaved: Work | undefined;
 
 /** False while the browser refuses to store the work. */
-export const isAutosaving = signal(true);
+const isAutosaving = signal(true);
 
 const newId = (): string => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
 /** Looking round a scene is no edit. */
-export function isSameWork(a: KeptWork, b: KeptWork): boolean {
+function isSameWork(a: KeptWork, b: KeptWork): boolean {
   const keys = Object.keys({ ...a.scene, ...b.scene }).filter((key) => key !== "view");
   return a.files === b.files && a.original === b.original && keys.every((key) => a.scene[key] === b.scene[key]);
 }

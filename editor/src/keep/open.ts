@@ -11,7 +11,7 @@ import { membersOf, withSetting } from "./json";
 import { readLink } from "./link";
 import { fileText, Refusal, readScene } from "./read";
 
-export interface NamedBytes {
+interface NamedBytes {
   name: string;
   bytes: Uint8Array;
 }

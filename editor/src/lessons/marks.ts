@@ -7,7 +7,7 @@ type Context = CanvasRenderingContext2D;
 
 const font = "600 13px system-ui, sans-serif";
 
-export const mutedInk = (): string => (theme.value === "dark" ? "#a9a9ba" : "#5f5f70");
+const mutedInk = (): string => (theme.value === "dark" ? "#a9a9ba" : "#5f5f70");
 /** The colour that an exact solution has in the plots too. */
 export const exactInk = (): string => (theme.value === "dark" ? "#f59a42" : "#cf6405");
 

@@ -5,7 +5,7 @@ const entries = ["kinetic", "gravity", "elastic", "dissipated", "supplied", "err
 /** The outputs that `EnergyBars` shows, in the order of its `values`. */
 export const ledgerOutputs: readonly string[] = entries.map((entry) => `energy.${entry}`);
 
-export interface EnergyBarsProps {
+interface EnergyBarsProps {
   /** In joules, for each of `ledgerOutputs`. */
   values: ArrayLike<number>;
   /** The least and greatest that the bars must have room for. Those of the whole run keep the scale still. */

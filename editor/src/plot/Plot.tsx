@@ -5,7 +5,7 @@ import { countUpTo, formatQuantity } from "./numbers";
 import "./plot.css";
 import type { Curve, Figure, Mark } from "./types";
 
-export interface PlotProps extends Figure {
+interface PlotProps extends Figure {
   /** In pixels, without the legend. */
   height?: number;
   /** A click at this x. */

@@ -1,7 +1,9 @@
 /** A name as a cell that no spreadsheet takes for a formula. It mirrors `append_cell` in src/io/csv.cpp. */
 function textCell(text: string): string {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is replaced
+  const printable = text.replace(/[\0-\x08\v\f\x0e-\x1f]/g, "\ufffd");
   // A spreadsheet set to another separator splits there, whatever our quotes say.
-  const safe = text.replace(/(^|[;\t\r\n])([ "]*)(?=[=+\-@])/g, "$1$2'").replaceAll('"', '""');
+  const safe = printable.replace(/(^|[;\t\r\n])([ "]*)(?=[=+\-@])/g, "$1$2'").replaceAll('"', '""');
   return /[,;"\t\r\n]|^ | $/.test(text) ? `"${safe}"` : safe;
 }
 

@@ -82,7 +82,7 @@ export function ModesReport({ data }: { data: ModesData }) {
   };
   return (
     <Page data={data} kind="Modes">
-      <div class="columns">
+      <div class="columns beside-table">
         {film && subject && modes.length > 0 && (
           <div class="sticky">
             <Swinging film={film} mode={modes[chosen]} title={titleOf(modes[chosen], chosen)} subject={subject} />

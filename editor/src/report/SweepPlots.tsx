@@ -85,7 +85,7 @@ function Draws({ measure, rows, drawn }: Slice & { drawn: Column }) {
           height={240}
         />
         <p class="caption">
-          Percentiles: {marks.map(({ at, label }) => `${label} at ${formatQuantity(at, measure.unit)}`).join(", ")}.
+          Percentiles: {marks.map(({ at, label }) => `${label} at ${formatQuantity(at, measure.unit, 6)}`).join(", ")}.
         </p>
       </div>
       <Plot

@@ -14,7 +14,7 @@ export function unpack([width, scale, content]: Packed): Float64Array {
   return scale === 1 ? numbers : numbers.map((value) => value * scale);
 }
 
-export interface Trace {
+interface Trace {
   x: Packed;
   y: Packed;
   base: number;

@@ -9,6 +9,7 @@ import type { JsonObject, Scene } from "../document/scene";
 import { scene, selection, sketch, work } from "../document/store";
 import { minus, rotated, unit, type Vector } from "../document/vectors";
 import { cornersOf, distance, moved, nodePosition, pointOf, reachOf } from "../draw/geometry";
+import { isLink } from "../draw/plan";
 import { attempt, isDrag, type Pointer, snapped, stepOf, worldOf } from "./behaviour";
 import { type Drag, editDrag, isFlatGround, turnDrag } from "./drags";
 import { canMove, canTurn, selectionBox, selectionCentre } from "./editing";
@@ -95,9 +96,9 @@ function endDrag(index: number, end: "a" | "b", far: Vector, start: Pointer): Dr
 
 /** They sit a little way along the link, to leave its masses free to be dragged. */
 function endHandles(index: number): Handle[] {
-  const { type, fields } = sketch.value.layout.parts[index];
-  const isLink = ["spring", "damper", "elastic", "rod", "string", "chain", "mount"].includes(type);
-  if (!isLink || !fields.a || !fields.b) return [];
+  const part = sketch.value.layout.parts[index];
+  const { type, fields } = part;
+  if (!(isLink(part) || type === "chain" || type === "mount") || !fields.a || !fields.b) return [];
   const points = { a: pointOf(sketch.value, fields.a), b: pointOf(sketch.value, fields.b) };
   return (["a", "b"] as const).flatMap((end) => {
     const far = points[end === "a" ? "b" : "a"];

@@ -21,7 +21,7 @@ export interface Spot {
   isBuried?: boolean;
 }
 
-export const flatGrounds = ({ layout }: Picture): { point: number[]; normal: number[] }[] =>
+const flatGrounds = ({ layout }: Picture): { point: number[]; normal: number[] }[] =>
   layout.parts.flatMap(({ type, fields: { point = [], normal, points } }) =>
     type === "ground" && normal && !points ? [{ point, normal }] : [],
   );

@@ -105,6 +105,7 @@ Value new_spring(const std::string& id, const std::string& a, const std::string&
   Value spring = new_part("spring", id);
   put(spring, "a", a);
   put(spring, "b", b);
+  put(spring, "num_windings", 0);
   return spring;
 }
 

@@ -68,6 +68,7 @@ class Draft {
 
 /// `{"type": type, "id": id}`, without the id if that is empty.
 Value new_part(const char* type, const std::string& id = "");
+/// Drawn as a bar: it stands for a beam or a thread, not a coil.
 Value new_spring(const std::string& id, const std::string& a, const std::string& b);
 template <class T>
 void put(Value& object, const char* key, const T& content) {

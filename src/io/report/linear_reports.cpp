@@ -20,7 +20,7 @@ Page page_about(const char* kind, const Scene& scene, const Equilibrium& equilib
   Page page(kind, command);
   page.set_scene(scene);
   page.add_warnings(equilibrium.warnings);
-  for (const std::filesystem::path& file : equilibrium.input_files) page.add_setting("Reads", file.filename().string());
+  page.add_inputs(equilibrium.input_files);
   return page;
 }
 

@@ -104,6 +104,10 @@ void Page::set_scene(const Scene& scene) {
 
 void Page::add_setting(const std::string& name, const std::string& value) { settings_.push_back({name, value}); }
 
+void Page::add_inputs(const std::vector<std::filesystem::path>& files) {
+  for (const std::filesystem::path& file : files) add_setting("Reads", file.filename().string());
+}
+
 void Page::add_warning(const std::string& text) {
   if (++warning_count_ <= most_warnings) warnings_.push_back(shortened(text, 1000));
 }

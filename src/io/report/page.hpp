@@ -33,6 +33,7 @@ class Page {
   /// Its name, description, parameters and text.
   void set_scene(const Scene& scene);
   void add_setting(const std::string& name, const std::string& value);
+  void add_inputs(const std::vector<std::filesystem::path>& files);
   void add_warning(const std::string& text);
   void add_warnings(const std::vector<Diagnostic>& warnings);
   /// Says what the page leaves out.

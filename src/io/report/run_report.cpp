@@ -154,8 +154,7 @@ void RunReport::Implementation::add_settings(Page& page) const {
   page.add_setting("Nodes", std::to_string(run.nodes));
   page.add_setting("Links", std::to_string(run.links));
   page.add_setting("Steps", fmt::format("{} taken, {} rejected", run.steps, run.rejected));
-  for (const std::filesystem::path& file : simulation.input_files())
-    page.add_setting("Reads", file.filename().string());
+  page.add_inputs(simulation.input_files());
 }
 
 std::string RunReport::page(const std::string& command, const std::string& failure) const {

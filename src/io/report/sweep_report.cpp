@@ -134,6 +134,7 @@ std::string SweepReport::page(const std::string& command) const {
                               own.columns.front().size(), own.row_count));
   if (measures.size() < sweep.measures().size())
     page.add_note(fmt::format("These are the first {} of the {} measures.", measures.size(), sweep.measures().size()));
+  page.add_inputs(sweep.input_files());
   page.add_warnings(sweep.warnings());
   for (const std::string& warning : own.warnings) page.add_warning(warning);
   return page.finish();

@@ -32,7 +32,7 @@ export function sagging(a: Point, b: Point, slack: number, down: Point): Point[]
   return curve((shallow + deep) / 2);
 }
 
-export interface Reeving {
+interface Reeving {
   /** The straight stretches, and the arcs between them. */
   stretches: [Point, Point][];
   wraps: Point[][];

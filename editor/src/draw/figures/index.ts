@@ -1,4 +1,5 @@
 import type { PartLayout } from "../../engine/picture";
+import { isSpring } from "../plan";
 import { boxAround, cornersOfBox } from "../shapes";
 import type { Stage } from "../stage";
 import { balloon, force, gas, parachute, rocket } from "./devices";
@@ -40,7 +41,7 @@ const layers: Record<string, FigureMaker>[] = [
   { slider, friction },
   { chain: generator, lattice: generator, mesh: generator },
   { rod: link },
-  { spring: link, damper: link, elastic: link, string: link, torsion_spring: torsionSpring, bend },
+  { spring: link, string: link, torsion_spring: torsionSpring, bend },
   { rocket, force },
   { parachute },
   { anchor: placed(anchor) },
@@ -53,10 +54,12 @@ const kinds = new Map(
   layers.flatMap((layer, depth) => Object.entries(layer).map(([type, make]) => [type, { make, depth }])),
 );
 
-export const layerOf = (type: string): number => kinds.get(type)?.depth ?? 0;
+/** Every law of spring is in the layer of `spring`. */
+export const layerOf = (type: string): number => (kinds.get(type) ?? kinds.get("spring"))?.depth ?? 0;
 export const isDrawable = (type: string): boolean => kinds.has(type);
 
 export function figureOf(stage: Stage, part: PartLayout): Figure | undefined {
-  const figure = stage.isShown(part) ? kinds.get(part.type)?.make(stage, part) : undefined;
+  const make = isSpring(part) ? link : kinds.get(part.type)?.make;
+  const figure = stage.isShown(part) ? make?.(stage, part) : undefined;
   return figure?.outlines.length ? figure : undefined;
 }

@@ -180,6 +180,12 @@ export const bend = joining((stage, part, a, b) => {
 
 const jaws = [shape("-0.15 -1, -1.15 0, -0.15 1"), shape("0.15 -1, 1.15 0, 0.15 1")];
 
+/** A mount's load is only a size. It counts as compression if it pushes the ends apart. */
+function signOfLoad({ picture }: Stage, part: PartLayout): number {
+  const read = (name: string) => outputOf(picture, part, name) ?? 0;
+  return read("f_x") * read("s_relx") + read("f_y") * read("s_rely") < 0 ? -1 : 1;
+}
+
 /** A split diamond, the mark of a mount. One that is rendered has a coil too. */
 export const mount = joining((stage, part, a, b) => {
   const { palette, weight } = stage;
@@ -187,7 +193,7 @@ export const mount = joining((stage, part, a, b) => {
   const size = sizeOf(stage, 7);
   const middle = between(a, b);
   const isApart = span(a, b) > 1.5 * size;
-  const wire = wireOf(stage, colorOf(fields), stage.tint(part.firstLink), 2.8 * weight);
+  const wire = wireOf(stage, colorOf(fields), stage.tint(part.firstLink, signOfLoad(stage, part)), 2.8 * weight);
   const girth =
     fields.radius === undefined ? clamp(0.1 * span(a, b), 5 * weight, 16 * weight) : fields.radius * stage.scale;
   const coil = fields.render && !isApart ? spiral(stage, part, middle, wire) : undefined;

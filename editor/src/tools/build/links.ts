@@ -6,7 +6,7 @@ import { clamp, distance } from "../../draw/geometry";
 import { type Build, type Draft, type End, grip } from "../draft";
 import type { Spot } from "../spots";
 
-export interface Span {
+interface Span {
   a: End;
   b: End;
   length: number;
@@ -15,7 +15,7 @@ export interface Span {
 }
 
 /** The two ends of a link. In empty space they are new masses. */
-export function spanOf(draft: Draft, from: Spot, to: Spot, hasOwnMass = false): Span {
+function spanOf(draft: Draft, from: Spot, to: Spot, hasOwnMass = false): Span {
   if (from.touches.length > 0 && from.touches[0].node === to.touches[0]?.node) {
     throw new Refusal("Join two different things.");
   }

@@ -1,0 +1,41 @@
+// Models from other tools, and units for them.
+
+#include "binding.hpp"
+#include "hooke/fmu.hpp"
+#include "hooke/import.hpp"
+#include "hooke/results.hpp"
+
+namespace hooke::python {
+namespace {
+
+using Paths = std::vector<std::filesystem::path>;
+
+nb::tuple imported(const Paths& files, const std::string& up, std::optional<double> scale, const std::string& as,
+                   const std::string& pin, std::optional<double> mass, std::optional<double> stiffness,
+                   const Texts& parts) {
+  const Imported model = unlocked([&] { return import_model(files, {up, scale, as, pin, mass, stiffness, parts}); });
+  return nb::make_tuple(text(model.json), diagnostics(model.left_out), diagnostics(model.assumed));
+}
+
+nb::list write_fmu(const Scene& scene, const nb::dict& given, const std::filesystem::path& file, Paths inputs) {
+  const RunOptions options = run_options(given);
+  return diagnostics(unlocked([&] {
+    Fmu fmu = export_fmu(scene, options);
+    inputs.insert(inputs.end(), fmu.files.begin(), fmu.files.end());
+    Destinations destinations({file}, inputs);
+    destinations.save(file, fmu.bytes);
+    destinations.close();
+    return std::move(fmu.warnings);
+  }));
+}
+
+}  // namespace
+
+void bind_exchange(nb::module_& module) {
+  const auto any = nb::arg();
+  const auto or_none = nb::arg().none();
+  module.def("import_model", &imported, any, any, or_none, any, any, or_none, or_none, any);
+  module.def("export_fmu", &write_fmu);
+}
+
+}  // namespace hooke::python

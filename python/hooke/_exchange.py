@@ -1,0 +1,74 @@
+"""Models from other tools, and FMI units for them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hooke import _core
+from hooke._errors import Problem, warn
+from hooke._options import FilePath, Names, Quantity, RunOptions, names, quantity, run_options
+from hooke._scene import Scene, own_copy
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+@dataclass(frozen=True)
+class Imported:
+    """A scene that was made from another tool's files, and how it differs from them."""
+
+    scene: Scene
+    left_out: list[Problem]
+    """What the files have and the scene does not."""
+    assumed: list[Problem]
+    """What the scene needs and the files do not say."""
+
+
+def import_model(
+    file: FilePath,
+    /,
+    *more: FilePath,
+    up: str | None = None,
+    scale: Quantity | None = None,
+    as_: str | None = None,
+    pin: str | Iterable[int] | None = None,
+    mass: Quantity | None = None,
+    stiffness: Quantity | None = None,
+    parts: Names | None = None,
+) -> Imported:
+    """Makes a scene of an OBJ mesh, of tables of nodes and members, or of JBeam files, as `hooke import` does.
+
+    Args:
+        up: "x", "y" or "z". Gravity acts against it.
+        scale: what 1 in a coordinate stands for, such as "1 mm".
+        as_: for OBJ, "cloth" or "shell". By default a closed surface is a shell.
+        pin: for OBJ, "top", "corners", "none", or vertices by their numbers from 1.
+        mass: for OBJ, of the whole; for tables, of each node that has none.
+        stiffness: for OBJ, of each edge; for tables, of each member that has none.
+        parts: for JBeam, the parts to take. By default, one for each slot.
+    """
+
+    def optional(name: str, value: Quantity | None, unit: str) -> float | None:
+        return None if value is None else quantity(name, value, unit)
+
+    text, left_out, assumed = _core.import_model(
+        [Path(one) for one in (file, *more)],
+        up or "",
+        optional("scale", scale, "m"),
+        as_ or "",
+        "" if pin is None else pin if isinstance(pin, str) else ",".join(map(str, pin)),
+        optional("mass", mass, "kg"),
+        optional("stiffness", stiffness, "N/m"),
+        names(parts),
+    )
+    return Imported(Scene.parse(text, name=f"{Path(file).stem} (imported)"), left_out, assumed)
+
+
+def export_fmu(scene: Scene, file: FilePath, **options: "Unpack[RunOptions]") -> None:
+    """Writes an FMI 2.0 co-simulation unit, whose inputs are the parameters and whose outputs are the recorded ones.
+
+    The options take the place of the scene's `run` and `record`, as they do in `run`.
+    """
+    scene = own_copy(scene)
+    warn(_core.export_fmu(scene._for_engine(), run_options(options), Path(file).absolute(), [scene._own_file()]))

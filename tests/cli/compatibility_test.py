@@ -1,0 +1,66 @@
+"""What users have saved, and the names that their programs use, outlast every release: see docs/compatibility.md.
+
+If one of these fails, mend the program. The files in tests/saved are never edited.
+"""
+
+import json
+import math
+import re
+import unittest
+
+from harness import ROOT, ProgramTest, oscillator, table
+
+SAVED = ROOT / "tests/saved"
+
+
+class Compatibility(ProgramTest):
+    def test_a_scene_of_version_1_means_what_it_did(self) -> None:
+        exact = {
+            "t": 1,
+            "puck.vx": 1,
+            "bob.x": 1 + math.exp(-2),
+            "slug.vx": math.exp(-0.5),
+            "jumper.y": 6 - 2.5 * (1 - math.cos(2)),
+            "vane.angle": math.sin(2),
+            "pivot.force": 10,
+            "knee.torque": 3,
+            "unit.y": 16 - 2.5 * (1 - 3 * math.exp(-2)),
+            "stay.force": 30,
+            "sign.vy": -5,
+            "bead.vx": 4,
+            "ship.vx": 10 * math.log(2 / 1.5),
+            "load.vx": 0.5,
+            "rotor.angle": 1.5,
+            "air.pressure": 4,
+            "rope_1.y": 37 - 0.1 * (1 - math.cos(10)),
+            "net_0_0.y": 36,
+            "toy_cart.x": 1 + 0.1 * math.cos(2),
+        }
+        done = self.hooke("run", str(SAVED / "scene-1.json"), "--quiet")
+        self.assertEqual(done.stderr, "")
+        last = table(done.stdout)[-1]
+        self.assertEqual(list(last), list(exact))
+        for name, value in exact.items():
+            self.assertAlmostEqual(float(last[name]), value, delta=1e-4, msg=name)
+
+    def test_a_newer_scene_is_refused_for_that_alone(self) -> None:
+        self.save(oscillator({"type": "of_the_future"}, hooke=2, new_key=1))
+        for command in (["run"], ["check"], ["modes"], ["sweep", "--vary", "k=1"], ["export", "--fmu", "unit.fmu"]):
+            message = self.hooke(*command, "scene.json", status=2).stderr
+            self.assertRegex(message, r"^[^\n]*scene.json:2: .*version 2.*Use a newer Hooke.\n$")
+
+    def test_the_released_options_fields_and_outputs_remain(self) -> None:
+        released = json.loads((SAVED / "names-0.1.json").read_text(encoding="utf-8"))
+        for command, options in released["commands"].items():
+            known = re.findall(r"^ +(--[\w-]+)", self.hooke(command, "--help").stdout, re.MULTILINE)
+            self.assertEqual(set(options.split()) - set(known), set(), command)
+        reference = self.hooke("parts", "--markdown").stdout
+        sections = dict(re.findall(r"^### `(\w+)`(.*?)(?=^##|\Z)", reference, re.MULTILINE | re.DOTALL))
+        for part, lists in released["parts"].items():
+            for names, rows in zip(lists, sections[part].partition("| Output |")[::2], strict=True):
+                known = re.findall(r"^\| `(\S+)`", rows, re.MULTILINE)
+                self.assertEqual(set(names.split()) - set(known), set(), part)
+
+
+if __name__ == "__main__":
+    unittest.main()
