@@ -31,11 +31,15 @@ if(HOOKE_PROGRAM AND EMSCRIPTEN)
   add_subdirectory(editor/engine)
 elseif(HOOKE_PROGRAM)
   file(GLOB program_sources CONFIGURE_DEPENDS cli/*.cpp)
+  list(FILTER program_sources EXCLUDE REGEX "/parse.cpp$")
   add_executable(hooke_cli ${program_sources})
   set_target_properties(hooke_cli PROPERTIES OUTPUT_NAME hooke)
-  target_link_libraries(hooke_cli PRIVATE hooke::hooke hooke_cli11 hooke_fmt)
-  # Reading the arguments takes no time to run, and a long time to optimise.
-  set_source_files_properties(cli/parse.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+  # Reading the arguments takes no time to run, and a long time to optimise. It is linked after the library, or its
+  # slow copies of the standard templates would serve the whole program.
+  add_library(hooke_arguments STATIC cli/parse.cpp)
+  target_compile_options(hooke_arguments PRIVATE -O0)
+  target_link_libraries(hooke_arguments PRIVATE hooke::hooke hooke_cli11 hooke_fmt)
+  target_link_libraries(hooke_cli PRIVATE hooke::hooke hooke_arguments hooke_fmt)
   hooke_precompile(hooke_cli)
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     add_subdirectory(fmu)

@@ -3,6 +3,7 @@
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -71,6 +72,21 @@ def check_same_bits(*trials: Trial) -> None:
 
 def race(bench: Bench, entrants: Mapping[str, Callable[[], Trial]]) -> dict[str, list[Trial]]:
     return dict(zip(entrants, bench.turn_about(list(entrants.values())), strict=True))
+
+
+def race_the_yardstick(bench: Bench, scene: Json, steps: int) -> tuple[dict[str, list[Trial]], list[Trial]]:
+    """All the results, and Hooke's own, which are the same to the bit on one thread and two."""
+    results = race(
+        bench,
+        {
+            "the plain loop on the sheet": partial(yardstick, bench),
+            "Hooke, one thread": partial(engine, bench, scene, steps, 1),
+            "Hooke, two threads": partial(engine, bench, scene, steps, 2),
+        },
+    )
+    ours = results["Hooke, one thread"] + results["Hooke, two threads"]
+    check_same_bits(*ours)
+    return results, ours
 
 
 def speed_ratio(ours: Sequence[Trial], theirs: Sequence[Trial]) -> float:

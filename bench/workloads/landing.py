@@ -1,7 +1,5 @@
 """A cube of a million springs, 26 to a node, that lands on the ground and skids."""
 
-from functools import partial
-
 from measure import Bench, Json, WorkloadError, report
 
 from workloads._springs import (
@@ -11,12 +9,9 @@ from workloads._springs import (
     SPACING,
     STEP,
     STIFFNESS,
-    check_same_bits,
-    engine,
-    race,
+    race_the_yardstick,
     report_costs,
     report_rates,
-    yardstick,
 )
 
 SIDE, STEPS, FRICTION = 44, 300, 0.3
@@ -54,16 +49,7 @@ def check_skid(rows: list[dict[str, float]]) -> None:
 
 
 def measure(bench: Bench) -> None:
-    results = race(
-        bench,
-        {
-            "the plain loop on the sheet": partial(yardstick, bench),
-            "Hooke, one thread": partial(engine, bench, SCENE, STEPS, 1),
-            "Hooke, two threads": partial(engine, bench, SCENE, STEPS, 2),
-        },
-    )
-    ours = results["Hooke, one thread"] + results["Hooke, two threads"]
-    check_same_bits(*ours)
+    results, ours = race_the_yardstick(bench, SCENE, STEPS)
     check_skid(next(trial.run.rows for trial in ours if trial.run))
     report_rates(results)
     report_costs(ours)

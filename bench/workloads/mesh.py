@@ -3,7 +3,6 @@
 import math
 import random
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 from pathlib import Path
 
 from measure import Bench
@@ -15,13 +14,10 @@ from workloads._springs import (
     SPACING,
     STIFFNESS,
     check_agreement,
-    check_same_bits,
-    engine,
     plain_loop,
-    race,
+    race_the_yardstick,
     report_costs,
     report_rates,
-    yardstick,
 )
 
 SIDE, SHAKE, REACH, STEPS, SEED = 500, 0.04, 0.165, 200, 1
@@ -56,16 +52,7 @@ def measure(bench: Bench) -> None:
     link = {"type": "spring", "damping": DAMPING}
     mesh = {"type": "mesh", "id": "mesh", "nodes": "nodes.csv", "links": "links.csv", "node_mass": MASS, "link": link}
     scene = {"hooke": 1, "gravity": [0, -GRAVITY], "parts": [mesh], "record": [f"mesh_{probe}.y"]}
-    results = race(
-        bench,
-        {
-            "the plain loop on the sheet": partial(yardstick, bench),
-            "Hooke, one thread": partial(engine, bench, scene, STEPS, 1),
-            "Hooke, two threads": partial(engine, bench, scene, STEPS, 2),
-        },
-    )
-    ours = results["Hooke, one thread"] + results["Hooke, two threads"]
-    check_same_bits(*ours)
+    results, ours = race_the_yardstick(bench, scene, STEPS)
     theirs = plain_loop(bench, bench.scratch / "nodes.csv", bench.scratch / "links.csv", probe, STEPS)
     check_agreement("the plain loop", ours[0], theirs, start, 2 / STEPS)
     report_rates(results)

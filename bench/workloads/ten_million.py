@@ -6,7 +6,7 @@ from measure import Bench, report
 
 from workloads._springs import engine, race, report_costs, report_rates, sheet_scene, speed_ratio
 
-SIDE, STEPS = 1582, 100
+SIDE, STEPS = 1582, 200
 
 
 def measure(bench: Bench) -> None:
@@ -15,7 +15,7 @@ def measure(bench: Bench) -> None:
         results = race(
             bench,
             {
-                small: partial(engine, bench, sheet_scene(500), 3 * STEPS, threads),
+                small: partial(engine, bench, sheet_scene(500), STEPS, threads),
                 large: partial(engine, bench, sheet_scene(SIDE), STEPS, threads),
             },
         )

@@ -14,12 +14,12 @@ void Box::include(const Box& box) {
 
 // These two take no branches, as the answer cannot be foreseen.
 
-bool Box::overlaps(const Box& box) const {
+inline bool Box::overlaps(const Box& box) const {
   const auto apart = [&](int axis) { return std::max(box.low[axis] - high[axis], low[axis] - box.high[axis]); };
   return !(std::max(std::max(apart(0), apart(1)), apart(2)) > 0);
 }
 
-bool Box::holds(const Box& box) const {
+inline bool Box::holds(const Box& box) const {
   const auto outside = [&](int axis) { return std::max(low[axis] - box.low[axis], box.high[axis] - high[axis]); };
   return !(std::max(std::max(outside(0), outside(1)), outside(2)) > 0);
 }

@@ -47,8 +47,11 @@ class Contacts final : public Batch {
     return static_cast<int>(state_.rigid.size()) * features_.model.dimensions;
   }
   void lay_out_rows(Rows& rows) const override;
-  void describe_rows(const Pass<double>& pass, Rows& rows) const override;
-  void rate_changes(const Pass<Dual>& pass, double* changes) const override;
+  /// These pass over the rows that are marked in `is_skipped`, which may be empty.
+  ///@{
+  void describe_touches(const Pass<double>& pass, Rows& rows, std::span<const std::uint8_t> is_skipped) const;
+  void touches_rate_changes(const Pass<Dual>& pass, double* changes, std::span<const std::uint8_t> is_skipped) const;
+  ///@}
 
   /// Adds each node's normal forces to `totals`.
   void sum_normal_forces(const Pass<double>& pass, const double* row_force, double* totals) const;
@@ -109,7 +112,7 @@ class Contacts final : public Batch {
   Placement from_, to_;
   KnownTouches known_;
   std::vector<Touch> near_;
-  mutable std::vector<double> centres_;  ///< scratch for `describe_rows`
+  mutable std::vector<double> centres_;  ///< scratch for `describe_touches`
 };
 
 }  // namespace hooke

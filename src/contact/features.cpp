@@ -49,7 +49,7 @@ Features::Features(const Model& of, const std::vector<std::uint8_t>& left_out) :
 
   if (std::none_of(shapes.begin(), shapes.end(), [](const Shape& shape) { return shape.is_solid; })) return;
   const LinearLinks& links = model.linear->links();
-  for (const auto& [a, b] : surfaces.joined) joined_.emplace_back(std::minmax(a, b));
+  for (const Joining& joining : model.joinings) joined_.emplace_back(std::minmax(joining.a, joining.b));
   for (std::size_t i = 0; i < links.size(); ++i) joined_.emplace_back(std::minmax(links.a[i], links.b[i]));
   std::sort(joined_.begin(), joined_.end());
 }

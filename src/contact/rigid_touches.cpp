@@ -47,13 +47,19 @@ void Contacts::lay_out_rows(Rows& rows) const {
   }
 }
 
-void Contacts::describe_rows(const Pass<double>& pass, Rows& rows) const {
+void Contacts::describe_touches(const Pass<double>& pass, Rows& rows, std::span<const std::uint8_t> is_skipped) const {
+  const auto skipped =
+      is_skipped.empty() ? 0 : std::count(is_skipped.begin() + features_.model.row_count, is_skipped.end(), 1);
   // With many touches it is quicker to turn each body once.
-  const bool is_located = 16 * state_.rigid.size() > features_.balls.size();
+  const bool is_located = 16 * (state_.rigid.size() - skipped / pass.dimensions) > features_.balls.size();
   if (is_located) features_.locate(pass.position, centres_);
   favouring_plane(pass, [&](const Pass<double>& at) {
     int row = features_.model.row_count;
     for (const Touch& touch : state_.rigid) {
+      if (skipped > 0 && is_skipped[row] != 0) {
+        row += at.dimensions;
+        continue;
+      }
       const TouchFrame<double> frame(features_, touch, at, is_located ? centres_.data() : nullptr);
       rows.rows[row].gap = frame.gap + touch.sunk;
       rows.rows[row].is_fleeting = touch.is_fleeting;
@@ -67,11 +73,12 @@ void Contacts::describe_rows(const Pass<double>& pass, Rows& rows) const {
   });
 }
 
-void Contacts::rate_changes(const Pass<Dual>& pass, double* changes) const {
+void Contacts::touches_rate_changes(const Pass<Dual>& pass, double* changes,
+                                    std::span<const std::uint8_t> is_skipped) const {
   favouring_plane(pass, [&](const Pass<Dual>& at) {
     for (std::size_t i = 0; i < state_.rigid.size(); ++i) {
       const std::size_t first = features_.model.row_count + i * at.dimensions;
-      if (!state_.rows[first].is_held()) continue;
+      if (!state_.rows[first].is_held() || (!is_skipped.empty() && is_skipped[first] != 0)) continue;
       const TouchFrame<Dual> frame(features_, state_.rigid[i], at);
       for (int row = 0; row < at.dimensions; ++row)
         changes[first + row] = dot(row_direction(frame, row), frame.velocity).slope[0];

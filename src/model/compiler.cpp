@@ -184,7 +184,10 @@ void tidy(std::vector<Diagnostic>& list, const std::string& file) {
 }  // namespace
 
 Compiler::Compiler(std::shared_ptr<const Document> document, const std::vector<PartType>& types)
-    : document_(std::move(document)), types_(&types), files_(document_->folder) {}
+    : document_(std::move(document)),
+      types_(&types),
+      files_(document_->folder,
+             document_->root.find("parameters") != nullptr || document_->root.find("changes") != nullptr) {}
 
 std::shared_ptr<const Model> Compiler::compile(const Extras& extras) {
   std::vector<Diagnostic> problems;

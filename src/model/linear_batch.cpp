@@ -5,7 +5,7 @@
 #include <cmath>
 #include <type_traits>
 
-#include "base/lanes.hpp"
+#include "model/planar_links.hpp"
 
 namespace hooke {
 namespace {
@@ -31,49 +31,6 @@ template <class T>
     pass.force[a + axis] += force;
     pass.force[b + axis] -= force;
   }
-}
-
-/// Pulls the plane's links from `first` to before `last`, a link to a lane, unless the ends of any coincide. It goes in
-/// short passes: one long one would wait on its roots, and on the node that each link shares with the next.
-template <std::size_t Most>
-bool pull_in_plane(const LinearLinks& links, std::size_t first, std::size_t last, const double* position,
-                   const double* velocity, double* force) {
-  // NOLINTBEGIN(cppcoreguidelines-pro-type-member-init): only `count` places are used
-  std::array<Lanes, Most> offsets;
-  std::array<double, Most> squares, closings, per_length;
-  // NOLINTEND(cppcoreguidelines-pro-type-member-init)
-  const std::size_t count = last - first;
-  const std::int32_t *a = links.a.data() + first, *b = links.b.data() + first;
-  const auto at = [](std::int32_t node) { return TwoPlaces{2 * static_cast<std::size_t>(node)}; };
-  // A lone last link fills both lanes.
-  const auto second = [](auto place) { return place.index + (std::is_same_v<decltype(place), TwoPlaces> ? 1 : 0); };
-  Lanes least = both_lanes(1);
-  for_lanes(0, count, [&](auto place) {
-    const std::size_t i = place.index, j = second(place);
-    const auto apart = [&](const double* values, std::size_t link) {
-      return at(b[link])(values) - at(a[link])(values);
-    };
-    const auto sums = [](Lanes left, Lanes right) { return Lanes{left[0], right[0]} + Lanes{left[1], right[1]}; };
-    const Lanes one = offsets[i] = apart(position, i), other = offsets[j] = apart(position, j);
-    const Lanes square = sums(one * one, other * other);
-    least = square < least ? square : least;
-    place.set(squares.data(), square);
-    place.set(closings.data(), sums(one * apart(velocity, i), other * apart(velocity, j)));
-  });
-  if (least[0] == 0 || least[1] == 0) return false;
-  for_lanes(0, count, [&](auto place) {
-    const auto both = [&](const LinkValues& values) {
-      return Lanes{values[first + place.index], values[first + second(place)]};
-    };
-    const Lanes square = place(squares.data()), length = {std::sqrt(square[0]), std::sqrt(square[1])};
-    const Lanes inverse_length = 1 / length, rate = place(closings.data()) * inverse_length;
-    place.set(per_length.data(),
-              linear_tension(both(links.stiffness), both(links.damping), length - both(links.rest_length), rate) *
-                  inverse_length);
-  });
-  for (std::size_t i = 0; i < count; ++i) at(a[i]).set(force, at(a[i])(force) + (offsets[i] *= per_length[i]));
-  for (std::size_t i = 0; i < count; ++i) at(b[i]).set(force, at(b[i])(force) - offsets[i]);
-  return true;
 }
 
 }  // namespace
@@ -157,6 +114,11 @@ void LinearBatch::add(Label label, int a, int b, double stiffness, double dampin
   if (runs_.empty() || runs_.back().label.part != label.part ||
       runs_.back().label.ordinal + size() - runs_.back().first != label.ordinal)
     runs_.push_back({size(), label});
+  constexpr std::size_t shortest_rope = 16;
+  const std::size_t count = links_.size();
+  if (count == 0 || a != links_.a.back() + 1 || b != links_.b.back() + 1) rope_start_ = count;
+  if (count + 1 - rope_start_ == shortest_rope) ropes_.emplace_back(rope_start_, count);
+  if (count + 1 - rope_start_ >= shortest_rope) ++ropes_.back().second;
   links_.a.push_back(a);
   links_.b.push_back(b);
   links_.stiffness.push_back(stiffness);
@@ -178,14 +140,28 @@ void LinearBatch::touched(int element, std::vector<int>& coordinates) const {
 
 [[gnu::flatten]] void LinearBatch::apply(const Pass<double>& pass) const {
   if (dimensions_ != 2) return for_each(pass, [&](const auto& link) { link.pull(pass); });
-  constexpr std::size_t block = 128;
-  for (std::size_t first = 0; first < links_.size(); first += block) {
-    const std::size_t last = std::min(first + block, links_.size());
-    if (pull_in_plane<block>(links_, first, last, pass.position + first_position_, pass.velocity + first_position_,
-                             pass.force + first_position_))
-      continue;
-    for (std::size_t link = first; link < last; ++link) Link<2, double>(*this, static_cast<int>(link), pass).pull(pass);
+  const planar::Nodes nodes{pass.position + first_position_, pass.velocity + first_position_,
+                            pass.force + first_position_};
+  std::size_t first = 0;
+  const auto pull_up_to = [&](std::size_t last, auto is_rope) __attribute__((always_inline)) {
+    for (std::size_t count = 0; first < last; first += count) {
+      // The last two blocks are shared out, so that neither is too short for a rope.
+      const std::size_t left = last - first;
+      count = left <= planar::block ? left : std::min(planar::block, left / 2);
+      const auto pull = [&links = links_, first, count, nodes ](auto width) __attribute__((always_inline)) {
+        return decltype(is_rope)::value ? planar::pull_rope(width, links, first, count, nodes)
+                                        : planar::pull(width, links, first, count, nodes);
+      };
+      if (in_widest_lanes(count, pull)) continue;
+      for (std::size_t link = first; link < first + count; ++link)
+        Link<2, double>(*this, static_cast<int>(link), pass).pull(pass);
+    }
+  };
+  for (const auto& [start, end] : ropes_) {
+    pull_up_to(start, std::false_type());
+    pull_up_to(end, std::true_type());
   }
+  pull_up_to(links_.size(), std::false_type());
 }
 
 void LinearBatch::apply(int element, const Pass<Dual>& pass, const double* /*row_force*/) const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <utility>
 #include <vector>
 
 #include "model/batch.hpp"
@@ -47,6 +47,9 @@ class LinearBatch final : public Batch {
 
   LinearLinks links_;
   std::vector<Run> runs_;
+  /// Long stretches of links whose ends both count up by one, each from its first to past its last.
+  std::vector<std::pair<std::size_t, std::size_t>> ropes_;
+  std::size_t rope_start_ = 0;
   int dimensions_ = 0, first_position_ = 0;
 };
 

@@ -10,6 +10,9 @@ namespace hooke {
 class LinkValues {
  public:
   [[nodiscard]] double operator[](std::size_t link) const { return values_[link & index_bits_]; }
+  [[nodiscard]] bool is_shared() const { return index_bits_ == 0; }
+  /// One value if it is shared.
+  [[nodiscard]] const double* data() const { return values_.data(); }
 
   void reserve(std::size_t count) {
     expected_ = count;

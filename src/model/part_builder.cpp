@@ -242,7 +242,6 @@ std::pair<Attachment, Attachment> PartBuilder::ends() {
   Attachment a = attachment("a"), b = attachment("b");
   if (a.node == b.node && !has("via"))
     report("b", fmt::format("both ends are on '{}'. Join two different nodes.", model().directory.node_name(a.node)));
-  model().surfaces.joined.emplace_back(a.node, b.node);
   model().joinings.push_back({label_, a.node, b.node});
   ++model().link_count;
   return {std::move(a), std::move(b)};

@@ -46,7 +46,6 @@ struct Surfaces {
   std::vector<HalfSpace> half_spaces{};
   std::vector<Terrain> terrains{};
   std::vector<Link> links{};
-  std::vector<std::pair<int, int>> joined{};  ///< nodes joined by anything but a linear link
 };
 
 }  // namespace hooke

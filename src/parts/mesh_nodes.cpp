@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <unordered_map>
 #include <utility>
 
@@ -9,16 +10,26 @@
 namespace hooke {
 namespace {
 
-/// The row of each id. Ids that count the nodes, as most do, index a table: hashing those would take most of the time
-/// that a large mesh needs to load.
-class RowsById {
+/// Each row's id, and each id's row. Ids that count the nodes, as most do, index a table: hashing those would take most
+/// of the time that a large mesh needs to load.
+class NodeIds {
  public:
-  explicit RowsById(std::size_t rows) : by_number_(2 * rows + 1, -1) {}
+  explicit NodeIds(std::size_t rows) : ids_(rows), by_number_(2 * rows + 1, -1) {}
 
   /// False if the id is in use.
   bool add(std::string_view id, int row) {
     const std::optional<std::size_t> number = small_number(id);
-    return number ? std::exchange(by_number_[*number], row) < 0 : by_text_.emplace(id, row).second;
+    if (number ? by_number_[*number] >= 0 : by_text_.contains(id)) return false;
+    if (number)
+      by_number_[*number] = row;
+    else
+      by_text_.emplace(texts_.emplace_back(id), row);
+    ids_[row] = number ? static_cast<int>(*number) : -static_cast<int>(texts_.size());
+    return true;
+  }
+
+  [[nodiscard]] std::string id(int row) const {
+    return ids_[row] >= 0 ? std::to_string(ids_[row]) : texts_[-1 - ids_[row]];
   }
 
   [[nodiscard]] std::optional<int> find(std::string_view id) const {
@@ -34,6 +45,8 @@ class RowsById {
     return number && *number < std::ssize(by_number_) ? std::optional<std::size_t>(*number) : std::nullopt;
   }
 
+  std::vector<int> ids_;  ///< the number, or minus the place among `texts_`, from 1
+  std::deque<std::string> texts_;
   std::vector<int> by_number_;
   std::unordered_map<std::string_view, int> by_text_;
 };
@@ -49,7 +62,7 @@ void place_sheet_nodes(PartBuilder& part, const NodeDraft& particle) {
   const MeshSheet nodes(part, "nodes", std::move(names), 1 + dimensions);
   check_counts(part, "nodes", static_cast<double>(nodes.sheet().rows()), 0);
 
-  auto numbers = std::make_shared<RowsById>(nodes.sheet().rows());
+  auto numbers = std::make_shared<NodeIds>(nodes.sheet().rows());
   std::vector<double> position(dimensions);
   nodes.for_each_row([&](std::size_t row) {
     if (nodes.id(row, id).empty() || !numbers->add(nodes.id(row, id), static_cast<int>(row)))
@@ -69,7 +82,7 @@ void place_sheet_nodes(PartBuilder& part, const NodeDraft& particle) {
     draft.position = position;
     part.shop().add_node(draft);
   });
-  part.entry().suffix_of = [nodes](int node) { return std::string(nodes.id(node, id)); };
+  part.entry().suffix_of = [numbers](int node) { return numbers->id(node); };
   part.entry().node_with = [numbers](std::string_view suffix) { return numbers->find(suffix); };
 }
 

@@ -16,7 +16,7 @@ namespace hooke {
 double drawn_distance(PartBuilder& part, int a, int b) { return norm(part.shop().laid_offset(a, b)); }
 
 MeshSheet::MeshSheet(PartBuilder& part, std::string_view field, std::vector<std::string> names, std::size_t required)
-    : names_(std::move(names)), sheet_(&part.shop().files.sheet(part, field, names_)) {
+    : names_(std::move(names)), sheet_(part.shop().files.sheet(part, field, names_)) {
   const int line = std::max(1, sheet_->header_line());
   const auto about = [&](const std::string& column, const std::string& message) {
     return Diagnostic{sheet_->file(), line, part.part(), column, message};

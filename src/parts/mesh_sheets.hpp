@@ -2,6 +2,7 @@
 
 // A mesh's two CSV files, and what reading them has in common.
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -64,7 +65,7 @@ class MeshSheet {
  private:
   static constexpr std::size_t absent = -1;
   std::vector<std::string> names_;
-  const Sheet* sheet_;
+  std::shared_ptr<const Sheet> sheet_;
   std::vector<std::size_t> columns_;
 };
 

@@ -95,10 +95,13 @@ std::filesystem::path SceneFiles::find(ObjectReader& reader, std::string_view na
   return path;
 }
 
-const Sheet& SceneFiles::sheet(ObjectReader& reader, std::string_view name, const std::vector<std::string>& headers) {
+std::shared_ptr<const Sheet> SceneFiles::sheet(ObjectReader& reader, std::string_view name,
+                                               const std::vector<std::string>& headers) {
   const std::filesystem::path path = find(reader, name);
-  if (!sheets_.contains(path)) sheets_.emplace(path, std::make_shared<Sheet>(Sheet::read(path, headers)));
-  return *sheets_.at(path);
+  if (const auto found = sheets_.find(path); found != sheets_.end()) return found->second;
+  auto read = std::make_shared<const Sheet>(Sheet::read(path, headers));
+  if (may_change_) sheets_.emplace(path, read);
+  return read;
 }
 
 const ObjMesh& SceneFiles::mesh(ObjectReader& reader, std::string_view name) {

@@ -14,11 +14,13 @@ namespace hooke {
 /// The files that a scene names, each read once however often the scene is compiled.
 class SceneFiles {
  public:
-  explicit SceneFiles(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  /// A sheet takes more memory than the mesh made from it, so it is kept only if the scene `may_change`.
+  SceneFiles(std::filesystem::path folder, bool may_change) : folder_(std::move(folder)), may_change_(may_change) {}
 
   /// The path in a field of `reader`, which gives up if there is no such file.
   std::filesystem::path find(ObjectReader& reader, std::string_view name);
-  const Sheet& sheet(ObjectReader& reader, std::string_view name, const std::vector<std::string>& headers);
+  std::shared_ptr<const Sheet> sheet(ObjectReader& reader, std::string_view name,
+                                     const std::vector<std::string>& headers);
   const ObjMesh& mesh(ObjectReader& reader, std::string_view name);
   [[nodiscard]] const std::vector<std::filesystem::path>& paths() const { return paths_; }
   /// The same files, by what the scene calls them.
@@ -27,6 +29,7 @@ class SceneFiles {
  private:
   std::map<std::string, std::filesystem::path> names_;
   std::filesystem::path folder_;
+  bool may_change_;
   std::vector<std::filesystem::path> paths_;
   std::map<std::filesystem::path, std::shared_ptr<const Sheet>> sheets_;
   std::map<std::filesystem::path, std::shared_ptr<const ObjMesh>> meshes_;

@@ -20,8 +20,7 @@ constexpr int least_patience = 6, least_idle_patience = 12;
 }  // namespace
 
 bool Scheme::find_rates(double time, std::vector<double>& values, std::vector<double>& rates, const double* given) {
-  dynamics_.derivative(time, values.data(), rates.data(), Dynamics::Rule::frozen, given);
-  if (all_finite(rates)) return true;
+  if (dynamics_.derivative(time, values.data(), rates.data(), Dynamics::Rule::frozen, given)) return true;
   if (!all_finite(values)) return false;
   undefined = values;
   undefined_time = time;
@@ -30,7 +29,9 @@ bool Scheme::find_rates(double time, std::vector<double>& values, std::vector<do
 
 double Scheme::measure_difference(const std::vector<double>& first, const std::vector<double>& second,
                                   std::vector<double>& scratch) const {
-  for_lanes(0, scratch.size(), [&](auto at) { at.set(scratch.data(), at(first.data()) - at(second.data())); });
+  for_widest_lanes(0, scratch.size(), [apart = scratch.data(), from = second.data(), to = first.data()](auto at) {
+    at.set(apart, at(to) - at(from));
+  });
   return scale_.measure(scratch.data(), false);
 }
 

@@ -4,21 +4,10 @@
 
 #include <algorithm>
 
-#include "base/lanes.hpp"
-
 namespace hooke {
 
 bool all_finite(std::span<const double> values) {
-  // Two sums, so that the additions overlap.
-  Lanes even{}, odd{};
-  std::size_t i = 0;
-  for (; i + 4 <= values.size(); i += 4) {
-    even += TwoPlaces{i}(values.data()) * 0;
-    odd += TwoPlaces{i + 2}(values.data()) * 0;
-  }
-  double sum = (even + odd)[0] + (even + odd)[1];
-  for (; i < values.size(); ++i) sum += values[i] * 0;
-  return sum == 0;
+  return std::all_of(values.begin(), values.end(), [](double value) { return std::isfinite(value); });
 }
 
 std::optional<SolverError> find_undefined(Dynamics& dynamics, double time, std::vector<double> values) {

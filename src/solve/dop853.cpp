@@ -42,9 +42,9 @@ void Dop853::combine(std::vector<double>& values) const {
     const std::array factors = {step_ * Weights[Row][stages[Terms]]...};
     const double* start = start_.data();
     double* result = values.data();
-    for_lanes(0, values.size(), [&](auto at) {
+    for_widest_lanes(0, values.size(), [=](auto at) {
       // The increment is summed first, as the start may be far larger.
-      const Lanes sum = (... + (factors[Terms] * at(rates[Terms])));
+      const auto sum = (... + (factors[Terms] * at(rates[Terms])));
       at.set(result, IsIncrement ? sum : at(start) + sum);
     });
   }

@@ -133,7 +133,8 @@ void Dynamics::find_forces(const Pass<double>& pass) {
   std::fill_n(force.begin(), model.angle_count, 0.0);
   if (const std::vector<Signal>& gravity = model.gravity.components; pass.dimensions <= 2) {
     const Lanes pull = {gravity.front()(pass), gravity.back()(pass)};
-    for_lanes(model.angle_count, force.size(), [&](auto at) { at.set(force.data(), at(pass.mass) * pull); });
+    for_lanes(model.angle_count, force.size(),
+              [=, weight = force.data(), mass = pass.mass](auto at) { at.set(weight, at(mass) * pull); });
   } else {
     for (int axis = 0; axis < pass.dimensions; ++axis) {
       const double pull = gravity[axis](pass);
@@ -169,7 +170,9 @@ Pass<double> Dynamics::evaluate_once(double time, double* values, Rule rule, con
   for (int row = 0; row < std::ssize(state.rows) && given != nullptr; ++row)
     rows.spread(row, row_force[row] = given[row], force.data());
   for (const auto& [first, last] : free_runs_)
-    for_lanes(first, last, [&](auto at) { at.set(acceleration.data(), at(force.data()) / at(pass.mass)); });
+    for_widest_lanes(first, last, [result = acceleration.data(), net = force.data(), mass = pass.mass](auto at) {
+      at.set(result, at(net) / at(mass));
+    });
   if (has_rows() && given == nullptr) solve_rows(pass, rule);
   if (is_reported && contacts_) {
     pressure.empty() ? std::fill(contact_force.begin(), contact_force.end(), 0.0) : void(contact_force = pressure);
@@ -222,17 +225,26 @@ Pass<double> Dynamics::evaluate(double time, double* values, Rule rule, const do
       "position or a velocity, or a smaller gain.");
 }
 
-void Dynamics::derivative(double time, double* values, double* rates, Rule rule, const double* given) {
+bool Dynamics::derivative(double time, double* values, double* rates, Rule rule, const double* given) {
   const Pass<double> pass = evaluate(time, values, rule, given);
   const std::size_t count = force.size();
-  for_lanes(0, count, [&](auto at) {
-    at.set(rates, at(pass.velocity));
-    at.set(rates + count, at(acceleration.data()));
+  // Zero times each rate, which is NaN for one that is not finite.
+  double zero = in_widest_lanes(count, [=, velocity = pass.velocity, found = acceleration.data()](auto width) {
+    typename decltype(width)::Lanes zeros{};
+    for_lanes(width, 0, count, [&](auto at) {
+      const auto first = at(velocity), second = at(found);
+      at.set(rates, first);
+      at.set(rates + count, second);
+      zeros += 0 * first + 0 * second;
+    });
+    return sum_of_lanes(zeros);
   });
-  rates = std::copy(internal_rate.begin(), internal_rate.end(), rates + 2 * count);
+  rates += 2 * count;
+  for (const double rate : internal_rate) zero += 0 * (*rates++ = rate);
   const Power flow = has_ledger ? power(pass, has_rows()) : Power{};
   rates[0] = flow.supplied;
   rates[1] = flow.dissipated;
+  return zero + 0 * flow.supplied + 0 * flow.dissipated == 0;
 }
 
 Energy Dynamics::energy(const Pass<double>& pass, std::vector<Stored>* gates) const {

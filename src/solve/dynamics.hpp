@@ -35,6 +35,7 @@ class Dynamics {
   enum class Rule : std::uint8_t {
     frozen,   ///< each row does what its status says
     bounded,  ///< a row that is held lets go if it must
+    hasty,    ///< the same, but a crowd keeps its last forces; `is_stale` marks its rows
     shared,   ///< for reporting: as the method has them, with redundant rows sharing the load
   };
 
@@ -76,8 +77,8 @@ class Dynamics {
   void find_forces(const Pass<double>& pass);
   /// The same on some nodes only, and without the linear links.
   void find_forces(const Pass<double>& pass, std::span<const std::int32_t> nodes);
-  /// Sets `rows`, in place. The same state again costs only the comparison.
-  void describe_rows(const Pass<double>& pass);
+  /// Sets `rows`, in place. The same state again costs only the comparison. Rows that `is_still` marks may be left.
+  void describe_rows(const Pass<double>& pass, std::span<const std::uint8_t> is_still = {});
   /// Sets `redundancy` for the rows as described: among those that always hold and, unless stepping, those now held.
   void find_redundancy(bool among_held = true);
   /// The force that a row at its bound would need on top of that to stop the answer `x` of the last solve.
@@ -87,8 +88,8 @@ class Dynamics {
 
   /// Sets `force`, `acceleration`, `row_force` and `contact_force`. With `given`, those are the rows' forces.
   Pass<double> evaluate(double time, double* values, Rule rule, const double* given = nullptr);
-  /// The same, and the rates of all the values.
-  void derivative(double time, double* values, double* rates, Rule rule, const double* given = nullptr);
+  /// The same, and the rates of all the values. False unless they are all finite.
+  bool derivative(double time, double* values, double* rates, Rule rule, const double* given = nullptr);
 
   /// `gates`, if not null, receives what each element holds.
   [[nodiscard]] Energy energy(const Pass<double>& pass, std::vector<Stored>* gates = nullptr) const;
@@ -99,8 +100,9 @@ class Dynamics {
   /// Books the work that a row's force, or impulse, does at the velocity `pass` gives.
   static void add_work(const Row& row, double work, Power& power);
 
-  /// A row's demand in a step, or a solve, in which its force acts for `duration`.
-  [[nodiscard]] Demand bounded_demand(int row, double duration) const;
+  /// Sets a row's demand in a step, or a solve, in which its force acts for `duration`. It works in place, as copying
+  /// a demand that has just been written stalls the processor.
+  void pose_bounded(Demand& demand, int index, double duration) const;
   /// For a `RowProblem`.
   [[nodiscard]] Crowding* may_sweep() { return is_stepping ? &crowding : nullptr; }
   /// Sets the rows' statuses and forces from `demands`.
@@ -121,6 +123,7 @@ class Dynamics {
 
   Rows rows;
   std::vector<Demand> demands;
+  std::vector<std::uint8_t> is_stale;  ///< per row
   RowSolver solver;
   Redundancy redundancy;
   Differentiator differentiator;
@@ -133,7 +136,7 @@ class Dynamics {
                                const std::span<const std::int32_t>* nodes) const;
   Pass<double> evaluate_once(double time, double* values, Rule rule, const double* given);
   void solve_rows(const Pass<double>& pass, Rule rule);
-  [[nodiscard]] Demand acceleration_demand(int row, Rule rule) const;
+  void pose_acceleration(int index, Rule rule);
   void lay_out_rows();
   /// Whether `rows` is of this pass already. If not, it is taken to be from now on.
   bool is_described(const Pass<double>& pass);

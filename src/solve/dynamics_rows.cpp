@@ -48,14 +48,15 @@ bool Dynamics::is_described(const Pass<double>& pass) {
   return is_same;
 }
 
-void Dynamics::describe_rows(const Pass<double>& pass) {
+void Dynamics::describe_rows(const Pass<double>& pass, std::span<const std::uint8_t> is_still) {
   lay_out_rows();
   demands.resize(rows.size());
   row_force.resize(rows.size());
   if (is_described(pass)) return;
   Pass<double> probing = pass;
   probing.force = gradient_.data();
-  for (const Batch* batch : batches_) batch->describe_rows(probing, rows);
+  for (const auto& batch : model_->batches) batch->describe_rows(probing, rows);
+  if (contacts_) contacts_->describe_touches(probing, rows, is_still);
 }
 
 bool Dynamics::is_holding(int row, bool among_held) const {
@@ -69,17 +70,20 @@ void Dynamics::find_redundancy(bool among_held) {
   redundancy.find(*model_, rows, is_in);
 }
 
-Demand Dynamics::bounded_demand(int index, double duration) const {
+void Dynamics::pose_bounded(Demand& demand, int index, double duration) const {
   const Row& row = rows[index];
   const RowState& was = state.rows[index];
-  if (row.kind == Row::Kind::off || (row.is_unbounded() && redundancy.is_spare(index))) return Demand::given(0);
-  Demand demand = Demand::equality(0);
+  if (row.kind == Row::Kind::off || (row.is_unbounded() && redundancy.is_spare(index))) {
+    demand = Demand::given(0);
+    return;
+  }
+  demand = Demand::equality(0);
   demand.force = was.force * duration;
-  if (row.is_unbounded()) return demand;
+  if (row.is_unbounded()) return;
   demand.bound = static_cast<std::int8_t>(was.is_held() ? 0 : was.status == Status::backward ? 1 : -1);
   if (row.kind == Row::Kind::limit) {
     demand.low = 0;
-    return demand;
+    return;
   }
   const double most = was.is_held() ? row.holding : row.sliding;
   if (row.normal >= 0) {
@@ -94,7 +98,6 @@ Demand Dynamics::bounded_demand(int index, double duration) const {
     demand.low = -(was.status == Status::backward ? row.holding : most) * duration;
     if (most == 0) demand.bound = row.rate > 0 ? -1 : 1;
   }
-  return demand;
 }
 
 void Dynamics::adopt_demands(double duration) {
@@ -109,28 +112,44 @@ void Dynamics::adopt_demands(double duration) {
   }
 }
 
-Demand Dynamics::acceleration_demand(int index, Rule rule) const {
+void Dynamics::pose_acceleration(int index, Rule rule) {
   const Row& row = rows[index];
   const RowState& was = state.rows[index];
-  if (row.kind == Row::Kind::off) return Demand::given(0);
-  if (row.is_unbounded() || (was.is_held() && rule == Rule::frozen))
-    return redundancy.is_spare(index) ? Demand::given(0) : Demand::equality(0);
-  if (was.status == Status::open || (row.normal >= 0 && !state.rows[row.normal].is_held())) return Demand::given(0);
-  if (was.is_held()) return bounded_demand(index, 1);
-  if (row.normal < 0) {
-    Demand demand = Demand::given(-was.direction() * row.sliding);
+  Demand& demand = demands[index];
+  const bool is_off = row.kind == Row::Kind::off;
+  if (is_stale[index] != 0) {
+    demand = Demand::given(was.force);
+  } else if (!is_off && (row.is_unbounded() || (was.is_held() && rule == Rule::frozen))) {
+    demand = redundancy.is_spare(index) ? Demand::given(0) : Demand::equality(0);
+  } else if (is_off || was.status == Status::open || (row.normal >= 0 && !state.rows[row.normal].is_held())) {
+    demand = Demand::given(0);
+  } else if (was.is_held()) {
+    pose_bounded(demand, index, 1);
+  } else if (row.normal < 0) {
+    demand = Demand::given(-was.direction() * row.sliding);
     demand.bound = was.direction() > 0 ? -1 : 1;
-    return demand;
+  } else {
+    // A rigid contact's sliding friction can have no consistent force at all, so the last step's is its limit.
+    pose_bounded(demand, index, 1);
+    demand.high = was.force != 0 ? std::abs(was.force) : 1e6 * typical_force() * std::abs(row.rate);
+    demand.low = -demand.high;
+    demand.is_pinned = true;
   }
-  // A rigid contact's sliding friction can have no consistent force at all, so the last step's is its limit.
-  Demand demand = bounded_demand(index, 1);
-  demand.high = was.force != 0 ? std::abs(was.force) : 1e6 * typical_force() * std::abs(row.rate);
-  demand.low = -demand.high;
-  demand.is_pinned = true;
-  return demand;
 }
 
 void Dynamics::solve_rows(const Pass<double>& pass, Rule rule) {
+  const RowProblem problem{.rows = rows,
+                           .demands = demands,
+                           .mass = pass.mass,
+                           .load = force.data(),
+                           .tolerance = is_stepping ? 1e-8 : 1e-13,
+                           .crowding = may_sweep()};
+  solver.prepare(*model_, rows);
+  is_stale.assign(rows.size(), 0);
+  for (const RowIsland& island : solver.islands())
+    if (rule == Rule::hasty && crowding.is_crowded && !model_->has_feedback && island.can_be_swept(problem))
+      for (const int row : island.rows) is_stale[row] = 1;
+
   // How the rows' rates would change if no free coordinate accelerated.
   Pass<Dual>& flowing = differentiator.load(pass, coordinates());
   flowing.time.slope[0] = 1;
@@ -139,21 +158,17 @@ void Dynamics::solve_rows(const Pass<double>& pass, Rule rule) {
     differentiator.velocity[i].slope[0] = model_->is_free[i] != 0 ? 0 : acceleration[i];
   }
   rate_changes_.assign(rows.size(), 0);
-  for (const Batch* batch : batches_) batch->rate_changes(flowing, rate_changes_.data());
+  for (const auto& batch : model_->batches) batch->rate_changes(flowing, rate_changes_.data());
+  if (contacts_) contacts_->touches_rate_changes(flowing, rate_changes_.data(), is_stale);
 
   const Rule own = rule != Rule::shared ? rule : is_stepping ? Rule::bounded : Rule::frozen;
   for (int row = 0; row < rows.size(); ++row) {
-    demands[row] = acceleration_demand(row, own);
+    pose_acceleration(row, own);
     demands[row].bias = rate_changes_[row];
   }
-  solver.prepare(*model_, rows);
-  solver.solve({.rows = rows,
-                .demands = demands,
-                .mass = pass.mass,
-                .load = force.data(),
-                .tolerance = is_stepping ? 1e-8 : 1e-13,
-                .crowding = may_sweep()},
-               acceleration.data());
+  solver.answer_idle(demands);
+  for (int island = 0; island < std::ssize(solver.islands()); ++island)
+    if (is_stale[solver.islands()[island].rows.front()] == 0) solver.solve(island, problem, acceleration.data());
   for (int row = 0; row < rows.size(); ++row) rows.spread(row, row_force[row] = demands[row].force, force.data());
   if (rule == Rule::shared) share_load(pass);
 }
@@ -175,9 +190,8 @@ void Dynamics::share_load(const Pass<double>& pass) {
   const auto shares = [&](int row) { return is_holding(row, true); };
   double heaviest = 0;
   for (int row = 0; row < rows.size(); ++row) {
-    demands[row] = !shares(row)               ? Demand::given(0)
-                   : rows[row].is_unbounded() ? Demand::equality(0)
-                                              : bounded_demand(row, 1);
+    demands[row] = shares(row) ? Demand::equality(0) : Demand::given(0);
+    if (shares(row) && !rows[row].is_unbounded()) pose_bounded(demands[row], row, 1);
     demands[row].force = 0;
     if (shares(row)) rows.spread(row, -row_force[row], load.data());
     heaviest = std::max(heaviest, std::abs(row_force[row]));

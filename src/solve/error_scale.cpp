@@ -38,9 +38,9 @@ void ErrorScale::prepare(std::span<const double> end, double step) {
   const double *start = dynamics_.state.values.data(), *origin = origin_.data();
   const std::size_t count = dynamics_.coordinates();
   double *travels = trial_extents_.data(), *speeds = travels + count, *allowed = weights_.data();
-  for_lanes(0, end.size(), [&](auto at) {
-    at.set(travels, greater(at(extents_.data()),
-                            greater(magnitude(at(start) - at(origin)), magnitude(at(end.data()) - at(origin)))));
+  for_widest_lanes(0, end.size(), [=, extents = extents_.data()](auto at) {
+    at.set(travels,
+           greater(at(extents), greater(magnitude(at(start) - at(origin)), magnitude(at(end.data()) - at(origin)))));
   });
   std::fill(islands_.begin(), islands_.end(), Island{});
   for (const Run& run : runs_) {
@@ -60,8 +60,8 @@ void ErrorScale::prepare(std::span<const double> end, double step) {
   for (const Run& run : runs_) {
     const Island& island = islands_[run.island];
     const double floor = (least + rounding * island.reach) / run.lever, speed_floor = floor / step;
-    const Lanes travel = both_lanes(island_share * island.travel / run.lever),
-                speed = both_lanes(island_share * island.speed / run.lever);
+    const Lanes travel = Lanes{} + island_share * island.travel / run.lever,
+                speed = Lanes{} + island_share * island.speed / run.lever;
     for_lanes(run.first, run.last, [&, tolerance = tolerance_](auto at) {
       at.set(allowed, tolerance * greater(at(travels), travel) + floor);
       at.set(allowed + count, tolerance * greater(at(speeds), speed) + speed_floor +
@@ -81,19 +81,21 @@ void ErrorScale::prepare(std::span<const double> end, double step) {
   allowed[ledger] = allowed[ledger + 1] = ledger_slack * tolerance_ * energy + 1e-24;
   if (const Contacts* contacts = dynamics_.contacts(); contacts != nullptr && contacts->size() > 0)
     contacts->tighten(dynamics_.pass_now(), allowed + count);
-  for_lanes(0, end.size(), [&](auto at) { at.set(allowed, 1 / at(allowed)); });
+  for_widest_lanes(0, end.size(), [=](auto at) { at.set(allowed, 1 / at(allowed)); });
 }
 
 double ErrorScale::measure(const double* errors, bool with_ledger) const {
   const std::size_t count = weights_.size() - (with_ledger && dynamics_.ledger_limits_steps ? 0 : 2);
-  // The sum is there to catch a NaN, which a comparison would lose.
-  Lanes greatest{}, sum{};
-  for_lanes(0, count, [&](auto at) {
-    const Lanes share = magnitude(at(errors) * at(weights_.data()));
-    greatest = greater(greatest, share);
-    sum += share;
+  const double most = in_widest_lanes(count, [=, weights = weights_.data()]<class Wide>(Wide width) -> double {
+    // The sum is there to catch a NaN, which a comparison would lose.
+    typename Wide::Lanes greatest{}, sum{};
+    for_lanes(width, 0, count, [&](auto at) {
+      const auto share = magnitude(at(errors) * at(weights));
+      greatest = greater(greatest, share);
+      sum += share;
+    });
+    return std::isnan(sum_of_lanes(sum)) ? INFINITY : greatest_lane(greatest);
   });
-  const double most = std::isnan(sum[0] + sum[1]) ? INFINITY : greatest_lane(greatest);
   if (most <= 1 || (!with_ledger && std::isfinite(most))) return most;
   for (worst_ = 0; std::abs(errors[worst_] * weights_[worst_]) < most;) ++worst_;
   return most;

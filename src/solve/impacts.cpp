@@ -35,7 +35,7 @@ bool pose_round(Dynamics& dynamics, const Pass<double>& pass, const Round& round
                 .bound = static_cast<std::int8_t>(row.rate < 0 ? 0 : -1)};
       strikes |= dynamics.is_stepping ? is_fast && takes_impact_apart(rows, index) : row.rate < -noise;
     } else if (row.normal >= 0 && dynamics.demands[row.normal].high > 0) {
-      demand = dynamics.bounded_demand(index, 0);
+      dynamics.pose_bounded(demand, index, 0);
       demand.bias = row.rate;
     }
   }

@@ -53,8 +53,11 @@ void ImplicitStage::linearise(const Pass<double>& pass, const std::vector<std::u
     if ((!members.elements.empty() || iteration >= late) && !std::exchange(is_loaded, true))
       duals.load(pass, dynamics_.coordinates());
     slopes_ = members.drag;
+    // A sweep has no use for the joints' curvature.
+    const bool is_crowd = iteration == 0 && !island.rows.empty() && dynamics_.is_stale[island.rows[0]] != 0;
     for (const Element& element : members.elements)
-      duals.add(model, *element.batch, element.number, forces_.data(), slopes_);
+      if (!is_crowd || element.batch->has_forces())
+        duals.add(model, *element.batch, element.number, forces_.data(), slopes_);
     // A rigid contact's curvature matters only where a light part carries a heavy one.
     for (std::size_t i = 0; i < island.rows.size() && iteration >= late; ++i)
       if (const int row = island.rows[i];
@@ -67,9 +70,9 @@ void ImplicitStage::linearise(const Pass<double>& pass, const std::vector<std::u
 
 void ImplicitStage::prepare() {
   forces_ = dynamics_.row_force;
-  demands_.clear();
+  demands_.resize(dynamics_.state.rows.size());
   for (int row = 0; row < std::ssize(dynamics_.state.rows); ++row) {
-    demands_.push_back(dynamics_.bounded_demand(row, 1));
+    dynamics_.pose_bounded(demands_[row], row, 1);
     if (!dynamics_.rows[row].is_unbounded()) forces_[row] = dynamics_.state.rows[row].force;
   }
   const Model& model = dynamics_.model();
@@ -103,20 +106,22 @@ Pass<double> ImplicitStage::move(double time, const std::vector<double>& base, c
 void ImplicitStage::pose_rows(const RowIsland& island, double weight, bool is_late) {
   for (const int index : island.rows) {
     const Row& row = dynamics_.rows[index];
-    Demand demand = dynamics_.bounded_demand(index, weight);
+    Demand& demand = demands_[index];
+    const std::int8_t last_bound = demand.bound;
+    const double last_high = demand.high;
+    dynamics_.pose_bounded(demand, index, weight);
     if (demand.low != demand.high) {
-      demand.bound = row.is_unbounded() ? std::int8_t{0} : demands_[index].bound;
+      demand.bound = row.is_unbounded() ? std::int8_t{0} : last_bound;
       demand.force = weight * forces_[index];
     }
     demand.bias = row.kind == Row::Kind::grip ? row.rate : (row.gap - forgiven[index]) / weight;
     // Friction that keeps the iteration from settling may from now on only fall.
     if (is_late && row.normal >= 0) {
-      demand.high = std::min(demands_[index].high, demand.reverse_coefficient * weight * forces_[row.normal]);
+      demand.high = std::min(last_high, demand.reverse_coefficient * weight * forces_[row.normal]);
       demand.low = -demand.high;
     }
     demand.compliance =
         (row.kind == Row::Kind::equal ? dynamics_.least_compliance() : row.compliance) / (weight * weight);
-    demands_[index] = demand;
   }
 }
 
@@ -125,11 +130,22 @@ bool ImplicitStage::solve(double time, const std::vector<double>& base, const st
   constexpr int most_iterations = 24;
   const int count = dynamics_.coordinates();
   const Model& model = dynamics_.model();
+  // With no drive, the rows of an island that is left alone stay as they were described.
+  is_still_.assign(model.drives.empty() ? demands_.size() : 0, 0);
+  const auto mark_still = [&] {
+    for (int index = 0; index < std::ssize(is_active) && !is_still_.empty(); ++index)
+      if (const std::vector<int>& rows = islands()[index].rows;
+          is_active[index] == 0 && !rows.empty() && is_still_[rows[0]] == 0)
+        for (const int row : rows) is_still_[row] = 1;
+  };
+  mark_still();
   for (int iteration = 0;; ++iteration) {
     const Pass<double> pass = move(time, base, weight, values);
     const auto unfinished = std::find(is_active.begin(), is_active.end(), 1);
-    if (dynamics_.has_rows() && (iteration > 0 || unfinished != is_active.end())) dynamics_.describe_rows(pass);
+    if (dynamics_.has_rows() && (iteration > 0 || unfinished != is_active.end()))
+      dynamics_.describe_rows(pass, is_still_);
     if (unfinished == is_active.end()) break;
+    mark_still();
     failed_island_ = static_cast<int>(unfinished - is_active.begin());
     if (iteration == most_iterations) return false;
     linearise(pass, is_active, iteration);

@@ -59,6 +59,7 @@ class ImplicitStage {
   std::vector<int> touched_;
   std::vector<Slope> slopes_;
   std::vector<Demand> demands_;
+  std::vector<std::uint8_t> is_still_;  ///< per row
   std::vector<double> forces_, load_, change_;
   std::vector<double> levers_;  ///< per angle: its body's radius of gyration
   int failed_island_ = 0;

@@ -104,7 +104,8 @@ void settle_velocities(Dynamics& dynamics, double step, std::span<const Demand> 
   const double closed = 1e-9 * dynamics.model().size;
   for (int index = 0; index < rows.size(); ++index) {
     const Row& row = rows[index];
-    Demand demand = dynamics.bounded_demand(index, step);
+    Demand& demand = dynamics.demands[index];
+    dynamics.pose_bounded(demand, index, step);
     if (row.kind == Row::Kind::limit && applied[index].force <= 0 &&
         (row.gap > closed || (row.restitution > 0 && row.rate < 0)))
       demand = Demand::given(0);
@@ -114,7 +115,6 @@ void settle_velocities(Dynamics& dynamics, double step, std::span<const Demand> 
       demand.bound = row.compliance > 0 ? std::int8_t{-1} : applied[index].bound;
     }
     demand.bias = row.rate;
-    dynamics.demands[index] = demand;
     rows.spread(index, -applied[index].force, load.data());
   }
   correct(dynamics, pass, dynamics.state.values.data() + dynamics.coordinates(), dynamics.is_stepping ? 1e-7 : 1e-13,

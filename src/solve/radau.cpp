@@ -1,7 +1,6 @@
 #include "solve/radau.hpp"
 
 #include <algorithm>
-#include <type_traits>
 
 #include "base/lanes.hpp"
 #include "numeric/radau_tableau.hpp"
@@ -89,7 +88,7 @@ bool Radau::find_residuals(double step) {
   const auto set = [&](auto at, Lanes real, Lanes first, Lanes second) {
     at.set(real_.data(), real);
     complex_[at.index] = {first[0], second[0]};
-    if constexpr (std::is_same_v<decltype(at), TwoPlaces>) complex_[at.index + 1] = {first[1], second[1]};
+    complex_[at.of_lane(1)] = {first[1], second[1]};
   };
   for_lanes(0, size, [&](auto at) {
     const Lanes first = mixed(from[1], increments_, at), second = mixed(from[2], increments_, at);
@@ -105,8 +104,7 @@ bool Radau::find_residuals(double step) {
 
 void Radau::apply_changes() {
   const auto apply = [&](auto at) {
-    const std::complex<double> low = complex_[at.index],
-                               high = complex_[at.index + (std::is_same_v<decltype(at), TwoPlaces> ? 1 : 0)];
+    const std::complex<double> low = complex_[at.index], high = complex_[at.of_lane(1)];
     const Lanes real = at(real_.data()), first = {low.real(), high.real()}, second = {low.imag(), high.imag()};
     const auto change_stage = [&](int stage) {
       const auto& to = radau::to_stages[stage];

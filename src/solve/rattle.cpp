@@ -22,7 +22,8 @@ void Rattle::carry(std::vector<double> early, std::vector<double> whole) {
 }
 
 Demand Rattle::first_demand(int index) const {
-  Demand demand = dynamics_.bounded_demand(index, step_ / 2);
+  Demand demand;
+  dynamics_.pose_bounded(demand, index, step_ / 2);
   // Near a singular pose even the least compliance would bend the path, so it is kept for joints that have locked.
   const bool is_locked =
       first_rows_[index].kind == Row::Kind::equal && std::abs(demand.force) > 100 * step_ * dynamics_.typical_force();

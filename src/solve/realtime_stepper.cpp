@@ -39,6 +39,8 @@ void RealtimeStepper::foresee_impacts(double step) {
   const Rows& rows = dynamics_.rows;
   const double* acceleration = start_rates_.data() + dynamics_.coordinates();
   const auto strikes = [&](int index) {
+    // A crowd always has an impact, so its accelerations are not needed.
+    if (dynamics_.is_stale[index] != 0) return true;
     const Row& row = rows[index];
     // Sliding that comes to a stop is as sudden.
     const double way =
@@ -181,8 +183,7 @@ void RealtimeStepper::advance(double end, double step) {
     state_.time = start_time_;
     state_.values = start_;
     state_.rows = start_rows_;
-    dynamics_.derivative(start_time_, state_.values.data(), start_rates_.data(), Dynamics::Rule::bounded);
-    if (!all_finite(start_rates_))
+    if (!dynamics_.derivative(start_time_, state_.values.data(), start_rates_.data(), Dynamics::Rule::hasty))
       if (const std::optional<SolverError> error = find_undefined(dynamics_, start_time_, start_))
         throw SolverError(*error);
     start_supply_.assign(state_.rows.size(), 0);

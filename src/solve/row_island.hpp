@@ -68,6 +68,7 @@ class RowIsland {
   /// Writes its coordinates of x, unless it leaves that to a sweep.
   Outcome solve(const RowProblem& problem, double* x);
 
+  [[nodiscard]] bool can_be_swept(const RowProblem& problem) const;
   /// Whether the last answer was left to a sweep.
   [[nodiscard]] bool was_swept() const { return was_swept_; }
 
@@ -112,7 +113,6 @@ class RowIsland {
   void order_matrix();
   bool factor();
   bool iterate(const RowProblem& problem, int most_steps);
-  [[nodiscard]] bool can_be_swept(const RowProblem& problem) const;
   /// H·vector
   void multiply(const std::vector<double>& vector, std::vector<double>& product) const;
   void find_step(const RowProblem& problem);

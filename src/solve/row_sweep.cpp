@@ -189,15 +189,22 @@ void RowSweep::solve(const RowProblem& problem, const RowIsland& island, const s
       pack.slopes.clear();
     }
   }
+  leaders_.clear();
   for (std::size_t first = 0, last = 0; first < island.rows.size(); first = last) {
     const int row = island.rows[first];
     for (++last; last < island.rows.size() && problem.demands[island.rows[last]].normal == row;) ++last;
     Demand& leader = problem.demands[row];
     if (leader.low != 0 || leader.high != 0)
-      pack(problem, local, row, static_cast<int>(last - first) - 1);
+      leaders_.emplace_back(row, static_cast<int>(last - first) - 1);
     else
       for (std::size_t i = first; i < last; ++i) problem.demands[island.rows[i]].force = 0;
   }
+  // Rows that follow each other mostly share a node, and each would wait for the last. So they are dealt out.
+  constexpr std::size_t stride = 8, deal = 16 * stride;
+  for (std::size_t start = 0; start < leaders_.size(); start += deal)
+    for (std::size_t first = start; first < start + stride; ++first)
+      for (std::size_t i = first; i < std::min(start + deal, leaders_.size()); i += stride)
+        pack(problem, local, leaders_[i].first, leaders_[i].second);
 
   last_y_ = y_;
   const double settled = problem.tolerance * problem.tolerance * loaded / static_cast<double>(size);

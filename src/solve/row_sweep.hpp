@@ -6,6 +6,7 @@
 // relaxed together, as a block, and blocks of one shape are packed together so that their loop has no branches.
 
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "solve/row_island.hpp"
@@ -70,7 +71,8 @@ class RowSweep {
   /// Goes on along the way that the sweeps have been going, and gives the square of the last one's change.
   double accelerate(double last_square);
 
-  Packs joints_, limits_, touches_;  ///< rows with no bounds; other single rows; and rows with friction
+  Packs joints_, limits_, touches_;           ///< rows with no bounds; other single rows; and rows with friction
+  std::vector<std::pair<int, int>> leaders_;  ///< each block's first row, and how many follow it
   std::vector<double> y_, last_y_, direction_, scales_;
   double least_mobility_ = 0;  ///< per square of the slopes; a row with less can move nothing
 };

@@ -70,6 +70,11 @@ std::unique_ptr<TiledVerlet> make_tiles(const Model& model, const std::vector<st
     material = model.nodes[node].material;
   }
   TiledProblem problem{model.dimensions, &model.linear->links(), inverse_mass, outside, drag, radius, {}, threads};
+  const auto is_constant = [](const VectorSignal& signal) {
+    return std::all_of(signal.components.begin(), signal.components.end(),
+                       [](const Signal& component) { return component.formula() == nullptr; });
+  };
+  problem.is_steady = is_constant(model.gravity) && is_constant(model.wind);
   for (const Surfaces::HalfSpace& ground : model.surfaces.half_spaces) {
     const Material pair = model.surfaces.materials[ground.material].with(model.surfaces.materials[material]);
     problem.grounds.push_back({ground.point, ground.normal, pair.friction, pair.static_friction, pair.restitution});

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/limits.hpp"
+
 namespace hooke {
 namespace {
 
@@ -48,14 +50,14 @@ bool has_sound_touches(const State& state, const Model& model, const std::vector
 }
 
 bool has_sound_pace(const Waypoint& waypoint, const Model& model, const Settings& settings) {
-  constexpr double most_steps = 1e12;
   const Pace& pace = waypoint.pace;
   const std::size_t values = waypoint.state.values.size();
   if (!settings.is_fixed_step())
     return pace.step > 0 && pace.origin.size() == values && pace.extents.size() == values && !waypoint.is_stepping &&
            !waypoint.is_live && waypoint.state.rigid.empty();
-  return pace.step == settings.step.value_or(pace.step) && pace.step > 0 && settings.until / pace.step <= most_steps &&
-         pace.grid_origin >= 0 && pace.grid_origin <= waypoint.state.time &&
+  return pace.step == settings.step.value_or(pace.step) && pace.step > 0 &&
+         settings.until / pace.step <= limits::fixed_steps && pace.grid_origin >= 0 &&
+         pace.grid_origin <= waypoint.state.time &&
          (waypoint.is_stepping || (settings.method != Method::realtime && !Contacts::are_possible(model)));
 }
 

@@ -204,6 +204,27 @@ TEST(TiledVerlet, SameBitsForAnyThreadsAndCalls) {
   expect_same_bits_however_shared(stirred(shuffled(frayed(lattice({150, 251})))));
 }
 
+TEST(TiledVerlet, SeveralStepsInOnePassGiveTheSameBits) {
+  for (Scene start : {stirred(lattice({100, 901})), stirred(shuffled(frayed(lattice({100, 901}))))}) {
+    start.outside.clear();
+    start.sway = 0;
+    start.grounds = {{{0, 0}, {1, 0.001}, 0.2, 0.2, 0.5}};
+    Scene expected = start;
+    expected.advance(13, 2e-4);
+    for (const int threads : {1, 3}) {
+      Scene found = start;
+      TiledProblem problem = found.problem(threads);
+      problem.is_steady = true;
+      problem.cached_bytes = std::size_t{4} << 20U;
+      TiledVerlet verlet(problem);
+      EXPECT_GT(verlet.steps_per_pass(), 1);
+      found.advance(verlet, 13, 2e-4);
+      for (const auto member : {&Scene::position, &Scene::velocity, &Scene::dissipation, &Scene::impact_loss})
+        EXPECT_TRUE(found.*member == expected.*member) << threads << " threads";
+    }
+  }
+}
+
 TEST(TiledVerlet, GoesOnFromItsOwnStateWithoutReadingTheCallers) {
   for (Scene found : {stirred(lattice({150, 201})), stirred(shuffled(frayed(lattice({17, 16, 15}))))}) {
     Scene expected = found;

@@ -166,6 +166,7 @@ class Builder {
     for (const std::size_t rank : ghosts) {
       const Home home = home_of(rank);
       home.tile.shared = true;
+      layout_.lag = std::max<std::size_t>(layout_.lag, &home.slab - &slab);
       if (!slab.borrowed.empty() && slab.borrowed.back().owner_slot + slab.borrowed.back().count == home.slot) {
         ++slab.borrowed.back().count;
         ++home.slab.lent.back().count;

@@ -109,6 +109,7 @@ struct Layout {
   Numbering numbering;
   std::vector<Slab> slabs;
   std::size_t slot_count = 0, tile_count = 0;
+  std::size_t lag = 0;  ///< the most slabs from one to another whose nodes it borrows
 };
 
 Layout lay_out(std::size_t node_count, const LinearLinks& links, std::span<const std::int32_t> outside);

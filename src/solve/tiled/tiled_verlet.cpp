@@ -9,6 +9,7 @@
 #include "solve/tiled/layout.hpp"
 #include "solve/tiled/node_arrays.hpp"
 #include "solve/tiled/small_vector.hpp"
+#include "solve/tiled/wavefront.hpp"
 
 namespace hooke {
 namespace {
@@ -64,7 +65,8 @@ struct TiledVerlet::Implementation {
         contacts(grounds ? layout.tile_count : 0),
         kernel(kernel_for(problem)),
         team(std::min(problem.threads, static_cast<int>(layout.slabs.size()))),
-        losses(layout.slabs.size()),
+        depth(choose_depth(problem)),
+        losses(depth * layout.slabs.size()),
         gravity(dimensions),
         wind(dimensions),
         outside_position(problem.outside.size() * dimensions),
@@ -77,6 +79,18 @@ struct TiledVerlet::Implementation {
         shares_tiles = shares_tiles || tile.shared;
       }
     }
+  }
+
+  /// How many steps to take in each pass over memory.
+  [[nodiscard]] std::size_t choose_depth(const TiledProblem& problem) const {
+    constexpr std::size_t deepest = 8;
+    std::size_t bytes = layout.slot_count * (4 * dimensions + 1) * sizeof(double);
+    for (const tiled::Slab& slab : layout.slabs)
+      bytes += slab.parameters.size() * sizeof(double) + slab.far_ends.size() * sizeof(std::uint32_t);
+    if (!problem.is_steady || !problem.outside.empty() || bytes <= problem.cached_bytes) return 1;
+    // The slabs that the team works on must fit, with those between the first step and the last.
+    const std::size_t room = problem.cached_bytes * layout.slabs.size() / bytes, width = team.size();
+    return room <= width ? 1 : std::min(deepest, 1 + (room - width) / std::max<std::size_t>(1, layout.lag));
   }
 
   void copy_properties(const TiledProblem& problem, const tiled::Tile& tile) const {
@@ -103,19 +117,26 @@ struct TiledVerlet::Implementation {
     }
   }
 
-  TiledSurroundings::Outcome take_step(const tiled::Sweep& sweep) {
+  void take_steps(const tiled::Sweep& sweep, std::size_t steps) {
     const std::vector<tiled::Slab>& slabs = layout.slabs;
     if (sweep.first && shares_tiles) {
       team.for_each(slabs.size(), [&](std::size_t slab) { kernel.open(sweep, slabs[slab]); });
     }
     place_outside_nodes();
-    team.for_each(slabs.size(),
-                  [&](std::size_t slab) { losses[slab].sweep = kernel.sweep(sweep, slabs[slab], windows[slab]); });
-    if (shares_tiles) {
-      team.for_each(slabs.size(), [&](std::size_t slab) { losses[slab].close = kernel.close(sweep, slabs[slab]); });
-    }
+    const auto take = [&](std::size_t step, std::size_t first, std::size_t end) {
+      SlabLosses* own = &losses[step * slabs.size() + first];
+      team.for_each(end - first,
+                    [&](std::size_t i) { own[i].sweep = kernel.sweep(sweep, slabs[first + i], windows[first + i]); });
+      if (shares_tiles)
+        team.for_each(end - first, [&](std::size_t i) { own[i].close = kernel.close(sweep, slabs[first + i]); });
+    };
+    tiled::in_wavefront(slabs.size(), steps, steps > 1 ? team.size() : slabs.size(), layout.lag, take);
+  }
+
+  /// Of one of those steps.
+  [[nodiscard]] TiledSurroundings::Outcome outcome_of(std::size_t step) const {
     TiledSurroundings::Outcome outcome{.force = outside_force};
-    for (const SlabLosses& slab : losses) {
+    for (const SlabLosses& slab : std::span(losses).subspan(step * layout.slabs.size(), layout.slabs.size())) {
       outcome.dissipation += slab.sweep.dissipation + slab.close.dissipation;
       outcome.impact_loss += slab.sweep.impact + slab.close.impact;
     }
@@ -136,7 +157,8 @@ struct TiledVerlet::Implementation {
   std::vector<tiled::TileContact> contacts;
   tiled::Kernel kernel;
   ThreadTeam team;
-  std::vector<SlabLosses> losses;
+  std::size_t depth;
+  std::vector<SlabLosses> losses;  ///< by step of a pass, then by slab
   std::vector<double> gravity, wind, outside_position, outside_velocity, outside_force;
   bool shares_tiles = false;
 };
@@ -167,15 +189,21 @@ bool TiledVerlet::advance(const TiledState& state, std::int64_t steps, double st
                      .prefetch = self.node_count > cached_nodes,
                      .state = state,
                      .step = step};
-  for (std::int64_t number = 0; number < steps; ++number) {
+  for (std::int64_t number = 0; number < steps;) {
     sweep.first = number == 0;
     sweep.last = number == steps - 1;
-    surroundings.begin_step(number, {self.outside_position, self.outside_velocity, self.gravity, self.wind});
-    surroundings.end_step(number, self.take_step(sweep));
+    const std::size_t pass = sweep.first || sweep.last ? 1 : std::min<std::size_t>(self.depth, steps - 1 - number);
+    for (std::size_t taken = 0; taken < pass; ++taken, ++number) {
+      surroundings.begin_step(number, {self.outside_position, self.outside_velocity, self.gravity, self.wind});
+      if (taken == 0) self.take_steps(sweep, pass);
+      surroundings.end_step(number, self.outcome_of(taken));
+    }
   }
   return std::none_of(self.losses.begin(), self.losses.end(),
                       [](const auto& slab) { return slab.sweep.has_diverged || slab.close.has_diverged; });
 }
+
+int TiledVerlet::steps_per_pass() const { return static_cast<int>(implementation_->depth); }
 
 int TiledVerlet::threads() const { return implementation_->team.size(); }
 

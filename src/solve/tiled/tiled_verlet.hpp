@@ -27,6 +27,8 @@ struct TiledProblem {
   std::vector<TiledGround> grounds{};
   int threads = 1;
   std::string instruction_set{};  ///< by default the best
+  bool is_steady = false;         ///< gravity and the wind never change, so the tiles may run ahead of the surroundings
+  std::size_t cached_bytes = std::size_t{24} << 20U;  ///< that the last cache can be counted on to hold
 };
 
 /// The rest of the scene, called on the caller's thread. Its arrays are indexed (place in `outside`)·dimensions + axis.
@@ -84,6 +86,8 @@ class TiledVerlet {
 
   /// The threads in use: fewer than asked for when the scene is too small to share.
   [[nodiscard]] int threads() const;
+  /// Over memory, at most.
+  [[nodiscard]] int steps_per_pass() const;
   /// The instruction set in use.
   [[nodiscard]] std::string simd() const;
   /// Those that this processor can use, the best first.
