@@ -44,9 +44,26 @@ void check_progress(const CheckpointContent& checkpoint, const Settings& setting
   if (waypoint.events > checkpoint.events) checkpoint.refuse_as_unsound("events");
 }
 
-/// Takes the rows that have been given already.
-struct Nobody : Observer {
+/// Takes the rows that have been given already. A sound checkpoint's time comes before the next waypoint, but another
+/// release may space those otherwise, so it allows far more steps than that.
+class Replay : public Observer {
+ public:
+  Replay(const CheckpointContent& checkpoint, const std::unique_ptr<Driver>& driver, const Settings& settings)
+      : checkpoint_(checkpoint),
+        driver_(driver),
+        most_steps_((checkpoint.waypoint ? checkpoint.waypoint->pace.steps : 0) +
+                    100 * waypoint_spacing(driver->dynamics().model(), settings, driver->tiled_nodes())) {}
+
   void row(double /*time*/, std::span<const double> /*values*/) override {}
+  bool progress(double /*time*/) override {
+    if (driver_->stepper()->steps > most_steps_) checkpoint_.refuse_as_unsound("time");
+    return true;
+  }
+
+ private:
+  const CheckpointContent& checkpoint_;
+  const std::unique_ptr<Driver>& driver_;  ///< which each waypoint replaces
+  std::int64_t most_steps_;
 };
 
 }  // namespace
@@ -110,12 +127,12 @@ Simulation::Simulation(const Scene& scene, const RunOptions& options, const Chec
   own.rows = content.rows;
   own.events_to_skip = content.events - own.driver->event_count();
   // The rows are read again, so that the solver is asked just what it was asked the first time.
-  Nobody nobody;
-  own.run(nobody, content.rows.last_time);
+  Replay replay(content, own.driver, own.settings);
+  own.run(replay, content.rows.last_time);
   if (time() >= content.time) return;
-  own.advance(content.time, 0, [&](double /*time*/) {
+  own.advance(content.time, 0, [&](double now) {
     own.take_events();
-    return true;
+    return replay.progress(now);
   });
 }
 

@@ -75,9 +75,9 @@ void build(PartBuilder& part) {
     axle.against = part.attachment("against");
     if (axle.against.node == node)
       part.fail("against", "a wheel cannot turn against itself. Name the node that carries it.");
-    const bool is_couple =
-        part.node_of(axle.against).kind == Node::Kind::particle ||
-        model.directory[model.directory.part_of(axle.against.node)].declaration == part.entry().declaration;
+    const int carrier = model.directory.part_of(axle.against.node);
+    const bool is_couple = part.node_of(axle.against).kind == Node::Kind::particle ||
+                           (carrier >= 0 && model.directory[carrier].declaration == part.entry().declaration);
     if (is_couple) axle.near = 0.02 * norm(Pair<double>(part.shop().drawn(), axle.wheel, axle.against).offset);
     if (is_couple && axle.near == 0)
       part.fail("against", "the two centres coincide, so no couple can act across them. Name a node further off.");

@@ -88,7 +88,7 @@ class CornerSearch {
 
   /// The bracket of adjacent doubles round the first corner in (from, to]; `after` is infinite if there is none.
   [[nodiscard]] Bracket first(double from, double to) const {
-    const double least_stride = 0x1p-60 * std::min(to - from, 1.0);
+    const double least_stride = std::max(0x1p-60 * std::min(to - from, 1.0), std::numeric_limits<double>::min());
     while (from < to) {
       const Bracket corner = first_change(from, to);
       if (corner.after > to || !target_->can_flicker) return corner;

@@ -158,6 +158,16 @@ TEST(Resuming, ALaterEndKeepsTheSpacingOfTheRowsAndTheAccuracy) {
   }
 }
 
+TEST(Resuming, AWaypointThatNeverLeadsToItsCheckpointIsRefused) {
+  const Spacing close(3);
+  const Scene scene = example_scene("double-pendulum");
+  Simulation first(scene, {.until = 1, .checkpoints = true});
+  Log().follow(first);
+  CheckpointContent forged = reread(first.checkpoint()).content();
+  forged.time = 1000;
+  EXPECT_THROW(Simulation(scene, {.until = 1000}, Checkpoint(std::make_shared<CheckpointContent>(forged))), InputError);
+}
+
 TEST(Resuming, OnlyARunLeftToItselfHasCheckpoints) {
   const Scene scene = Scene::parse(sampler_scene);
   EXPECT_FALSE(Simulation(scene).checkpoint());

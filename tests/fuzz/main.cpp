@@ -28,6 +28,7 @@ constexpr auto targets = std::to_array<Target>({
     {"unit", unit},
     {"table", table},
     {"jbeam", jbeam, true},
+    {"checkpoint", checkpoint},
 });
 
 const Target* chosen = nullptr;

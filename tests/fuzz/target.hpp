@@ -14,6 +14,7 @@ void expression(std::string_view input);
 void unit(std::string_view input);
 void table(std::string_view input);
 void jbeam(std::string_view input);
+void checkpoint(std::string_view input);
 
 /// Writes a file in this process's own folder.
 std::filesystem::path saved(const std::string& name, std::string_view bytes);

@@ -17,6 +17,12 @@ std::vector<std::string> places_of(const std::string& scene) {
 
 using Places = std::vector<std::string>;
 
+TEST(Problems, AWheelAgainstAPartThatIsNotThereAddsNone) {
+  EXPECT_EQ(places_of(R"({"hooke": 1, "parts": [{"type": "wheel", "mass": 1, "radius": 1, "against": "car"},
+      {"type": "bodie", "id": "car"}]})"),
+            Places{"2 car type"});
+}
+
 TEST(Problems, AreAllGivenAtOnceInTheFilesOrder) {
   EXPECT_EQ(places_of(R"({"hooke": 1, "dimensions": 1, "run": {"untill": 3},
       "parts": [{"type": "spring", "id": "s", "a": [0], "b": "nowhere",

@@ -79,6 +79,8 @@ TEST(FirstCorner, EndsWhereBoundsStayLoose) {
   EXPECT_EQ(corners("step(t - t) + ((t - 50)^2 < 1e-12)", 0, 100).size(), 2);
 }
 
+TEST(FirstCorner, EndsInASpanTooShortToHaveFractions) { EXPECT_LE(corners("floor(t/t)", 0, 1e-307).size(), 1); }
+
 TEST(FirstCorner, PassesOverRoundingNoise) {
   for (const char* text : {"max(0.3*t, 0.1*t*3)", "floor((t - 1) - t)", "sign(sin(t)^2 + cos(t)^2 - 1)",
                            "clamp(smoothstep(t, 1, 2.3), 0, 1)", "abs(t*t - 2.2*t + 1.21)", "t > tanh(t)"}) {

@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+#include <cstring>
+
+#include "api/resumed_runs.hpp"
+#include "base/crc32.hpp"
+#include "target.hpp"
+
+namespace hooke::fuzz {
+namespace {
+
+struct Sample {
+  RunOptions options;
+  std::vector<std::pair<std::string, std::string>> entries{};
+};
+
+Sample sample_of(const Scene& scene, const char* method, std::optional<double> step) {
+  Sample sample{{.step = step, .method = method, .threads = 1, .peaks = true, .averages = true, .checkpoints = true}};
+  Simulation simulation(scene, sample.options);
+  Log log;
+  log.patience = 2;
+  while (simulation.time() < 0.3) log.follow(simulation);
+  const std::string bytes = encode_checkpoint(reread(simulation.checkpoint()).content());
+  for (std::size_t at = bytes.find('\n') + 1; bytes.compare(at, 6, "crc32 ") != 0;) {
+    const std::size_t space = bytes.find(' ', at), content = bytes.find('\n', at) + 1;
+    const std::size_t size = std::stoul(bytes.substr(space, content - space));
+    sample.entries.emplace_back(bytes.substr(at, space - at), bytes.substr(content, size));
+    at = content + size + 1;
+  }
+  return sample;
+}
+
+/// Each three bytes of `edits` are an entry, a place in it, and what to put there.
+std::string edited(Sample sample, std::string_view edits) {
+  constexpr auto extremes =
+      std::to_array<double>({0,      1,   -1,  2,   3,      7,     0.5,    0.299,    24,        1e-9,
+                             1e-300, 1e3, 1e9, 2e9, 0x1p53, 1e300, -1e300, INFINITY, -INFINITY, NAN});
+  for (; edits.size() >= 3; edits.remove_prefix(3)) {
+    const auto byte = [&](int place) -> std::size_t { return static_cast<unsigned char>(edits[place]); };
+    std::string& content = sample.entries[byte(0) % sample.entries.size()].second;
+    const std::size_t place = sizeof(double) * (byte(1) % (content.size() / sizeof(double) + 1));
+    if (const std::size_t what = byte(2) % (extremes.size() + 1); what < extremes.size())
+      content.replace(place, sizeof(double), reinterpret_cast<const char*>(&extremes[what]), sizeof(double));
+    else
+      content.resize(place);
+  }
+  std::string body;
+  for (const auto& [name, content] : sample.entries) body += fmt::format("{} {}\n{}\n", name, content.size(), content);
+  return body;
+}
+
+}  // namespace
+
+/// A digit first picks a sound checkpoint to edit; anything else is read as entries. The checksum is made right, or
+/// nothing behind it would be reached.
+void checkpoint(std::string_view input) {
+  const Spacing close(3);
+  static const Scene scene = Scene::parse(sampler_scene);
+  static const std::array samples = {sample_of(scene, "auto", {}), sample_of(scene, "radau", {}),
+                                     sample_of(scene, "verlet", 0.004), sample_of(scene, "realtime", {}),
+                                     sample_of(scene, "rk4", 0.004)};
+  if (input.starts_with('h')) decode_checkpoint(input, "run.checkpoint");
+  const bool is_edit = !input.empty() && input[0] >= '0' && input[0] <= '9';
+  const Sample& sample = samples[is_edit ? (input[0] - '0') % samples.size() : 0];
+  std::string bytes = "hooke checkpoint 1\n" + (is_edit ? edited(sample, input.substr(1)) : std::string(input));
+  bytes += fmt::format("crc32 {:08x}\n", crc32_of(bytes));
+  try {
+    Simulation simulation(scene, sample.options, decode_checkpoint(bytes, "run.checkpoint"));
+    Log log;
+    log.patience = 4;
+    log.follow(simulation);
+    for (const std::vector<double>& row : log.rows)
+      for (const double value : row) require(std::isfinite(value), "a row is finite");
+  } catch (const SolverError&) {  // NOLINT(bugprone-empty-catch): a state may be sound and yet lead nowhere
+  }
+}
+
+}  // namespace hooke::fuzz
