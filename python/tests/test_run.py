@@ -27,6 +27,19 @@ def test_rows_units_and_peaks_follow_the_closed_form(oscillator):
         result["bob.y"]
 
 
+def test_a_run_that_was_stopped_goes_on_to_the_bit(oscillator, tmp_path):
+    files = {"out": tmp_path / "rows.csv", "checkpoint": tmp_path / "run.checkpoint"}
+    fixed = {"method": "rk4", "step": 0.01, "sample": 0.25}
+    oscillator.edit(run={"until": 2})
+    first = hooke.run(oscillator, until=1, **fixed, **files)
+    rest = hooke.run(oscillator, resume=files["checkpoint"], **fixed, **files)
+    whole = hooke.run(oscillator, out=tmp_path / "whole.csv", **fixed)
+    assert [*first["bob.x"], *rest["bob.x"]] == list(whole["bob.x"])
+    assert files["out"].read_text() == (tmp_path / "whole.csv").read_text()
+    with pytest.raises(hooke.InputError, match="parameter 'm'"):
+        hooke.run(oscillator.copy(m=3), resume=files["checkpoint"], **fixed)
+
+
 def test_events_are_located(oscillator):
     oscillator.edit("coil", acts="tension")
     assert hooke.run(oscillator, until=0.5).events == [(approx(np.pi / 10), "coil", "slack")]

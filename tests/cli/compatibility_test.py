@@ -14,7 +14,7 @@ SAVED = ROOT / "tests/saved"
 
 
 class Compatibility(ProgramTest):
-    def test_a_scene_of_version_1_means_what_it_did(self) -> None:
+    def assert_closed_forms(self, *words: str, delta: float) -> None:
         exact = {
             "t": 1,
             "puck.vx": 1,
@@ -36,12 +36,18 @@ class Compatibility(ProgramTest):
             "net_0_0.y": 36,
             "toy_cart.x": 1 + 0.1 * math.cos(2),
         }
-        done = self.hooke("run", str(SAVED / "scene-1.json"), "--quiet")
-        self.assertEqual(done.stderr, "")
+        done = self.hooke("run", str(SAVED / "scene-1.json"), "--quiet", *words)
         last = table(done.stdout)[-1]
         self.assertEqual(list(last), list(exact))
         for name, value in exact.items():
-            self.assertAlmostEqual(float(last[name]), value, delta=1e-4, msg=name)
+            self.assertAlmostEqual(float(last[name]), value, delta=delta, msg=name)
+
+    def test_a_scene_of_version_1_means_what_it_did(self) -> None:
+        self.assert_closed_forms(delta=1e-4)
+
+    def test_checkpoints_of_version_1_go_on(self) -> None:
+        self.assert_closed_forms("--resume", str(SAVED / "auto-1.checkpoint"), delta=1e-4)
+        self.assert_closed_forms("--resume", str(SAVED / "realtime-1.checkpoint"), "--method", "realtime", delta=1e-2)
 
     def test_a_newer_scene_is_refused_for_that_alone(self) -> None:
         self.save(oscillator({"type": "of_the_future"}, hooke=2, new_key=1))

@@ -1,6 +1,6 @@
 """Whatever a user names things, each writer gives text that its reader takes as text.
 
-editor/tests/text.spec.ts opens the pages in a browser.
+editor/tests/report.spec.ts and inspector.spec.ts open the pages in a browser.
 """
 
 import csv
@@ -33,7 +33,7 @@ IDS = {
 }
 OUTPUTS = [f"{name}.x" for name in IDS]
 SHOWN = [f"{shown}.x" for shown in IDS.values()]
-NOT_UTF_8 = os.fsdecode(b"caf\xe9 <b>&\".json")
+NOT_UTF_8 = os.fsdecode(b'caf\xe9 <b>&".json')
 
 
 def awkward_scene() -> dict[str, Any]:
@@ -99,7 +99,9 @@ class Spreadsheets(TextTest):
     def test_a_fit(self) -> None:
         self.write("data.csv", "t,x\n" + "".join(f"{t / 20},{1 + 0.1 * math.cos(t / 2)}\n" for t in range(20)))
         files = ["--out", "out.csv", "--residuals", "residuals.csv"]
-        self.hooke("fit", "scene.json", "--data", "data.csv", "--match", "@SUM(A1).x=x", "--free", "k", "--offset", *files)
+        self.hooke(
+            "fit", "scene.json", "--data", "data.csv", "--match", "@SUM(A1).x=x", "--free", "k", "--offset", *files
+        )
         self.assertEqual(self.column(0), ["k", "offset(@SUM(A1).x)"])
         self.assertEqual(set(self.column(0, "residuals.csv")), {"'@SUM(A1).x"})
 
@@ -125,7 +127,13 @@ class Markup(TextTest):
         return json.loads(re.findall(r'id="hooke-data">([^<]*)</script>', page)[0])
 
     def test_reports(self) -> None:
-        for words in (["run"], ["statics"], ["modes"], ["response", "--input", "push", "--at", "1"], ["sweep", "--vary", "k=-1,1"]):
+        for words in (
+            ["run"],
+            ["statics"],
+            ["modes"],
+            ["response", "--input", "push", "--at", "1"],
+            ["sweep", "--vary", "k=-1,1"],
+        ):
             with self.subTest(words[0]):
                 data = self.page("report.html", *words, "--out", "out.csv", "--report")
                 self.assertEqual((data["title"], data["description"]), (MARKUP, "".join(IDS)))

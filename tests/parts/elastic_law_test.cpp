@@ -2,6 +2,7 @@
 
 #include "parts/elastic_law.hpp"
 
+#include "api/resumed_runs.hpp"
 #include "model/compiler.hpp"
 #include "parts/registry.hpp"
 #include "scene_text.hpp"
@@ -39,6 +40,7 @@ std::vector<double> values_at(double time, const std::string& fields, const std:
   const auto model = compiler.compile([&](ObjectReader& reader, const Model& built) {
     settings = read_settings(reader, built, {.until = time, .tolerance = 1e-11, .method = method, .record = outputs});
   });
+  const Spacing usual(0);  // a bare driver stops at its first waypoint
   Driver driver(compiler, model, settings);
   driver.advance_to(time, 0, nullptr);
   std::vector<double> values(outputs.size());
