@@ -67,30 +67,77 @@ void read_assignments(Workshop& shop, ObjectReader& reader, Change& change) {
   }
 }
 
-/// Whether it is all numbers, so that no parameter can alter it.
-bool is_literal(const Value& change) {
-  const auto is_number = [](const Value& value) { return value.is(Type::number); };
-  const Value *at = change.find("at"), *set = change.find("set");
-  return at != nullptr && is_number(*at) &&
-         (set == nullptr || std::all_of(set->items.begin(), set->items.end(), is_number));
-}
-
-Change read_change(PartBuilder& scene, const Value& value, std::size_t number) {
-  if (const Model* first = scene.shop().first; first != nullptr && is_literal(value)) {
-    Change change = first->changes[number - 1];
-    change.mode = scene.add_modes({0, 0});
-    return change;
-  }
+Change read_change(PartBuilder& scene, const Value& list, std::size_t index) {
+  const Value& value = list.items[index];
   const Value* id = value.find("id");
-  const std::string name = id != nullptr && !id->text.empty() ? id->text : fmt::format("change_{}", number);
+  const std::string name = id != nullptr && !id->text.empty() ? id->text : fmt::format("change_{}", index + 1);
   ObjectReader reader(scene.context(), value, scene.declaration("changes").members, name);
-  Change change{.name = name, .line = value.line, .at = reader.number_or("at", INFINITY), .stops = reader.flag("stop")};
-  change.mode = scene.add_modes({0, 0});
+  Change change{.name = name,
+                .line = value.line,
+                .index = index,
+                .at = reader.number_or("at", INFINITY),
+                .stops = reader.flag("stop")};
+  std::vector<double>& modes = scene.model().starting_modes;
+  change.mode = static_cast<int>(modes.size());
+  modes.resize(modes.size() + 2);
   read_assignments(scene.shop(), reader, change);
   if (reader.has("when")) read_condition(scene.shop(), reader, change);
   if (!reader.has("at") && !reader.has("when")) reader.fail("at", R"(the change never happens. Give "at" or "when".)");
   reader.check_rest();
   return change;
+}
+
+bool reads_outputs(const Change& change) {
+  return change.when || std::any_of(change.assignments.begin(), change.assignments.end(),
+                                    [](const Change::Assignment& each) { return !each.value.inputs.empty(); });
+}
+
+void warn_of_idle_assignments(ReadingContext& context, const Change& change) {
+  for (const Change::Assignment& assignment : change.assignments)
+    if (!context.current.is_used(assignment.parameter))
+      context.warnings.push_back(
+          {context.file, assignment.value.formula.line, change.name, "set." + assignment.parameter,
+           "setting it has no effect: nothing uses it, or only starting values, which are read once."});
+}
+
+void read_all(PartBuilder& scene, const Value& list) {
+  Model& model = scene.model();
+  ReadingContext& context = scene.context();
+  std::vector<Change> timetable;
+  std::set<std::string> names;
+  for (std::size_t index = 0; index < list.items.size(); ++index) {
+    try {
+      const std::size_t earlier_uses = context.current.uses();
+      Change change = read_change(scene, list, index);
+      if (!names.insert(change.name).second || model.directory.find_part(change.name))
+        context.problems.push_back(
+            {context.file, change.line, change.name, "id", "this id is in use. Choose another."});
+      const bool is_fixed = context.current.uses() == earlier_uses && !reads_outputs(change);
+      (is_fixed ? timetable : model.changes).push_back(std::move(change));
+    } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): the problem is noted
+    }
+  }
+  std::stable_sort(timetable.begin(), timetable.end(),
+                   [](const Change& left, const Change& right) { return left.at < right.at; });
+  model.timetable = std::make_shared<std::vector<Change>>(std::move(timetable));
+  model.modes_after_changes = static_cast<int>(model.starting_modes.size());
+  model.for_each_change([&](const Change& change) { warn_of_idle_assignments(context, change); });
+}
+
+/// Reads only those outside the timetable. Each keeps its modes.
+void read_again(PartBuilder& scene, const Value& list, const Model& first) {
+  Model& model = scene.model();
+  model.timetable = first.timetable;
+  model.changes.reserve(first.changes.size());
+  for (const Change& change : first.changes) {
+    try {
+      model.starting_modes.resize(change.mode);
+      model.changes.push_back(read_change(scene, list, change.index));
+    } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): the problem is noted
+    }
+  }
+  model.modes_after_changes = first.modes_after_changes;
+  model.starting_modes.resize(model.modes_after_changes);
 }
 
 }  // namespace
@@ -103,27 +150,8 @@ void read_changes(PartBuilder& scene) {
   if (list->items.size() > limits::changes)
     return scene.report("changes", fmt::format("there are over {}. Put the values in a table, and use it in a signal.",
                                                limits::changes));
-  Model& model = scene.model();
-  model.changes.reserve(list->items.size());
-  const bool is_first = scene.shop().first == nullptr;
-  ReadingContext& context = scene.context();
-  std::set<std::string> names;
-  for (std::size_t i = 0; i < list->items.size(); ++i) {
-    try {
-      const Change& change = model.changes.emplace_back(read_change(scene, list->items[i], i + 1));
-      if (is_first && (!names.insert(change.name).second || model.directory.find_part(change.name)))
-        context.problems.push_back(
-            {context.file, change.line, change.name, "id", "this id is in use. Choose another."});
-    } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): the problem is noted
-    }
-  }
-  if (!is_first) return;
-  for (const Change& change : model.changes)
-    for (const Change::Assignment& assignment : change.assignments)
-      if (!context.current.is_used(assignment.parameter))
-        context.warnings.push_back(
-            {context.file, assignment.value.formula.line, change.name, "set." + assignment.parameter,
-             "setting it has no effect: nothing uses it, or only starting values, which are read once."});
+  if (const Model* first = scene.shop().first) return read_again(scene, *list, *first);
+  read_all(scene, *list);
 }
 
 }  // namespace hooke

@@ -44,6 +44,7 @@ struct Change {
 
   std::string name;
   int line = 0;
+  std::size_t index = 0;  ///< in the scene's list, which orders those of one instant
   double at = INFINITY;
   std::optional<Query> when{};
   std::vector<Assignment> assignments{};
@@ -113,7 +114,11 @@ struct Model {
   std::deque<Formula> formulas;
   bool has_feedback = false;  ///< some signal uses a result of the forces that it helps to make
   std::vector<double> starting_modes, starting_internals;
-  std::vector<Change> changes;
+  /// The changes that read no parameter and no output, by time. A scene's models share them, so that firing one costs
+  /// the same however many there are.
+  std::shared_ptr<const std::vector<Change>> timetable = std::make_shared<std::vector<Change>>();
+  std::vector<Change> changes;  ///< the others
+  int modes_after_changes = 0;  ///< how many modes there are, up to the last change's
 
   Directory directory;
   /// For drawing, and for carrying a run over to an edited scene.
@@ -121,6 +126,12 @@ struct Model {
   std::vector<FieldSignal> signals;
   std::vector<Reservation> reservations;
   std::vector<double> starting_gravity;
+
+  template <class Visit>
+  void for_each_change(const Visit& visit) const {
+    for (const Change& change : *timetable) visit(change);
+    for (const Change& change : changes) visit(change);
+  }
 
   [[nodiscard]] int node_count() const { return static_cast<int>(nodes.size()); }
   [[nodiscard]] int coordinate_count() const { return first_of(node_count()); }

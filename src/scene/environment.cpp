@@ -49,6 +49,7 @@ std::optional<double> Environment::parameter(std::string_view name) {
   const auto found = parameters_.find(name);
   if (found == parameters_.end()) return std::nullopt;
   Parameter& parameter = found->second;
+  ++uses_;
   if (parameter.value) return parameter.value;
   if (const auto change = changed_.find(name); change != changed_.end()) return parameter.value = change->second;
   if (parameter.is_pending)

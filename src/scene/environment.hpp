@@ -38,6 +38,8 @@ class Environment {
   [[nodiscard]] std::string unit_of(std::string_view name) const;
   /// Whether anything has asked for the parameter's value.
   [[nodiscard]] bool is_used(std::string_view name) const;
+  /// How often any parameter's value has been asked for.
+  [[nodiscard]] std::size_t uses() const { return uses_; }
 
  private:
   struct Parameter {
@@ -53,7 +55,7 @@ class Environment {
   ParameterValues changed_;
   const Tables* tables_ = nullptr;
   int depth_ = 0;
-  std::size_t suggestions_ = 0;
+  std::size_t suggestions_ = 0, uses_ = 0;
 };
 
 /// What gives an entry of `parameters` its value: the entry itself, or a slider's "value".

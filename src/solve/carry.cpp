@@ -71,9 +71,12 @@ class Carrier {
           std::copy_n(&former_.state.modes[old[i].first], list[i].count, &state_.modes[list[i].first]);
       }
     }
-    for (const Change& change : model_.changes)
-      for (const Change& old : former_.model.changes)
-        if (old.name == change.name) std::copy_n(&former_.state.modes[old.mode], 2, &state_.modes[change.mode]);
+    std::map<std::string_view, int> old_modes;
+    former_.model.for_each_change([&](const Change& change) { old_modes[change.name] = change.mode; });
+    model_.for_each_change([&](const Change& change) {
+      if (const auto old = old_modes.find(change.name); old != old_modes.end())
+        std::copy_n(&former_.state.modes[old->second], 2, &state_.modes[change.mode]);
+    });
   }
 
   /// Touches that are pressed keep their depth and their grip, where neither surface has changed.

@@ -197,7 +197,8 @@ void Driver::settle(const double* origin, const ParameterValues& values) {
 
 double Driver::next_corner(double end) const {
   const Model& model = dynamics_.model();
-  double first = INFINITY;
+  const double appointment = settler_.next_in_timetable();
+  double first = appointment <= end ? appointment : INFINITY;
   const auto look = [&](const Formula& formula) {
     if (formula.expression.switch_count() > 0)
       first = std::min(

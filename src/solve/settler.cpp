@@ -18,25 +18,24 @@ constexpr int most_rounds = 500;
 
 bool have_same_status(const RowState& left, const RowState& right) { return left.status == right.status; }
 
-std::vector<double> driven_positions(const Dynamics& dynamics) {
+}  // namespace
+
+std::vector<double> Settler::driven_positions() const {
   std::vector<double> positions;
-  for (const Drive& drive : dynamics.model().drives) positions.push_back(dynamics.state.values[drive.coordinate]);
+  for (const Drive& drive : dynamics_.model().drives) positions.push_back(state_.values[drive.coordinate]);
   return positions;
 }
 
-/// The anchor that is no longer where it was, or null.
-const Drive* find_jump(const Dynamics& dynamics, const std::vector<double>& before) {
-  const Model& model = dynamics.model();
+const Drive* Settler::find_jump(const std::vector<double>& before) const {
+  const Model& model = dynamics_.model();
   for (std::size_t i = 0; i < before.size(); ++i) {
     const int coordinate = model.drives[i].coordinate;
-    if (std::abs(dynamics.state.values[coordinate] - before[i]) >
+    if (std::abs(state_.values[coordinate] - before[i]) >
         1e-9 * (coordinate < model.angle_count ? 1 : model.size) + 1e-12 * std::abs(before[i]))
       return &model.drives[i];
   }
   return nullptr;
 }
-
-}  // namespace
 
 Review Settler::reviewer(const Pass<double>& pass) {
   return {pass, dynamics_.row_force.data(), state_.modes.data(), state_.values.data() + 2 * dynamics_.force.size(),
@@ -110,81 +109,15 @@ bool Settler::fit_rows() {
 }
 
 bool Settler::adjust() {
-  const std::vector<double> positions = driven_positions(dynamics_);
+  const std::vector<double> positions = driven_positions();
   const bool has_switched = settle_signals();
-  if (const Drive* drive = find_jump(dynamics_, positions);
-      drive != nullptr && !std::exchange(has_warned_of_jump, true))
+  if (const Drive* drive = find_jump(positions); drive != nullptr && !std::exchange(has_warned_of_jump, true))
     compiler_.warnings().push_back(dynamics_.model().about(
         drive->owner, "displacement",
         fmt::format(
             "it jumps at t = {:.9g} s. Springs feel the jump, and dampers do not. Use smoothstep() for both to.",
             state_.time)));
   return fit_rows() || has_switched;
-}
-
-void Settler::retune(const ParameterValues& values, const std::string& cause, int line) {
-  const std::string when = fmt::format("at t = {:.9g} s, {}", state_.time, cause);
-  std::shared_ptr<const Model> model;
-  try {
-    model = compiler_.retune(values);
-  } catch (const InputError& error) {
-    std::vector<Diagnostic> problems = error.problems();
-    for (Diagnostic& problem : problems) problem.message = fmt::format("after {}: {}", when.substr(3), problem.message);
-    throw InputError(std::move(problems));
-  }
-  const std::vector<double> positions = driven_positions(dynamics_);
-  dynamics_.describe_rows(dynamics_.pass_now());
-  const std::vector<Row> rows = dynamics_.rows.rows;
-  dynamics_.retune(model);
-  settle_signals();
-  dynamics_.describe_rows(dynamics_.pass_now());
-  std::optional<Label> jumper;
-  for (int index = 0; index < model->row_count; ++index) {
-    const Row& row = dynamics_.rows[index];
-    const bool must_move =
-        row.kind == Row::Kind::equal || (row.kind == Row::Kind::limit && row.gap < std::min(0.0, rows[index].gap));
-    if (must_move && std::abs(row.gap - rows[index].gap) > 1e-9 * model->size) jumper = row.owner;
-  }
-  if (const Drive* drive = find_jump(dynamics_, positions)) jumper = drive->owner;
-  if (!jumper) return;
-  Diagnostic problem =
-      model->about(*jumper, "",
-                   fmt::format("{} would make a position jump here. Positions must carry on: move an anchor "
-                               "by its velocity, or use a spring whose rest_length changes.",
-                               when));
-  if (line > 0) problem.line = line;
-  throw InputError(std::move(problem));
-}
-
-bool Settler::fire_changes(std::vector<Event>& events, Outcome& outcome) {
-  bool has_fired = false;
-  for (std::size_t index = 0; index < dynamics_.model().changes.size(); ++index) {
-    const Change& change = dynamics_.model().changes[index];
-    if (state_.modes[change.mode] != 0) continue;
-    if (change.when) {
-      const Pass<double> pass = prepare_review(dynamics_, state_.time, state_.values.data());
-      const std::vector<double> inputs = read_inputs(dynamics_, pass, *change.when);
-      const Formula& formula = change.when->formula;
-      outcome.has_switched |= formula.expression.settle(state_.time, inputs.data(), &state_.modes[formula.first_mode]);
-      const bool holds = formula.evaluate(pass, inputs.data()) == 1;
-      if (!holds) state_.modes[change.mode + 1] = 1;
-      if (!holds || state_.modes[change.mode + 1] == 0) continue;
-    } else if (change.at > state_.time) {
-      continue;
-    }
-    state_.modes[change.mode] = 1;
-    events.push_back({state_.time, change.name, "change"});
-    outcome.has_stopped |= change.stops;
-    has_fired = true;
-    if (change.assignments.empty()) continue;
-    const Pass<double> pass = dynamics_.evaluate(state_.time, state_.values.data(), Dynamics::Rule::shared);
-    ParameterValues values;
-    for (const auto& [parameter, query] : change.assignments)
-      values[parameter] = query.formula.expression.evaluate(state_.time, read_inputs(dynamics_, pass, query).data());
-    retune(values, fmt::format("the change '{}'", change.name), change.line);
-    outcome.is_retuned = true;
-  }
-  return has_fired;
 }
 
 Settler::Holdings Settler::holdings() {

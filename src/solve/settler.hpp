@@ -29,6 +29,9 @@ class Settler {
   /// Contacts are looked for on the way from the positions `origin`. `values` are parameters to set as well.
   Outcome settle(const double* origin, std::vector<Event>& events, const ParameterValues& values = {});
 
+  /// The time of the timetable's first change that has not fired, or infinity.
+  [[nodiscard]] double next_in_timetable() const;
+
   bool has_warned_of_jump = false;
 
  private:
@@ -37,11 +40,16 @@ class Settler {
     std::vector<Stored> gates{};
   };
 
+  [[nodiscard]] std::vector<double> driven_positions() const;
+  /// The anchor that is no longer where it was, or null.
+  [[nodiscard]] const Drive* find_jump(const std::vector<double>& before) const;
   Review reviewer(const Pass<double>& pass);
   bool settle_signals();
   bool settle_parts(const double* origin, bool is_starting);
   bool fit_rows();
   bool adjust();
+  bool is_due(const Change& change, Outcome& outcome);
+  void fire(const Change& change, std::vector<Event>& events, Outcome& outcome);
   bool fire_changes(std::vector<Event>& events, Outcome& outcome);
   void retune(const ParameterValues& values, const std::string& cause, int line);
   void leave_grounds();
@@ -58,6 +66,7 @@ class Settler {
   std::vector<int> struck_rows_;
   double impact_loss_ = 0;
   int strikes_ = 0;
+  std::size_t passed_ = 0;  ///< the timetable's changes before this one have fired
 };
 
 }  // namespace hooke

@@ -40,6 +40,21 @@ TEST(Changes, OneMayScheduleAStop) {
   EXPECT_EQ(results.times.size(), 13);
 }
 
+TEST(Changes, TheyFireByTimeAndThenAsListed) {
+  // Those that name a parameter are read again after each change, and the others are not.
+  const std::string changes =
+      R"({"id": "late", "at": "2 s", "set": {"k": 7}}, {"id": "first", "at": 1, "set": {"k": 2}},
+      {"id": "second", "at": 1, "set": {"k": "10*k"}}, {"id": "third", "at": 1, "set": {"d": "t + 0.5", "T": 3}},
+      {"id": "fourth", "when": "t >= 1", "set": {"k": "k + d"}}, {"id": "early", "at": 0.5}, {"at": "T", "stop": true})";
+  const Results results = run_closely(changed(changes), 9, {"s.extension", "s.force"});
+  std::vector<std::string> order;
+  for (const Event& event : results.events) order.push_back(event.part);
+  EXPECT_EQ(order, (std::vector<std::string>{"early", "first", "second", "third", "fourth", "late", "change_7"}));
+  EXPECT_NEAR(results.at(1.5, "s.force") / results.at(1.5, "s.extension"), 21.5, 1e-9);
+  EXPECT_NEAR(results.last("s.force") / results.last("s.extension"), 7, 1e-9);
+  EXPECT_EQ(results.times.back(), 3);
+}
+
 TEST(Changes, AStopOnARowGivesOneRow) {
   EXPECT_EQ(run_scene(changed(R"({"when": "t >= 0.2", "stop": true})"), {.sample = 0.1}).times,
             (std::vector{0.0, 0.1, 0.2}));
