@@ -46,7 +46,7 @@ TEST(Changes, TheyFireByTimeAndThenAsListed) {
       R"({"id": "late", "at": "2 s", "set": {"k": 7}}, {"id": "first", "at": 1, "set": {"k": 2}},
       {"id": "second", "at": 1, "set": {"k": "10*k"}}, {"id": "third", "at": 1, "set": {"d": "t + 0.5", "T": 3}},
       {"id": "fourth", "when": "t >= 1", "set": {"k": "k + d"}}, {"id": "early", "at": 0.5}, {"at": "T", "stop": true})";
-  const Results results = run_closely(changed(changes), 9, {"s.extension", "s.force"});
+  const Results results = run_closely(changed(changes), 10, {"s.extension", "s.force"});
   std::vector<std::string> order;
   for (const Event& event : results.events) order.push_back(event.part);
   EXPECT_EQ(order, (std::vector<std::string>{"early", "first", "second", "third", "fourth", "late", "change_7"}));
