@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -14,16 +13,31 @@ from typing import Any, TypeVar
 Json = dict[str, Any]
 Result = TypeVar("Result")
 
+# A child's peak memory starts from its parent's, so a small process stands between.
+LAUNCH = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(os.waitstatus_to_exitcode(status), time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
+
 
 class WorkloadError(Exception):
     """A run failed or gave a wrong answer, so its speed means nothing."""
 
 
 @dataclass(frozen=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    peak_bytes: float
+
+
+@dataclass(frozen=True)
 class Run:
     rows: list[dict[str, float]]
     stats: Json
-    peak_bytes: int
+    peak_bytes: float
 
 
 @dataclass(frozen=True)
@@ -32,22 +46,22 @@ class Bench:
     scratch: Path
     rounds: int
 
+    def cost(self, *words: str, folder: Path | None = None, status: int = 0) -> Cost:
+        """Of a `hooke` command in `folder`, or else in `scratch`, that must end with `status`."""
+        command = [sys.executable, "-S", "-c", LAUNCH, str(self.build / "hooke"), *words]
+        done = subprocess.run(command, cwd=folder or self.scratch, capture_output=True, text=True, check=True)
+        ending, seconds, cpu_seconds, peak = map(float, done.stdout.split()[-4:])
+        if ending != status:
+            raise WorkloadError(f"hooke ended with status {ending:.0f}: {done.stderr[:200]}")
+        return Cost(seconds, cpu_seconds, peak * (1 if sys.platform == "darwin" else 1024))
+
     def run(self, scene: Json, *options: str) -> Run:
         """`hooke run` on the scene, whose files are looked for in `scratch`."""
-        scene_file, rows_file, stats_file = (self.scratch / name for name in ("scene.json", "rows.csv", "stats.json"))
-        scene_file.write_text(json.dumps(scene))
-        files = [str(scene_file), "--out", str(rows_file), "--stats", str(stats_file)]
-        process = subprocess.Popen([self.build / "hooke", "run", *files, "--quiet", *options])
-        # Only wait4 gives the peak memory of one child alone.
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != 0:
-            raise WorkloadError(f"hooke ended with status {process.returncode}")
-        with rows_file.open(newline="") as text:
+        (self.scratch / "scene.json").write_text(json.dumps(scene))
+        cost = self.cost("run", "scene.json", "--out", "rows.csv", "--stats", "stats.json", "--quiet", *options)
+        with (self.scratch / "rows.csv").open(newline="") as text:
             rows = [{name: float(cell) for name, cell in row.items()} for row in csv.DictReader(text)]
-        return Run(
-            rows, json.loads(stats_file.read_text()), usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        )
+        return Run(rows, json.loads((self.scratch / "stats.json").read_text()), cost.peak_bytes)
 
     def turn_about(self, trials: Sequence[Callable[[], Result]]) -> list[list[Result]]:
         """Each trial's results. Taking turns spreads a drift in the machine's speed over all of them."""

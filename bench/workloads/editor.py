@@ -13,6 +13,7 @@ from workloads import junk_heap
 from workloads._springs import sheet_scene
 
 SCRIPT = Path(__file__).parents[2] / "editor" / "bench" / "measure.mjs"
+OPTIONAL = True
 BAYS = 14
 
 

@@ -2,7 +2,6 @@
 
 import math
 import random
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from measure import Bench
@@ -46,9 +45,7 @@ def write_mesh(folder: Path) -> tuple[int, float]:
 
 
 def measure(bench: Bench) -> None:
-    # Made in another process, since a child's peak memory is never reported as less than its parent's.
-    with ProcessPoolExecutor(1) as pool:
-        probe, start = pool.submit(write_mesh, bench.scratch).result()
+    probe, start = write_mesh(bench.scratch)
     link = {"type": "spring", "damping": DAMPING}
     mesh = {"type": "mesh", "id": "mesh", "nodes": "nodes.csv", "links": "links.csv", "node_mass": MASS, "link": link}
     scene = {"hooke": 1, "gravity": [0, -GRAVITY], "parts": [mesh], "record": [f"mesh_{probe}.y"]}

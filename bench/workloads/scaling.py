@@ -1,15 +1,13 @@
 """Reading, compiling and writing, at a large size and at ten times it."""
 
 import json
-import subprocess
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-from measure import Bench, Json, WorkloadError, ratio, report
+from measure import Bench, Json, ratio, report
 
 RUN = ["run", "scene.json", "--quiet", "--out", "rows.csv"]
 IMPORT = ["import", "--out", "made.json"]
@@ -123,23 +121,6 @@ JOBS: list[tuple[str, Callable[[Path, int], list[str]], int]] = [
     ("JBeam beams imported", jbeam, 3_000),
 ]
 
-# A child's peak memory starts from its parent's, so a small process stands between.
-LAUNCH = """
-import os, sys
-_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-print(os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
-"""
-
-
-def cost(bench: Bench, folder: Path, words: list[str], expected: int) -> tuple[float, float]:
-    """Seconds of CPU time, and peak bytes."""
-    command = [sys.executable, "-S", "-c", LAUNCH, str(bench.build / "hooke"), *words]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
-    status, seconds, peak = map(float, done.stdout.split()[-3:])
-    if status != expected:
-        raise WorkloadError(f"hooke ended with status {status:.0f}: {done.stderr[:200]}")
-    return seconds, peak * (1 if sys.platform == "darwin" else 1024)
-
 
 def measure(bench: Bench) -> None:
     for name, make, count in JOBS:
@@ -147,8 +128,10 @@ def measure(bench: Bench) -> None:
         for size in (count, 10 * count):
             folder = bench.scratch / f"{make.__name__}-{size}"
             folder.mkdir()
-            trials.append(partial(cost, bench, folder, make(folder, size), 2 if make is mistakes else 0))
-        (times, peaks), (more_times, more_peaks) = (zip(*costs, strict=True) for costs in bench.turn_about(trials))
+            trials.append(partial(bench.cost, *make(folder, size), folder=folder, status=2 if make is mistakes else 0))
+        results = bench.turn_about(trials)
+        times, more_times = ([cost.cpu_seconds for cost in costs] for costs in results)
+        peaks, more_peaks = ([cost.peak_bytes for cost in costs] for costs in results)
         report(
             f"{10 * count:,} {name}",
             f"{median(more_times):.2f} s, {ratio(more_times, times):.1f} times a tenth's; "
