@@ -245,9 +245,11 @@ void Driver::count_crossing(Label owner) {
 void Driver::refuse_chatter() const {
   std::vector<std::string> names;
   for (const Label& label : chatter_.waiting())
-    names.push_back(label.part < 0 ? "contact or a change" : dynamics_.model().directory.name(label));
+    if (label.part >= 0) names.push_back(dynamics_.model().directory.name(label));
+  const std::string part = names.empty() ? "" : names.front();
+  if (names.size() < chatter_.waiting().size()) names.emplace_back("contact or a change");
   throw SolverError(
-      state_.time, names.front(),
+      state_.time, part,
       fmt::format(
           "{} would chatter for ever, switching back and forth. Smooth a sign() or if() with tanh(), use a `friction` "
           "part for dry friction, or use --method realtime.",
