@@ -1,4 +1,4 @@
-// How `auto` chooses its method.
+// Stiff scenes: how `auto` chooses its method, and what an explicit one makes of them.
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>
@@ -33,6 +33,23 @@ TEST(Auto, StaysExplicitOnALongVibration) {
     return run_scene(scene, {.until = 5, .method = method, .record = {"a.x"}});
   };
   EXPECT_EQ(run("auto").column("a.x"), run("dop853").column("a.x"));
+}
+
+// The masses swing as one, so the coupling is idle and yet holds the step at its limit of stability.
+TEST(Dop853, KeepsADormantFastModeWithinTheToleranceBetweenSteps) {
+  constexpr double tolerance = 1e-6;
+  for (const double stiffness : {1e3, 1e4, 1e5}) {
+    const Results results =
+        run_scene(fmt::format(R"({{"hooke": 1, "dimensions": 1, "parts": [
+      {{"type": "particle", "id": "a", "mass": 1, "position": [1.1]}},
+      {{"type": "particle", "id": "b", "mass": 2, "position": [2.1]}},
+      {{"type": "spring", "a": [0], "b": "a", "stiffness": 1, "rest_length": 1}},
+      {{"type": "spring", "a": [0], "b": "b", "stiffness": 2, "rest_length": 2}},
+      {{"type": "spring", "a": "a", "b": "b", "stiffness": {}, "rest_length": 1}}]}})",
+                              stiffness),
+                  {.until = 10, .sample = 0.001, .tolerance = tolerance, .method = "dop853", .record = {"a.ax"}});
+    EXPECT_LT(results.distance("a.ax", [](double time) { return -0.1 * std::cos(time); }), 10 * tolerance * stiffness);
+  }
 }
 
 }  // namespace
