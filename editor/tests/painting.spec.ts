@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { openScene } from "./files";
+import { flick, phone } from "./flick";
 import { expect, expectAccessible, program, test } from "./page";
 import { nextFrames, openEmptyPage, type Pixel, paint, saved, stroke } from "./painter";
 
@@ -171,7 +172,26 @@ test("in three dimensions painting is refused with the reason, and a drag orbits
 });
 
 test.describe("on a phone", () => {
-  test.use({ viewport: { width: 360, height: 720 }, hasTouch: true, isMobile: true });
+  test.use(phone);
+
+  test("the tap after a flick is heard", async ({ page }) => {
+    await openEmptyPage(page);
+    await button(page, "Bodies").tap();
+    await flick(page, [80, 380], [200, 50]);
+    await button(page, "Ruler").tap();
+    const end = await button(page, "The ruler's end").boundingBox({ timeout: 5000 });
+    await flick(page, [end.x + end.width / 2, end.y + end.height / 2], [-150, 50]);
+    await button(page, "Undo").tap();
+    expect(Object.keys(await partsOf(page))).toEqual(["ground"]);
+  });
+
+  test("a swipe from a panel does not leave the page", async ({ page }) => {
+    await openEmptyPage(page);
+    await flick(page, [80, 380], [200, 0]);
+    // The browser goes back once its own animation has ended.
+    await page.waitForTimeout(1500);
+    expect(page.url()).not.toBe("about:blank");
+  });
 
   test("fingers paint, pinch and drive", async ({ page }) => {
     await openEmptyPage(page);

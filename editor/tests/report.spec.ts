@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { Locator, Page } from "@playwright/test";
+import { flick, phone } from "./flick";
 import { expect, expectAccessible, inRoot, program, test } from "./page";
 
 const example = (name: string): string => inRoot(`examples/${name}`);
@@ -156,4 +157,22 @@ test("a fit lies over its data", async ({ page }) => {
   await expectColour(page.getByRole("img", { name: /measured, fitted/ }));
   await expectColour(page.getByRole("img", { name: /measured − fitted/ }));
   await expectAccessible(page);
+});
+
+test.describe("on a phone", () => {
+  test.use(phone);
+
+  test("a flick across pans the machine and keeps the next tap, and one upwards scrolls the page", async ({ page }) => {
+    await openReport(page, "run", building);
+    const machine = page.getByLabel("The machine");
+    const [before, { x, y, height }] = [await pixels(machine), await machine.boundingBox()];
+    await flick(page, [x + 250, y + height / 2], [-200, 10]);
+    await page.getByRole("button", { name: "Dark theme" }).tap();
+    await expect(page.locator("html")).toHaveAttribute("data-theme", "dark", { timeout: 5000 });
+    await page.getByRole("button", { name: "Light theme" }).tap();
+    await expect(page.locator("html")).toHaveAttribute("data-theme", "light");
+    expect(await pixels(machine)).not.toBe(before);
+    await flick(page, [x + 100, y + height - 10], [10, -150]);
+    await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(50);
+  });
 });

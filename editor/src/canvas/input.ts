@@ -6,6 +6,7 @@ import { activeTool } from "../tools/active";
 import { type Pointer, pixelsBetween } from "../tools/behaviour";
 import { cameraDrag, type Drag } from "../tools/drags";
 import { mouse } from "../tools/editing";
+import { preventFling } from "../ui/touch";
 import { moveCamera, projection } from "./view";
 
 /** The canvas fills the window, so its pixels are the window's. */
@@ -89,6 +90,7 @@ export function listenToPointers(canvas: HTMLElement, signal: AbortSignal): void
   canvas.addEventListener("pointerup", release, { signal });
   canvas.addEventListener("pointercancel", release, { signal });
   canvas.addEventListener("pointerleave", leave, { signal });
+  canvas.addEventListener("touchmove", preventFling, { passive: false, signal });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
   listenToWheel(canvas, signal);
 }

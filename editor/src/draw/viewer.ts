@@ -1,4 +1,5 @@
 import type { Picture } from "../engine/picture";
+import { preventFling } from "../ui/touch";
 import { type Camera, fitCamera, orbited, type Point, Projection, panned, zoomed } from "./camera";
 import { type DrawOptions, defaultOptions, drawScene, type Theme, type Trails, type View } from "./scene";
 
@@ -13,6 +14,8 @@ export class Viewer {
   private subject?: Picture;
   private camera?: Camera;
   private readonly pointers = new Map<number, Point>();
+  /** Whether a finger set off across the page. One that sets off up or down scrolls it. */
+  private isSideways?: boolean;
   private readonly listening = new AbortController();
   private readonly resizing = new ResizeObserver(() => this.draw());
   private readonly theming = new MutationObserver(() => this.draw());
@@ -25,6 +28,7 @@ export class Viewer {
     canvas.addEventListener("pointerdown", (event) => this.press(event), { signal });
     canvas.addEventListener("pointermove", (event) => this.drag(event), { signal });
     canvas.addEventListener("lostpointercapture", (event) => this.pointers.delete(event.pointerId), { signal });
+    canvas.addEventListener("touchmove", (event) => this.isSideways && preventFling(event), { signal, passive: false });
     canvas.addEventListener("wheel", (event) => this.scroll(event), { signal, passive: false });
     canvas.addEventListener("keydown", (event) => this.type(event), { signal });
     canvas.addEventListener("dblclick", () => this.fit(), { signal });
@@ -89,12 +93,14 @@ export class Viewer {
 
   private press(event: PointerEvent): void {
     this.canvas.setPointerCapture(event.pointerId);
+    this.isSideways = undefined;
     this.pointers.set(event.pointerId, [event.offsetX, event.offsetY]);
   }
 
   private drag({ pointerId, offsetX: x, offsetY: y, shiftKey, buttons }: PointerEvent): void {
     const before = this.pointers.get(pointerId);
     if (!before) return;
+    this.isSideways ??= Math.abs(x - before[0]) > Math.abs(y - before[1]);
     const other = [...this.pointers].find(([id]) => id !== pointerId)?.[1];
     this.pointers.set(pointerId, [x, y]);
     if (other) {

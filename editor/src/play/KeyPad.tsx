@@ -1,5 +1,6 @@
 import { useLayoutEffect } from "preact/hooks";
 import { keyLabel } from "../ui";
+import { preventFling } from "../ui/touch";
 import { listenForKeys, pressKey } from "./keys";
 import { parameters } from "./parameters";
 import { keysDown } from "./state";
@@ -29,6 +30,7 @@ export function KeyPad() {
             }}
             onPointerUp={() => pressKey(key, false)}
             onPointerCancel={() => pressKey(key, false)}
+            onTouchMove={preventFling}
             onMouseDown={(event) => event.preventDefault()}
             onContextMenu={(event) => event.preventDefault()}
             onKeyDown={onKey(true)}

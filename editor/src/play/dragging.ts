@@ -1,4 +1,5 @@
 import type { Point } from "../draw/camera";
+import { preventFling } from "../ui/touch";
 
 const nudges: Record<string, Point> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -18,6 +19,7 @@ export function dragging(start: () => (right: number, down: number) => void) {
         element.blur();
       };
     },
+    onTouchMove: preventFling,
     onKeyDown(event: KeyboardEvent): void {
       const nudge = nudges[event.key];
       if (nudge === undefined) return;
