@@ -43,8 +43,6 @@ endif()
 
 # Reading these is nearly half of the time that a file takes to compile.
 function(hooke_precompile target)
-  if(NOT EMSCRIPTEN)
-    target_precompile_headers(${target} PRIVATE <algorithm> <array> <cmath> <deque> <filesystem> <functional> <map>
-      <memory> <optional> <span> <stdexcept> <string> <variant> <vector> <fmt/core.h> ${ARGN})
-  endif()
+  target_precompile_headers(${target} PRIVATE <algorithm> <array> <cmath> <deque> <filesystem> <functional> <map>
+    <memory> <optional> <span> <stdexcept> <string> <variant> <vector> <fmt/core.h> ${ARGN})
 endfunction()
