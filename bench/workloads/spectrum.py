@@ -3,8 +3,6 @@
 import math
 import os
 import random
-import subprocess
-import time
 from pathlib import Path
 from statistics import median
 
@@ -30,12 +28,10 @@ def measure(bench: Bench) -> None:
     record = Path(os.environ["HOOKE_RECORD"]) if "HOOKE_RECORD" in os.environ else synthetic_record(bench.scratch)
 
     def seconds() -> float:
-        command = [str(bench.build / "hooke"), "spectrum", str(record), "--periods", f"0.01:10:{PERIODS}:log"]
-        start = time.perf_counter()
-        done = subprocess.run(command, stdout=subprocess.PIPE, check=False)
-        if done.returncode != 0 or done.stdout.count(b"\n") != PERIODS + 1:
-            raise WorkloadError(f"hooke ended with status {done.returncode}, or left out periods")
-        return time.perf_counter() - start
+        cost = bench.cost("spectrum", str(record.resolve()), "--periods", f"0.01:10:{PERIODS}:log", "--out", "rows.csv")
+        if (bench.scratch / "rows.csv").read_text().count("\n") != PERIODS + 1:
+            raise WorkloadError("hooke left out periods")
+        return cost.seconds
 
     [times] = bench.turn_about([seconds])
     report(record.name, f"{median(times):.3f} s from start to exit")
