@@ -2,9 +2,9 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { openScene } from "./files";
-import { flick, phone } from "./flick";
 import { expect, expectAccessible, program, test } from "./page";
 import { nextFrames, openEmptyPage, type Pixel, paint, saved, stroke } from "./painter";
+import { flick, phone, touchscreen } from "./phone";
 
 // On an empty page a metre is 100 pixels, and the origin is on the ground, at (640, 600).
 
@@ -195,12 +195,10 @@ test.describe("on a phone", () => {
 
   test("fingers paint, pinch and drive", async ({ page }) => {
     await openEmptyPage(page);
-    const session = await page.context().newCDPSession(page);
-    const touch = (type, ...fingers: Pixel[]) =>
-      session.send("Input.dispatchTouchEvent", { type, touchPoints: fingers.map(([x, y], id) => ({ x, y, id })) });
+    const touch = await touchscreen(page);
     async function swipe(from: Pixel[], to: Pixel[]) {
-      await touch("touchStart", ...from);
-      await touch("touchMove", ...to);
+      await touch("touchStart", from);
+      await touch("touchMove", to);
       await touch("touchEnd");
       await nextFrames(page);
     }
@@ -227,7 +225,7 @@ test.describe("on a phone", () => {
     await button(page, "Undo").tap();
 
     const pedal = await page.getByRole("button", { name: /Hold right/ }).boundingBox();
-    await touch("touchStart", [pedal.x + 10, pedal.y + 10]);
+    await touch("touchStart", [[pedal.x + 10, pedal.y + 10]]);
     await playFor(page, 2);
     await touch("touchEnd");
     expect((await results(page))["box1.x"].at(-1)).toBeGreaterThan(1);

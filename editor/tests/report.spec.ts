@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { Locator, Page } from "@playwright/test";
-import { flick, phone } from "./flick";
 import { expect, expectAccessible, inRoot, program, test } from "./page";
+import { flick, phone } from "./phone";
 
 const example = (name: string): string => inRoot(`examples/${name}`);
 const building = example("isolated-building.json");
