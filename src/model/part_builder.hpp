@@ -61,6 +61,8 @@ struct Workshop {
   double generated_nodes = 0, generated_links = 0;
   bool is_overfull = false;
 
+  /// Makes room for many nodes at once. Growing by doubling would leave as much again in freed blocks.
+  void reserve_nodes(std::size_t more);
   int add_node(const NodeDraft& draft);
   /// Puts the angles before the positions.
   void lay_out();

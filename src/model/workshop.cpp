@@ -4,6 +4,15 @@
 
 namespace hooke {
 
+void Workshop::reserve_nodes(std::size_t more) {
+  constexpr std::size_t spare = 1024;  // for the angles, and the scene's other nodes
+  if (more < std::max(spare, model.nodes.size())) return;
+  const std::size_t total = model.nodes.size() + more + spare;
+  model.nodes.reserve(total);
+  model.is_free.reserve(total * model.dimensions);
+  for (auto* values : {&model.mass, &start.position, &start.velocity}) values->reserve(total * model.dimensions);
+}
+
 int Workshop::add_node(const NodeDraft& draft) {
   Node node = draft.node;
   if (draft.turns) {

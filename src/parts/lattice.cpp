@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 #include "parts/generator.hpp"
 
@@ -9,6 +11,8 @@ namespace {
 /// Places in a grid, numbered with the first axis fastest.
 struct Grid {
   std::vector<int> counts;
+
+  [[nodiscard]] int size() const { return std::accumulate(counts.begin(), counts.end(), 1, std::multiplies()); }
 
   /// Moves to the next place; false after the last.
   bool advance(std::vector<int>& place) const {
@@ -117,6 +121,7 @@ void place(PartBuilder& part) {
   const NodeDraft anchor{.node = {.kind = Node::Kind::anchor}, .position = position};
   std::vector<int> at(dimensions);
   const int first = part.model().node_count();
+  part.shop().reserve_nodes(grid.size());
   do {
     for (int axis = 0; axis < dimensions; ++axis) position[axis] = origin[axis] + spacing[axis] * at[axis];
     part.shop().add_node(at[fixed_axis] == fixed_index ? anchor : particle);

@@ -11,6 +11,7 @@ void place_from_obj(PartBuilder& part, NodeDraft particle) {
   const ObjMesh& mesh = part.shop().files.mesh(part, "file");
   const int count = static_cast<int>(mesh.vertices.size()), used = std::min(3, part.dimensions());
   check_counts(part, "file", count, static_cast<double>(mesh.edges.size()));
+  part.shop().reserve_nodes(mesh.vertices.size());
   std::vector<double> position(part.dimensions());
   particle.position = position;
   for (const auto& vertex : mesh.vertices) {

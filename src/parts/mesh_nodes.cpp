@@ -61,6 +61,7 @@ void place_sheet_nodes(PartBuilder& part, const NodeDraft& particle) {
   names.insert(names.end(), {"mass", "fixed"});
   const MeshSheet nodes(part, "nodes", std::move(names), 1 + dimensions);
   check_counts(part, "nodes", static_cast<double>(nodes.sheet().rows()), 0);
+  part.shop().reserve_nodes(nodes.sheet().rows());
 
   auto numbers = std::make_shared<NodeIds>(nodes.sheet().rows());
   std::vector<double> position(dimensions);

@@ -106,7 +106,10 @@ Sheet Sheet::parse(std::string text, std::string file, const std::vector<std::st
     if (row.width > limits::cells_in_a_row)
       refuse(sheet.file_, row.line,
              fmt::format("the row has more than {} cells. Give one point per line.", limits::cells_in_a_row));
-    if (sheet.lines_.empty()) first = row;
+    if (sheet.lines_.empty()) {
+      first = row;
+      sheet.reserve(row.cells.size());
+    }
     check_width(row, layout, first, sheet.headers_.size(), sheet.file_);
     if (row.has_quotes || layout.separator != ',') has_commas = has_commas || contains(row.text, ",");
     for (const std::string_view cell : row.cells) sheet.cells_.push_back(sheet.keep(cell, row.has_quotes));
@@ -118,6 +121,15 @@ Sheet Sheet::parse(std::string text, std::string file, const std::vector<std::st
   if (!sheet.headers_.empty()) sheet.headers_.resize(sheet.columns_);
   if (has_commas || layout.separator == ';') sheet.find_decimal_marks();
   return sheet;
+}
+
+/// Makes room for every line to be a row of this width. Growing by doubling would leave as much again in freed blocks.
+void Sheet::reserve(std::size_t width) {
+  const std::size_t lines = std::count(text_.begin(), text_.end(), '\n') + 1;
+  const std::size_t rows = std::min(lines, text_.size() / (2 * std::max<std::size_t>(width, 1)) + 1);
+  cells_.reserve(rows * width);
+  first_cells_.reserve(rows + 1);
+  lines_.reserve(rows);
 }
 
 /// Turns doubled quotes into single ones in place.

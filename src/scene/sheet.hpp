@@ -50,6 +50,7 @@ class Sheet {
     bool grouped;  ///< the other mark is known to stand between thousands
   };
 
+  void reserve(std::size_t width);
   Span keep(std::string_view cell, bool has_quotes);
   void find_decimal_marks();
 

@@ -155,8 +155,8 @@ std::pair<Waypoint, Driver::Fittings> Driver::hand_over() {
   averager_.reset();
   sampler_.reset();
   stepper_.reset();
-  for (auto* list : {&dynamics_.force, &dynamics_.acceleration, &dynamics_.contact_force})
-    *list = std::vector<double>();
+  dynamics_.force = std::vector<double>();
+  for (ZeroArray* list : {&dynamics_.acceleration, &dynamics_.contact_force}) *list = ZeroArray();
   return {std::move(waypoint), std::move(fittings)};
 }
 

@@ -20,10 +20,10 @@ Dynamics::Dynamics(std::shared_ptr<const Model> model, State& of, bool is_under_
     state.strike_times.assign(model_->row_count, -INFINITY);
   }
   force.resize(start.position.size());
-  acceleration.resize(force.size());
+  acceleration = ZeroArray(force.size());
   internal_rate.resize(model_->starting_internals.size());
   row_force.resize(model_->row_count);
-  contact_force.resize(model_->nodes.size());
+  contact_force = ZeroArray(model_->nodes.size());
   if (model_->has_feedback) net_force_.resize(force.size());
   list_batches();
 }
@@ -175,7 +175,7 @@ Pass<double> Dynamics::evaluate_once(double time, double* values, Rule rule, con
     });
   if (has_rows() && given == nullptr) solve_rows(pass, rule);
   if (is_reported && contacts_) {
-    pressure.empty() ? std::fill(contact_force.begin(), contact_force.end(), 0.0) : void(contact_force = pressure);
+    std::fill(std::copy(pressure.begin(), pressure.end(), contact_force.begin()), contact_force.end(), 0.0);
     contacts_->sum_normal_forces(pass, row_force.data(), contact_force.data());
   }
   return pass;
@@ -185,20 +185,20 @@ Pass<double> Dynamics::evaluate(double time, double* values, Rule rule, const do
   if (!model_->has_feedback) return evaluate_once(time, values, rule, given);
   // A signal that uses an acceleration or a force makes a loop, which is iterated from nothing with Aitken's
   // relaxation.
-  const std::array results = {&acceleration, &net_force_, &contact_force};
+  const std::array<std::span<double>, 3> results = {acceleration, net_force_, contact_force};
   std::vector<double> guess, change, last_change;
-  for (std::vector<double>* result : results) {
-    std::fill(result->begin(), result->end(), 0.0);
-    guess.resize(guess.size() + result->size());
+  for (const std::span<double> result : results) {
+    std::fill(result.begin(), result.end(), 0.0);
+    guess.resize(guess.size() + result.size());
   }
   double relaxation = 1;
   for (int round = 0; round < 200; ++round) {
     const Pass<double> pass = evaluate_once(time, values, rule, given);
-    net_force_ = force;
+    std::copy(force.begin(), force.end(), net_force_.begin());
     change.clear();
     double size = 0, moved = 0, along = 0, square = 0;
-    for (const std::vector<double>* result : results) {
-      for (const double value : *result) {
+    for (const std::span<double> result : results) {
+      for (const double value : result) {
         size = std::max(size, std::abs(value));
         moved = std::max(moved, std::abs(change.emplace_back(value - guess[change.size()])));
       }
@@ -210,8 +210,8 @@ Pass<double> Dynamics::evaluate(double time, double* values, Rule rule, const do
     }
     if (square > 0 && along != 0) relaxation *= -along / square;
     std::size_t i = 0;
-    for (std::vector<double>* result : results)
-      for (double& value : *result) {
+    for (const std::span<double> result : results)
+      for (double& value : result) {
         value = guess[i] += relaxation * change[i];
         ++i;
       }

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/zero_array.hpp"
 #include "contact/contacts.hpp"
 #include "model/model.hpp"
 #include "model/state.hpp"
@@ -115,9 +116,10 @@ class Dynamics {
   Crowding crowding;
   std::int64_t evaluations = 0;
 
-  std::vector<double> force, acceleration;  ///< per coordinate
+  std::vector<double> force;  ///< per coordinate
+  ZeroArray acceleration;     ///< per coordinate; the tiles of `verlet` keep their own
   std::vector<double> internal_rate, row_force;
-  std::vector<double> contact_force;  ///< per node; set by the shared rule
+  ZeroArray contact_force;  ///< per node; set by the shared rule
   /// What the grounds do to the nodes left out of the contacts, per coordinate and per node; or empty.
   std::vector<double> support, pressure;
 

@@ -105,7 +105,8 @@ void VerletStepper::prime() {
   const Model& model = dynamics_.model();
   const Pass<double> pass = dynamics_.pass_now();
   dynamics_.find_forces(pass);
-  carried_ = {dynamics_.acceleration, dynamics_.internal_rate,
+  carried_ = {{dynamics_.acceleration.begin(), dynamics_.acceleration.end()},
+              dynamics_.internal_rate,
               dynamics_.has_ledger ? dynamics_.power(pass, false) : Power{}};
   for (int i = 0; i < dynamics_.coordinates(); ++i)
     if (model.is_free[i] != 0) carried_.acceleration[i] = dynamics_.force[i] / pass.mass[i];
