@@ -5,20 +5,12 @@
 #include <numeric>
 #include <utility>
 
+#include "numeric/inner_product.hpp"
 #include "numeric/root.hpp"
 #include "solve/diagnosis.hpp"
 #include "solve/watcher.hpp"
 
 namespace hooke {
-namespace {
-
-double inner(const std::vector<double>& left, const std::vector<double>& right, const double* weight = nullptr) {
-  double sum = 0;
-  for (std::size_t i = 0; i < left.size(); ++i) sum += left[i] * right[i] * (weight != nullptr ? weight[i] : 1);
-  return sum;
-}
-
-}  // namespace
 
 Creep::Creep(Dynamics& dynamics, std::function<void()> tick)
     : dynamics_(dynamics),

@@ -2,18 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "numeric/inner_product.hpp"
 #include "numeric/root.hpp"
 
 namespace hooke {
 namespace {
 
 using Kind = Row::Kind;
-
-double inner(const std::vector<double>& left, const std::vector<double>& right) {
-  return std::inner_product(left.begin(), left.end(), right.begin(), 0.0);
-}
 
 }  // namespace
 

@@ -12,16 +12,10 @@ namespace {
 
 using Type = Value::Type;
 
-Value* member(Value& object, std::string_view key) {
-  const auto found =
-      std::find_if(object.items.begin(), object.items.end(), [&](const Value& item) { return item.key == key; });
-  return object.is(Type::object) && found != object.items.end() ? &*found : nullptr;
-}
-
 void put(Value& object, const char* key, Value value) {
   value.key = key;
   value.line = object.line;
-  Value* earlier = member(object, key);
+  Value* earlier = object.find(key);
   (earlier != nullptr ? *earlier : object.items.emplace_back()) = std::move(value);
 }
 
@@ -49,7 +43,7 @@ class Redrawing {
     drawn_.modes = model_.starting_modes.data();
   }
 
-  Value& part(int index) { return member(document.root, "parts")->items[index]; }
+  Value& part(int index) { return document.root.find("parts")->items[index]; }
 
   void move_nodes(int index) {
     const Directory::Part& entry = model_.directory[index];
@@ -76,7 +70,7 @@ class Redrawing {
     const bool is_chained = label.ordinal == 1 && declares(*entry.declaration, "length");
     if (label.ordinal > 0 && (!is_chained || part(label.part).find("length") != nullptr)) return;
     const PartDeclaration& type = is_chained ? *entry.link_declaration : *entry.declaration;
-    Value& written = is_chained ? *member(part(label.part), "link") : part(label.part);
+    Value& written = is_chained ? *part(label.part).find("link") : part(label.part);
     const auto output = [&](std::string_view name, const Pass<double>& pass) {
       const auto is_named = [&](const OutputDeclaration& declared) { return declared.name == name; };
       const auto which = std::find_if(type.outputs.begin(), type.outputs.end(), is_named) - type.outputs.begin();
@@ -90,7 +84,7 @@ class Redrawing {
         put(written, field, number_value(drawn));
     }
     // A bend is read within half a turn of straight, however far it has been wound.
-    if (Value* rest = member(written, "rest_angle"); rest != nullptr && rest->is(Type::number)) {
+    if (Value* rest = written.find("rest_angle"); rest != nullptr && rest->is(Type::number)) {
       const double angle = output("angle", now_);
       if (declares(type, "at")) rest->number += std::remainder(angle, 2 * std::numbers::pi) - angle;
     }
@@ -116,11 +110,11 @@ class Redrawing {
   void move_to(const std::filesystem::path& folder) {
     const auto rename = [&](Value& owner) {
       for (const char* key : {"file", "nodes", "links"})
-        if (Value* name = member(owner, key); name != nullptr && std::filesystem::path(name->text).is_relative())
+        if (Value* name = owner.find(key); name != nullptr && std::filesystem::path(name->text).is_relative())
           name->text = std::filesystem::proximate(document.folder / name->text, folder).generic_string();
     };
     for (const char* key : {"tables", "parts"})
-      if (Value* owners = member(document.root, key)) std::for_each(owners->items.begin(), owners->items.end(), rename);
+      if (Value* owners = document.root.find(key)) std::for_each(owners->items.begin(), owners->items.end(), rename);
     document.folder = folder;
   }
 

@@ -14,12 +14,6 @@
 namespace hooke {
 namespace {
 
-Value* member(Value& object, std::string_view key) {
-  const auto found =
-      std::find_if(object.items.begin(), object.items.end(), [&](const Value& item) { return item.key == key; });
-  return object.is(Value::Type::object) && found != object.items.end() ? &*found : nullptr;
-}
-
 double finite_value(Environment environment, std::string_view text, std::string_view unit) {
   try {
     const double value = environment.evaluate({.type = Value::Type::text, .text = std::string(text)}, unit);
@@ -53,13 +47,13 @@ Scene Scene::parse(std::string_view json, std::string name, std::filesystem::pat
 
 void Scene::set(std::string_view parameter, std::string_view value) {
   auto changed = std::make_shared<Document>(*document_);
-  Value* parameters = member(changed->root, "parameters");
+  Value* parameters = changed->root.find("parameters");
   Environment environment(parameters, {}, nullptr);
   const auto refuse = [&](const std::string& message) {
     return InputError(Diagnostic{changed->file, parameters != nullptr ? parameters->line : changed->root.line, "", "",
                                  fmt::format("cannot set '{}' to '{}': {}", parameter, value, message)});
   };
-  Value* entry = parameters != nullptr ? member(*parameters, parameter) : nullptr;
+  Value* entry = parameters != nullptr ? parameters->find(parameter) : nullptr;
   if (entry == nullptr) {
     const std::vector<std::string> names = environment.parameter_names();
     throw refuse(

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace hooke {
@@ -27,6 +28,7 @@ struct Value {
       if (item.key == name) return &item;
     return nullptr;
   }
+  [[nodiscard]] Value* find(std::string_view name) { return const_cast<Value*>(std::as_const(*this).find(name)); }
 };
 
 /// Reads UTF-8 JSON with comments and trailing commas. Throws `InputError` on bad syntax or a repeated key.

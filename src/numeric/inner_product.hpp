@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace hooke {
+
+/// Σ left·right·weight.
+inline double inner(const std::vector<double>& left, const std::vector<double>& right, const double* weight = nullptr) {
+  double sum = 0;
+  for (std::size_t i = 0; i < left.size(); ++i) sum += left[i] * right[i] * (weight != nullptr ? weight[i] : 1);
+  return sum;
+}
+
+}  // namespace hooke
