@@ -26,9 +26,9 @@ endif()
 find_program(HOOKE_CCACHE ccache)
 if(HOOKE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # Without the first it does not cache what uses a precompiled header. The second lets a copy of the source, such as
-  # pip makes, share the objects.
+  # pip makes, share the objects. The third spares a run of the preprocessor for each file that is not cached.
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros
-    "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" "${HOOKE_CCACHE}")
+    "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" CCACHE_DEPEND=1 "${HOOKE_CCACHE}")
 endif()
 
 if(HOOKE_SANITIZERS)
