@@ -1,7 +1,7 @@
 """Run clang-tidy on the project's C++, or on the given files and folders.
 
 Nearly all of clang-tidy's time goes to the libraries' headers, once per translation unit. So the files of a folder are
-joined into one unit. Files whose private names clash are found by a quick trial, and go into a unit of their own.
+joined into one unit. Files whose private names clash are checked again apart, which costs time and nothing else.
 """
 
 import argparse
@@ -19,8 +19,8 @@ from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+TESTS = ROOT / "tests"
 GCC_ONLY = "-mtls-dialect=gnu2"  # nanobind adds it
-PARSE_ONLY = "--checks=-*,misc-unused-alias-decls"
 
 
 @dataclass(frozen=True)
@@ -50,33 +50,35 @@ def units_of(build: Path, wanted: list[Path]) -> list[Unit]:
         if is_ours and any(file.is_relative_to(path.resolve()) for path in wanted):
             # Highway includes such a file again for each instruction set, so it must stand alone.
             alone = "foreach_target.h" in file.read_text(encoding="utf-8")
-            groups[file if alone else file.parent, compiler_flags(entry["command"])].append(file)
+            # A folder of tests has few files, and the same heavy headers as the next.
+            folder = TESTS if file.is_relative_to(TESTS) else file.parent
+            groups[file if alone else folder, compiler_flags(entry["command"])].append(file)
     units = [Unit(tuple(files), flags) for (_, flags), files in groups.items()]
     return sorted(units, key=lambda unit: -len(unit.files))
 
 
-def run(program: str, unit: Unit, *options: str) -> tuple[bool, str]:
+def run(program: str, unit: Unit) -> tuple[bool, str]:
     with tempfile.NamedTemporaryFile("w", suffix=".cpp") as joined:
         joined.writelines(f'#include "{file}"\n' for file in unit.files)
         joined.flush()
         source = str(unit.files[0]) if len(unit.files) == 1 else joined.name
-        command = [program, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *options, source, "--", *unit.flags]
+        command = [program, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", source, "--", *unit.flags]
         done = subprocess.run([*command, "-ferror-limit=0"], capture_output=True, text=True, check=False)
     return done.returncode == 0, done.stdout or done.stderr
 
 
 def findings(program: str, unit: Unit) -> list[str]:
-    if len(unit.files) > 1:
-        compiles, errors = run(program, unit, PARSE_ONLY)
-        if not compiles:
-            blamed = {Path(name) for name in re.findall(r"^(.+?):\d+:\d+: error:", errors, re.MULTILINE)}
-            apart = tuple(file for file in unit.files if file in blamed)
-            if len(apart) in (0, len(unit.files)):
-                apart = unit.files[::2]
-            rest = tuple(file for file in unit.files if file not in apart)
-            return findings(program, replace(unit, files=rest)) + findings(program, replace(unit, files=apart))
     clean, text = run(program, unit)
-    return [] if clean else [text]
+    if clean:
+        return []
+    if len(unit.files) == 1 or "[clang-diagnostic-error]" not in text:
+        return [text]
+    blamed = {Path(name) for name in re.findall(r"^(.+?):\d+:\d+: error:", text, re.MULTILINE)}
+    apart = tuple(file for file in unit.files if file in blamed)
+    if len(apart) in (0, len(unit.files)):
+        apart = unit.files[::2]
+    rest = tuple(file for file in unit.files if file not in apart)
+    return findings(program, replace(unit, files=rest)) + findings(program, replace(unit, files=apart))
 
 
 def main() -> int:

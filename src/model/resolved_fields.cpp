@@ -7,7 +7,6 @@
 namespace hooke {
 namespace {
 
-using Kind = Field::Kind;
 using Type = Value::Type;
 
 /// Reads any object by its declarations alone, and leaves out what is faulty.
@@ -35,25 +34,25 @@ class Resolver {
     const std::string& name = declared.name;
     const Value& written = *reader.raw(name);
     switch (declared.kind) {
-      case Kind::number:
-      case Kind::integer:
+      case Field::Kind::number:
+      case Field::Kind::integer:
         return std::count(declared.choices.begin(), declared.choices.end(), written.text) > 0
                    ? written
                    : json_of(reader.number(name));
-      case Kind::flag: return json_of(reader.flag(name));
-      case Kind::text:
-      case Kind::choice: return json_of(reader.text(name));
-      case Kind::vector:
-      case Kind::spacing: return json_of(reader.vector(name));
-      case Kind::numbers: return json_of(reader.numbers(name));
-      case Kind::points: return json_of(reader.points(name));
-      case Kind::color: return written.is(Type::text) ? written : json_of(reader.numbers(name));
-      case Kind::node:
-      case Kind::attachment: return attachment(written);
-      case Kind::names:
-      case Kind::attachments: return name == "lock" ? json_of(reader.names(name)) : attachments(written);
-      case Kind::object: return object(written, declared.members);
-      case Kind::link: return link(written);
+      case Field::Kind::flag: return json_of(reader.flag(name));
+      case Field::Kind::text:
+      case Field::Kind::choice: return json_of(reader.text(name));
+      case Field::Kind::vector:
+      case Field::Kind::spacing: return json_of(reader.vector(name));
+      case Field::Kind::numbers: return json_of(reader.numbers(name));
+      case Field::Kind::points: return json_of(reader.points(name));
+      case Field::Kind::color: return written.is(Type::text) ? written : json_of(reader.numbers(name));
+      case Field::Kind::node:
+      case Field::Kind::attachment: return attachment(written);
+      case Field::Kind::names:
+      case Field::Kind::attachments: return name == "lock" ? json_of(reader.names(name)) : attachments(written);
+      case Field::Kind::object: return object(written, declared.members);
+      case Field::Kind::link: return link(written);
       default: return {};
     }
   }
@@ -75,7 +74,7 @@ class Resolver {
     if (!node) return {};
     Value resolved = json_object({{"node", json_of(*node)}});
     if (const Value* at = is_position ? &written : written.find("at")) {
-      static const Fields fields = {hooke::field("at", Kind::vector, "m", "").starting()};
+      static const Fields fields = {hooke::field("at", Field::Kind::vector, "m", "").starting()};
       const Value holder = json_object({{"at", *at}});
       add_member(resolved, "at", json_of(ObjectReader(context_, holder, fields).vector("at")));
     }

@@ -3,7 +3,7 @@
 namespace hooke {
 namespace {
 
-void place(PartBuilder& part) {
+void place_anchor(PartBuilder& part) {
   if (part.has("angle") && part.dimensions() != 2)
     part.fail("angle", "an anchor turns only in two dimensions. Remove it.");
   const bool moves = part.has("displacement") || part.has("velocity") || part.has("acceleration");
@@ -41,7 +41,7 @@ void add_drive(PartBuilder& part, Drive::Kind kind, int coordinate, const Signal
   if (kind == Drive::Kind::velocity) shop.start.velocity[coordinate] = at_start;
 }
 
-void build(PartBuilder& part) {
+void build_anchor(PartBuilder& part) {
   const Attachment centre = part.model().centre_of(part.entry().first_node);
   for (const auto& [name, kind] :
        {std::pair{"displacement", Drive::Kind::displacement}, std::pair{"velocity", Drive::Kind::velocity},
@@ -79,8 +79,8 @@ PartType anchor_type() {
                    } +
                    drawing_fields(),
                .outputs = outputs},
-          .build = build,
-          .place = place,
+          .build = build_anchor,
+          .place = place_anchor,
           .stage = PartType::Stage::anchors};
 }
 

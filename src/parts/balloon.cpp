@@ -23,7 +23,7 @@ struct Balloon {
   [[nodiscard]] double output(int /*which*/, const Reading& reading) const { return norm(lift(reading.pass)); }
 };
 
-void build(PartBuilder& part) {
+void build_balloon(PartBuilder& part) {
   const Model& model = part.model();
   part.depend_on(model.gravity);
   part.add(Balloon{part.attachment("on"), model.air_density, part.signal("volume"), model.gravity});
@@ -35,7 +35,7 @@ PartType balloon_type() {
   return device_type("balloon", "Buoyancy in the air.",
                      "`lift = −density · volume · gravity`. Its own weight goes in the node's mass.",
                      {number("volume", "m^3", "Of the air that it displaces.").non_negative().required().signal()},
-                     {{"force", "N", "The size of the lift."}}, build);
+                     {{"force", "N", "The size of the lift."}}, build_balloon);
 }
 
 }  // namespace hooke

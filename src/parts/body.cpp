@@ -46,7 +46,7 @@ double gyration_of(Outline& outline, ObjectReader& shape, bool gives_inertia) {
   return moment / area;
 }
 
-void place(PartBuilder& part) {
+void place_body(PartBuilder& part) {
   ObjectReader shape = part.member("shape");
   double radius = part.number("radius"), gyration = 0;
   Outline outline;
@@ -89,7 +89,7 @@ PartType body_type() {
                           .fields = particle_fields() + rotation_fields("that of its shape, evenly filled") + shape,
                           .outputs = node_outputs(),
                           .planar = true},
-          .place = place};
+          .place = place_body};
 }
 
 }  // namespace hooke

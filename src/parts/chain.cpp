@@ -8,12 +8,12 @@
 namespace hooke {
 namespace {
 
-void count_all(PartBuilder& part) {
+void count_chain(PartBuilder& part) {
   const int segments = part.integer("segments");
   check_counts(part, "segments", segments - 1, segments);
 }
 
-void place(PartBuilder& part) {
+void place_chain(PartBuilder& part) {
   const int segments = part.integer("segments");
   if (segments > 1 && !part.has("total_mass"))
     part.fail("total_mass", "it is missing. Add the mass that the particles share.");
@@ -60,7 +60,7 @@ void lay(PartBuilder& part, const Vector<double>& start, const Vector<double>& e
   }
 }
 
-void build(PartBuilder& part) {
+void build_chain(PartBuilder& part) {
   Model& model = part.model();
   const int segments = part.integer("segments"), first_node = part.entry().first_node;
   const Attachment a = part.attachment("a"), b = part.attachment("b");
@@ -104,10 +104,10 @@ PartType chain_type() {
                    "its span is laid on a sagging arc. `velocity`, `radius`, `drag`, `solid` and `contact` are each "
                    "particle's.",
                .fields = end_fields() + fields + Fields{deflection_field()} + motion_fields() + drawing_fields()},
-          .build = build,
-          .place = place,
+          .build = build_chain,
+          .place = place_chain,
           .stage = PartType::Stage::chains,
-          .count = count_all};
+          .count = count_chain};
 }
 
 }  // namespace hooke

@@ -21,7 +21,7 @@ struct Force {
   }
 };
 
-void build(PartBuilder& part) {
+void build_force(PartBuilder& part) {
   const Attachment on = carrier(part);
   if (!part.has("force") && !part.has("torque")) part.fail("force", R"(it does nothing. Add a "force" or a "torque".)");
   if (part.has("torque")) require_frame(part, "torque", on);
@@ -34,7 +34,7 @@ PartType force_type() {
   return device_type("force", "A force and a torque, as you write them.", "",
                      {field("force", Kind::vector, "N", "In world axes.").signal().otherwise_as("zero"),
                       number("torque", "N·m", "On a body, counter-clockwise.").signal().otherwise("0")},
-                     {{"force", "N", "Its size."}, {"torque", "N·m", "As given."}}, build);
+                     {{"force", "N", "Its size."}, {"torque", "N·m", "As given."}}, build_force);
 }
 
 }  // namespace hooke

@@ -24,7 +24,7 @@ struct Friction : Joint {
   [[nodiscard]] double output(int /*which*/, const Reading& reading) const { return -reading.row_force[first_row]; }
 };
 
-void build(PartBuilder& part) {
+void build_friction(PartBuilder& part) {
   Path path = part.path();
   if (path.axis.empty()) path.axis = first_axis(part.dimensions());
   const Signal sliding = part.signal("sliding_force"), holding = part.signal("static_force");
@@ -44,7 +44,7 @@ PartType friction_type() {
            .non_negative()
            .otherwise_as("`sliding_force`")
            .signal()},
-      {{"force", "N", "On `a`, along the axis."}}, build);
+      {{"force", "N", "On `a`, along the axis."}}, build_friction);
   type.declaration.events = {"stick", "slip", "break"};
   return type;
 }

@@ -52,7 +52,7 @@ struct Gas {
   }
 };
 
-void build(PartBuilder& part) {
+void build_gas(PartBuilder& part) {
   Gas gas{.corners = {}, .drawn_pressure = part.number("pressure")};
   for (const Attachment& node : part.attachments("loop")) gas.corners.push_back(node.first);
   if (gas.corners.size() > 1 && gas.corners.front() == gas.corners.back()) gas.corners.pop_back();
@@ -78,7 +78,7 @@ PartType gas_type() {
            .fields = fields + drawing_fields(),
            .outputs = {{"pressure", "N/m", "Now."}, {"area", "m^2", "Now."}, {"energy", "J", "Stored."}},
            .planar = true},
-      .build = build};
+      .build = build_gas};
 }
 
 }  // namespace hooke

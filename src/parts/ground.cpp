@@ -15,7 +15,7 @@ std::vector<double> against_gravity(PartBuilder& part) {
   return {up.begin(), up.end()};
 }
 
-void build(PartBuilder& part) {
+void build_ground(PartBuilder& part) {
   Surfaces& surfaces = part.model().surfaces;
   if (!part.has("points")) {
     Surfaces::HalfSpace ground{part.label(), part.material(), part.vector("point"), {}};
@@ -51,7 +51,7 @@ PartType ground_type() {
                           .summary = "A half-space or a line that every moving node meets, by its radius or shape.",
                           .details = "Solid links rest on a line's corners too.",
                           .fields = fields + drawing_fields()},
-          .build = build};
+          .build = build_ground};
 }
 
 }  // namespace hooke

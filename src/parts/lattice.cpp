@@ -63,7 +63,7 @@ double link_count(const std::vector<double>& counts, bool has_diagonals) {
   return has_diagonals ? (reachable - nodes) / 2 : edges;
 }
 
-void count_all(PartBuilder& part) {
+void count_lattice(PartBuilder& part) {
   const std::vector<double> counts = part.vector("counts");
   part.require_sound();
   double nodes = 1;
@@ -100,7 +100,7 @@ std::vector<Move> moves_of(const Grid& grid, const std::vector<double>& spacing,
   return moves;
 }
 
-void place(PartBuilder& part) {
+void place_lattice(PartBuilder& part) {
   const int dimensions = part.dimensions();
   const Grid grid = read_grid(part);
   const std::vector<double> origin = part.vector("origin"), spacing = part.vector("spacing");
@@ -131,7 +131,7 @@ void place(PartBuilder& part) {
   part.entry().node_with = [grid](std::string_view suffix) { return grid.find(suffix); };
 }
 
-void build(PartBuilder& part) {
+void build_lattice(PartBuilder& part) {
   const Model& model = part.model();
   const Grid grid = read_grid(part);
   const bool has_diagonals = part.text("neighbours") == "diagonals";
@@ -176,9 +176,9 @@ PartType lattice_type() {
                    "Its particles are `ID_i_j`…, from 0, and its links `ID_link_1`…, node by node with the first axis "
                    "fastest. `velocity`, `radius`, `drag`, `solid` and `contact` are each particle's.",
                .fields = fields + Fields{deflection_field()} + motion_fields() + drawing_fields()},
-          .build = build,
-          .place = place,
-          .count = count_all};
+          .build = build_lattice,
+          .place = place_lattice,
+          .count = count_lattice};
 }
 
 }  // namespace hooke

@@ -24,7 +24,7 @@ void place_from_obj(PartBuilder& part, NodeDraft particle) {
   part.entry().node_with = [count](std::string_view suffix) { return counted_from_one(suffix, count); };
 }
 
-void place(PartBuilder& part) {
+void place_mesh(PartBuilder& part) {
   if (!part.has("nodes") && !part.has("file"))
     part.fail("nodes", R"(the mesh is empty. Give "nodes" and "links", or a "file".)");
   std::vector<double> velocity;
@@ -35,7 +35,7 @@ void place(PartBuilder& part) {
   deflect_nodes(part, first, part.model().node_count());
 }
 
-void build(PartBuilder& part) {
+void build_mesh(PartBuilder& part) {
   const Value any_spring{.type = Value::Type::object};
   if (part.has("links")) return add_sheet_links(part, part.has("link") ? LinkMaker::link_of(part) : any_spring);
   if (!part.has("file")) return;
@@ -74,8 +74,8 @@ PartType mesh_type() {
                "An empty cell takes the default, and a column that is no field draws a warning. `velocity`, `radius`, "
                "`drag`, `solid` and `contact` are each node's.",
            .fields = fields + Fields{deflection_field()} + motion_fields() + drawing_fields()},
-      .build = build,
-      .place = place};
+      .build = build_mesh,
+      .place = place_mesh};
 }
 
 }  // namespace hooke

@@ -30,7 +30,7 @@ struct Motor {
   }
 };
 
-void build(PartBuilder& part) {
+void build_motor(PartBuilder& part) {
   const auto [a, b] = part.ends_or_world();
   if (part.has("a")) require_frame(part, "a", a);
   require_frame(part, "b", b);
@@ -59,7 +59,7 @@ PartType motor_type() {
                                       {"speed", "rad/s", "As reached."},
                                       {"power", "W", "Their product."}},
                           .planar = true},
-          .build = build};
+          .build = build_motor};
 }
 
 }  // namespace hooke

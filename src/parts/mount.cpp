@@ -100,7 +100,7 @@ double reduced(PartBuilder& part, const char* name_a, double own_a, const char* 
   return 1 / inverse;
 }
 
-void build(PartBuilder& part) {
+void build_mount(PartBuilder& part) {
   const auto [a, b] = part.ends();
   const auto inertia_of = [&](const Attachment& end) -> double {
     if (!part.node_of(end).has_mass()) return INFINITY;
@@ -174,7 +174,7 @@ PartType mount_type() {
                        {"attached", "1", "Zero once it has broken."}},
            .events = {"break"},
            .planar = true},
-      .build = build};
+      .build = build_mount};
 }
 
 }  // namespace hooke

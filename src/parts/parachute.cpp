@@ -28,7 +28,7 @@ struct Parachute {
   }
 };
 
-void build(PartBuilder& part) {
+void build_parachute(PartBuilder& part) {
   const Model& model = part.model();
   part.depend_on(model.wind);
   part.add(Parachute{part.attachment("on"),
@@ -45,7 +45,7 @@ PartType parachute_type() {
       {number("area", "m^2", "When fully open.").non_negative().required(),
        number("drag_coefficient", "1", "On that area.").non_negative().otherwise("1.5"),
        number("open", "1", "The share of the area that is open.").non_negative().signal().otherwise("1")},
-      {{"force", "N", "Its size."}}, build);
+      {{"force", "N", "Its size."}}, build_parachute);
 }
 
 }  // namespace hooke

@@ -57,7 +57,7 @@ struct Pin : Joint {
 enum class Type : std::uint8_t { pin, weld, slider };
 
 template <Type Which>
-void build(PartBuilder& part) {
+void build_joint(PartBuilder& part) {
   const auto [a, b] = part.ends();
   const auto is_particle = [&](const Attachment& end) { return part.node_of(end).kind == Node::Kind::particle; };
   std::vector<double> axis;
@@ -81,12 +81,12 @@ OutputDeclaration torque_output() { return {"torque", "N·m", "On `a`, to keep t
 }  // namespace
 
 PartType pin_type() {
-  return joint_type("pin", "Keeps `a` and `b` together.", "", {}, {force_output()}, build<Type::pin>);
+  return joint_type("pin", "Keeps `a` and `b` together.", "", {}, {force_output()}, build_joint<Type::pin>);
 }
 
 PartType weld_type() {
   return joint_type("weld", "A pin that also keeps the relative angle.", "", {}, {force_output(), torque_output()},
-                    build<Type::weld>);
+                    build_joint<Type::weld>);
 }
 
 PartType slider_type() {
@@ -94,7 +94,7 @@ PartType slider_type() {
       "slider", "Keeps `b` on a line through `a`.", "",
       {field("axis", Kind::vector, "1", "The line's direction in `a`'s frame.").otherwise_as("x").starting(),
        field("turns", Kind::flag, "", "Lets a body at `b` turn.").otherwise("false")},
-      {force_output(), torque_output()}, build<Type::slider>);
+      {force_output(), torque_output()}, build_joint<Type::slider>);
 }
 
 }  // namespace hooke

@@ -55,7 +55,7 @@ struct Rocket {
   }
 };
 
-void build(PartBuilder& part) {
+void build_rocket(PartBuilder& part) {
   Rocket rocket{.on = carrier(part), .thrust = part.signal("thrust"), .gravity = part.model().gravity};
   if (part.has("toward")) {
     rocket.toward = part.attachment("toward");
@@ -92,7 +92,7 @@ PartType rocket_type() {
                    field("toward", Kind::attachment, "", "Aims it at this point, so that it turns with the machine."),
                    number("fuel", "kg", "At the start.").non_negative().starting().needs({"exhaust_speed"}),
                    number("exhaust_speed", "m/s", "It burns thrust/exhaust_speed kg/s.").positive().needs({"fuel"})},
-                  {{"thrust", "N", "Zero after burnout."}, {"fuel", "kg", "What is left."}}, build);
+                  {{"thrust", "N", "Zero after burnout."}, {"fuel", "kg", "What is left."}}, build_rocket);
   type.declaration.events = {"burnout"};
   type.stage = PartType::Stage::tanks;
   return type;

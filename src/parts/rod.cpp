@@ -32,7 +32,7 @@ struct Tie : Joint {
   }
 };
 
-void build(PartBuilder& part, bool is_string) {
+void build_rod(PartBuilder& part, bool is_string) {
   Path path = part.path();
   const double length = part.number_or("length", part.drawn_length(path));
   if (length == 0) part.fail("length", "its ends coincide. Move them apart, give a \"length\", or use a pin.");
@@ -52,7 +52,7 @@ PartType rod_type() {
   return joint_type(
       "rod", "Keeps its length exactly.", "Redundant rods share their load as evenly as they can.",
       Fields{number("length", "m", "From `a` to `b`.").positive().otherwise_as("as drawn")} + solid_fields(), outputs(),
-      [](PartBuilder& part) { build(part, false); });
+      [](PartBuilder& part) { build_rod(part, false); });
 }
 
 PartType string_type() {
@@ -62,7 +62,7 @@ PartType string_type() {
   PartType type =
       joint_type("string", "Cannot stretch, and goes slack.",
                  "It snaps taut by an impulse, which is not in its `force`. For the load of a snap, use an `elastic`.",
-                 fields + solid_fields(), outputs(), [](PartBuilder& part) { build(part, true); });
+                 fields + solid_fields(), outputs(), [](PartBuilder& part) { build_rod(part, true); });
   type.declaration.events = {"taut", "slack", "break"};
   return type;
 }

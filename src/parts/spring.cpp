@@ -87,7 +87,7 @@ void build_general(PartBuilder& part, Path path) {
   add_link(part, std::move(spring));
 }
 
-void build(PartBuilder& part) {
+void build_spring(PartBuilder& part) {
   Path path = part.path();
   const Attachment &a = path.points.front(), &b = path.points.back();
   if (a.at.empty() && b.at.empty()) {
@@ -158,7 +158,7 @@ PartType link_type(const char* name, const char* summary, const char* details, c
                                       {"force", "N", "Positive in tension."},
                                       {"energy", "J", "Stored; a `law` stores none."}},
                           .events = {"taut", "slack", "yield", "break"}},
-          .build = build};
+          .build = build_spring};
 }
 
 }  // namespace

@@ -61,12 +61,12 @@ struct WheelBrake {
   }
 };
 
-void place(PartBuilder& part) {
+void place_wheel(PartBuilder& part) {
   const double radius = part.number("radius");
   place_node(part, Node::Kind::body, radius * radius / 2);
 }
 
-void build(PartBuilder& part) {
+void build_wheel(PartBuilder& part) {
   Model& model = part.model();
   const int node = part.entry().first_node;
   part.touch(node);
@@ -109,8 +109,8 @@ PartType wheel_type() {
            .fields = fields,
            .outputs = node_outputs(),
            .planar = true},
-      .build = build,
-      .place = place};
+      .build = build_wheel,
+      .place = place_wheel};
 }
 
 }  // namespace hooke

@@ -14,7 +14,7 @@ namespace {
 using Kind = Field::Kind;
 using Type = Value::Type;
 
-bool contains(const std::vector<std::string>& words, std::string_view word) {
+bool is_among(std::string_view word, const std::vector<std::string>& words) {
   return std::find(words.begin(), words.end(), word) != words.end();
 }
 
@@ -44,7 +44,7 @@ void ObjectReader::check_keys(const std::vector<std::string>& known) {
   std::string suggested;
   for (const Value& entry : object_->items) {
     const auto is_named = [&](const Field& declared) { return declared.name == entry.key; };
-    if (contains(known, entry.key) || std::any_of(fields_->begin(), fields_->end(), is_named)) continue;
+    if (is_among(entry.key, known) || std::any_of(fields_->begin(), fields_->end(), is_named)) continue;
     std::vector<std::string> names = known;
     for (const Field& declared : *fields_) names.push_back(declared.name);
     const std::string suggestion = did_you_mean(entry.key, names);
@@ -165,7 +165,7 @@ std::string ObjectReader::text(std::string_view name) {
   const Field& declared = declaration(name);
   const Value* value = raw(name);
   if (value != nullptr && expect(name, *value, Type::text, "text in double quotes")) {
-    if (declared.choices.empty() || contains(declared.choices, value->text)) return value->text;
+    if (declared.choices.empty() || is_among(value->text, declared.choices)) return value->text;
     report(name, fmt::format("it is '{}'. Use {}.{}", value->text, listed(declared.choices),
                              did_you_mean(value->text, declared.choices)));
   }
@@ -242,7 +242,7 @@ void ObjectReader::check_rest() {
     switch (declared.kind) {
       case Kind::number:
       case Kind::integer:
-        if (!contains(declared.choices, raw(declared.name)->text)) number(declared.name);
+        if (!is_among(raw(declared.name)->text, declared.choices)) number(declared.name);
         break;
       case Kind::flag: flag(declared.name); break;
       case Kind::text:

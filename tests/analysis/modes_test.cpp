@@ -21,7 +21,7 @@ std::vector<double> rates_of(const std::string& json, std::optional<int> count =
   return rates;
 }
 
-std::complex<double> root_of(const Mode& mode) {
+std::complex<double> eigenvalue_of(const Mode& mode) {
   const double damped = 2 * pi * mode.damped_hz;
   return {-mode.damping_ratio * damped / std::sqrt(1 - mode.damping_ratio * mode.damping_ratio), damped};
 }
@@ -115,7 +115,7 @@ TEST(Modes, ATunedDampersRootsSolveItsQuartic) {
       {"type": "spring", "a": "m", "b": "d", "stiffness": 8.26, "damping": 0.335})"));
   ASSERT_EQ(modes.size(), 2U);
   for (const Mode& mode : modes) {
-    const std::complex<double> s = root_of(mode), link = 8.26 + 0.335 * s;
+    const std::complex<double> s = eigenvalue_of(mode), link = 8.26 + 0.335 * s;
     EXPECT_LT(std::abs((s * s + 100.0 + link) * (0.1 * s * s + link) - link * link), 1e-9);
     const double square = std::pow(2 * pi * mode.frequency_hz, 2);
     EXPECT_NEAR((108.26 - square) * (8.26 - 0.1 * square), 8.26 * 8.26, 1e-9);
@@ -132,8 +132,8 @@ TEST(Modes, ADamperAtOneEndOfALongBarIsNotProportional) {
                4);
   ASSERT_EQ(modes.size(), 4U);
   for (int i = 0; i < 4; ++i) {
-    EXPECT_NEAR(root_of(modes[i]).real(), -std::log(4.0) / 2, 1e-4);
-    EXPECT_NEAR(root_of(modes[i]).imag(), (i + 0.5) * pi, 1e-4);
+    EXPECT_NEAR(eigenvalue_of(modes[i]).real(), -std::log(4.0) / 2, 1e-4);
+    EXPECT_NEAR(eigenvalue_of(modes[i]).imag(), (i + 0.5) * pi, 1e-4);
   }
 }
 

@@ -11,7 +11,7 @@
 namespace hooke {
 namespace {
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 SpectrumPoint point_of(const Record& record, double period, double damping) {
   return spectrum(record, {.damping = damping, .periods = {period}}).points.at(0);

@@ -9,8 +9,6 @@
 namespace hooke {
 namespace {
 
-constexpr double infinity = std::numeric_limits<double>::infinity();
-
 /// Checks the bracket and gives the number of evaluations.
 int evaluations(const std::function<double(double)>& f, double before, double after, double width) {
   int count = 0;
@@ -23,7 +21,7 @@ int evaluations(const std::function<double(double)>& f, double before, double af
   EXPECT_GE(f(found.before), 0);
   EXPECT_LT(f(found.after), 0);
   EXPECT_LT(found.before, found.after);
-  EXPECT_TRUE(found.after - found.before <= width || std::nextafter(found.before, infinity) == found.after);
+  EXPECT_TRUE(found.after - found.before <= width || std::nextafter(found.before, HUGE_VAL) == found.after);
   return count;
 }
 
@@ -59,7 +57,7 @@ TEST(FindCrossing, KeepsUpWithBisectionOnAnything) {
     const double root = 1 + unit(random);
     EXPECT_LE(evaluations([&](double x) { return x < root ? 1.0 : -1e-9; }, 1, 2, 0), 60);
     EXPECT_LE(evaluations([&](double x) { return x < root ? 0.0 : -1.0; }, 1, 2, 0), 70);
-    EXPECT_LE(evaluations([&](double x) { return x < root ? infinity : -infinity; }, 1, 2, 0), 53);
+    EXPECT_LE(evaluations([&](double x) { return x < root ? HUGE_VAL : -HUGE_VAL; }, 1, 2, 0), 53);
     EXPECT_LE(evaluations([&](double x) { return std::pow(root - x, 9); }, 1, 2, 0), 92);
     EXPECT_LE(evaluations([&](double x) { return std::cbrt(root - x); }, 1, 2, 0), 92);
   }

@@ -10,7 +10,7 @@ namespace {
 
 using testing::HasSubstr;
 
-constexpr double pi = std::numbers::pi;
+using std::numbers::pi;
 
 Quantity quantity(std::string_view text) {
   const auto parsed = parse_quantity(text);

@@ -12,7 +12,6 @@ namespace {
 
 using namespace text_scan;
 using enum Role;
-using Row = StructureRow;
 
 bool is_among(std::string_view words, std::string_view cell) { return contains(words, "|" + lower_case(cell) + "|"); }
 
@@ -53,12 +52,13 @@ class Reader {
       for (StructureTable& table : found) tables_.push_back(std::move(table));
     }
     for (const StructureTable& table : tables_) list_unread(table);
-    for_each_row(&Columns::lists_members,
-                 [&](const Row& row) { counts_from_zero_ |= row.name(from, from) == "0" || row.name(to, to) == "0"; });
-    for_each_row(&Columns::lists_nodes, [&](const Row& row) { read_node(row); });
-    for_each_row(&Columns::adds_to_members, [&](const Row& row) { keep_properties(row); });
-    for_each_row(&Columns::lists_members, [&](const Row& row) { read_member(row); });
-    for_each_row(&Columns::adds_to_nodes, [&](const Row& row) {
+    for_each_row(&Columns::lists_members, [&](const StructureRow& row) {
+      counts_from_zero_ |= row.name(from, from) == "0" || row.name(to, to) == "0";
+    });
+    for_each_row(&Columns::lists_nodes, [&](const StructureRow& row) { read_node(row); });
+    for_each_row(&Columns::adds_to_members, [&](const StructureRow& row) { keep_properties(row); });
+    for_each_row(&Columns::lists_members, [&](const StructureRow& row) { read_member(row); });
+    for_each_row(&Columns::adds_to_nodes, [&](const StructureRow& row) {
       add_to_node(row, structure_.nodes[node_named(row, row.has(node) ? node : id)]);
     });
     for (const auto& [key, entry] : properties_)
@@ -69,11 +69,11 @@ class Reader {
 
  private:
   struct Properties {
-    Row row;
+    StructureRow row;
     bool is_used = false;
   };
 
-  void for_each_row(bool (Columns::*is_wanted)() const, const std::function<void(const Row&)>& use) const {
+  void for_each_row(bool (Columns::*is_wanted)() const, const std::function<void(const StructureRow&)>& use) const {
     for (const StructureTable& table : tables_)
       if ((table.columns.*is_wanted)())
         for (std::size_t row = 0; row < table.sheet.rows(); ++row) use({&table, row});
@@ -91,7 +91,7 @@ class Reader {
                           "the column " + excerpt(table.sheet.headers()[column]));
   }
 
-  [[nodiscard]] Point point_in(const Row& row, Role first) const {
+  [[nodiscard]] Point point_in(const StructureRow& row, Role first) const {
     Point point{};
     for (int axis = 0; axis < 3; ++axis) {
       const Role role = along(first, axis);
@@ -102,7 +102,7 @@ class Reader {
     return point;
   }
 
-  void read_node(const Row& row) {
+  void read_node(const StructureRow& row) {
     if (row.table->columns.lists_members() && !row.has(x) && !row.has(y)) return;
     const bool has_ids = row.table->columns.has(node) || row.table->columns.has(id);
     const std::string name =
@@ -115,7 +115,7 @@ class Reader {
     add_to_node(row, structure_.nodes.back());
   }
 
-  void add_to_node(const Row& row, Structure::Node& target) {
+  void add_to_node(const StructureRow& row, Structure::Node& target) {
     if (!read_support(row.text(support), target))
       row.refuse(support, "is no kind of support. Write 1, 0, pin, roller, free, or the axes held, such as xy.");
     if (!read_support(row.text(kind), target) && !is_among("|node|joint|", row.text(kind)))
@@ -129,13 +129,13 @@ class Reader {
     target.mass += amount(row, mass);
   }
 
-  static double amount(const Row& row, Role role) {
+  static double amount(const StructureRow& row, Role role) {
     const double value = row.number(role).value_or(0);
     if (value < 0) row.refuse(role, "is negative. Give zero or more.");
     return value;
   }
 
-  [[nodiscard]] std::size_t node_named(const Row& row, Role role) const {
+  [[nodiscard]] std::size_t node_named(const StructureRow& row, Role role) const {
     const auto found = by_name_.find(row.name(role, role));
     if (found != by_name_.end()) return found->second;
     if (by_name_.empty()) row.place().refuse("there are no nodes. Give their table too, with a header like id,x,y.");
@@ -152,14 +152,14 @@ class Reader {
   }
 
   /// A row goes by its member, section or material. A plain id may be any of them.
-  void keep_properties(const Row& row) {
+  void keep_properties(const StructureRow& row) {
     const Role key = row.has(member) ? member : row.has(id) ? id : row.has(section) ? section : material;
     properties_.emplace(std::pair{key, row.name(key, key)}, Properties{row});
   }
 
   /// The member's own row, and then those that it leads to.
-  std::vector<Row> rows_for(const Row& own, const std::string& name) {
-    std::vector<Row> rows{own};
+  std::vector<StructureRow> rows_for(const StructureRow& own, const std::string& name) {
+    std::vector<StructureRow> rows{own};
     const auto follow = [&](Role key, const std::string& value) {
       for (auto [entry, end] = properties_.equal_range({key, value}); entry != end; ++entry) {
         rows.push_back(entry->second.row);
@@ -170,7 +170,7 @@ class Reader {
     follow(member, name);
     bool refers = false;
     for (const Role key : {section, material}) {
-      const auto source = std::find_if(rows.begin(), rows.end(), [&](const Row& row) { return row.has(key); });
+      const auto source = std::find_if(rows.begin(), rows.end(), [&](const StructureRow& row) { return row.has(key); });
       if (source == rows.end()) continue;
       refers = true;
       const std::string value = source->name(key, key);
@@ -186,7 +186,7 @@ class Reader {
     return rows;
   }
 
-  void read_member(const Row& row) {
+  void read_member(const StructureRow& row) {
     const Columns& columns = row.table->columns;
     const bool is_node_too = columns.lists_nodes() && row.has(x);
     if (columns.lists_nodes() && !row.has(from) && !row.has(to) && !row.has(from_x)) return;
@@ -198,7 +198,7 @@ class Reader {
     bar.b = by_name ? node_named(row, to) : node_at(point_in(row, to_x));
     if (structure_.nodes[bar.a].position == structure_.nodes[bar.b].position)
       row.place().refuse("the member's ends are at the same place. Join two nodes that are apart.");
-    for (const Row& source : rows_for(row, bar.name))
+    for (const StructureRow& source : rows_for(row, bar.name))
       for (Role role = stiffness; role <= break_force; role = along(role, 1))
         if (source.has(role)) bar.properties.emplace(role, amount(source, role));
     if (!is_node_too && row.has(mass)) bar.properties.emplace(mass, amount(row, mass));

@@ -8,7 +8,6 @@
 namespace hooke::importing {
 namespace {
 
-using Node = Structure::Node;
 using Member = Structure::Member;
 
 double property(const Member& member, Role role) {
@@ -28,16 +27,16 @@ class StructureImport {
     draft_.assumed.add(place_, "members are pin-jointed bars that do not bend, and numbers without a unit are SI");
     choose_axes();
     share_masses();
-    for (const Node& node : structure_.nodes) ids_.push_back(draft_.new_id(node.name, "n"));
+    for (const Structure::Node& node : structure_.nodes) ids_.push_back(draft_.new_id(node.name, "n"));
     for (const Member& member : structure_.members) {
       is_joined_[member.a] = is_joined_[member.b] = true;
       for (const Role role : {Role::stiffness, Role::rigidity, Role::modulus})
         has_stiffness_ |= member.properties.contains(role);
     }
-    const bool is_loaded = any_node([](const Node& node) { return node.load != Point{}; });
-    const bool has_mass = any_node([](const Node& node) { return node.mass > 0; });
-    const bool is_held =
-        any_node([](const Node& node) { return node.is_on_roller || node.is_held != std::array<bool, 3>{}; });
+    const bool is_loaded = any_node([](const Structure::Node& node) { return node.load != Point{}; });
+    const bool has_mass = any_node([](const Structure::Node& node) { return node.mass > 0; });
+    const bool is_held = any_node(
+        [](const Structure::Node& node) { return node.is_on_roller || node.is_held != std::array<bool, 3>{}; });
     if (is_loaded) put(draft_.parameters, "load", 1);
     for (std::size_t node = 0; node < ids_.size(); ++node) add_node(node);
     for (const Member& member : structure_.members) add_member(member);
@@ -66,7 +65,7 @@ class StructureImport {
 
   void choose_axes() {
     const auto is_used = [&](int axis) {
-      return up_axis(options_, -1) == axis || any_node([&](const Node& node) {
+      return up_axis(options_, -1) == axis || any_node([&](const Structure::Node& node) {
                return node.position[axis] != structure_.nodes[0].position[axis] || node.load[axis] != 0;
              });
     };
@@ -98,7 +97,7 @@ class StructureImport {
   }
 
   void add_node(std::size_t number) {
-    const Node& node = structure_.nodes[number];
+    const Structure::Node& node = structure_.nodes[number];
     const std::string& id = ids_[number];
     if (!is_joined_[number]) return draft_.left_out.add(place_, "a node that no member joins");
     std::vector<std::string> held, free;
@@ -173,12 +172,12 @@ class StructureImport {
     draft_.record.push_back(id + ".force");
   }
 
-  [[nodiscard]] bool holds(const Node& node, int axis) const {
+  [[nodiscard]] bool holds(const Structure::Node& node, int axis) const {
     return axis >= draft_.dimensions || node.is_held[axis] || is_flat_[axis] || (node.is_on_roller && axis == up_);
   }
 
   [[nodiscard]] bool moves(std::size_t number) const {
-    const Node& node = structure_.nodes[number];
+    const Structure::Node& node = structure_.nodes[number];
     return !holds(node, 0) || !holds(node, 1) || !holds(node, 2);
   }
 
