@@ -14,9 +14,7 @@ namespace {
 
 constexpr std::size_t most_nodes_and_links = 14'000, most_layout_bytes = 1'500'000;
 
-Value& entry(Value& object, std::string_view name) {
-  return *std::find_if(object.items.begin(), object.items.end(), [&](const Value& item) { return item.key == name; });
-}
+Value& entry(Value& object, std::string_view name) { return *object.find(name); }
 
 Numbers gathered(const Numbers& values, const std::vector<int>& places, int count_each = 1) {
   Numbers kept;

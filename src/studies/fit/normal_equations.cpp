@@ -2,25 +2,21 @@
 
 #include <Eigen/Eigenvalues>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
+#include "numeric/inner_product.hpp"
+
 namespace hooke::fitting {
-namespace {
-
-double dot(const Numbers& a, const Numbers& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
-
-}  // namespace
 
 NormalEquations::NormalEquations(const std::vector<Numbers>& columns, std::vector<std::size_t> chosen)
     : columns_(columns), chosen_(std::move(chosen)) {
   const auto size = std::ssize(chosen_);
   if (size == 0) return;
-  for (const std::size_t column : chosen_) lengths_.push_back(std::sqrt(dot(columns[column], columns[column])));
+  for (const std::size_t column : chosen_) lengths_.push_back(std::sqrt(inner(columns[column], columns[column])));
   Eigen::MatrixXd matrix = Eigen::MatrixXd::Zero(size, size);
   for (int i = 0; i < size; ++i)
     for (int j = 0; j <= i; ++j)
-      matrix(i, j) = dot(columns[chosen_[i]], columns[chosen_[j]]) / lengths_[i] / lengths_[j];
+      matrix(i, j) = inner(columns[chosen_[i]], columns[chosen_[j]]) / lengths_[i] / lengths_[j];
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(matrix);
   for (int k = 0; k < size; ++k) {
     eigenvalues_.push_back(solver.eigenvalues()[k]);
@@ -32,10 +28,10 @@ NormalEquations::NormalEquations(const std::vector<Numbers>& columns, std::vecto
 Numbers NormalEquations::step(const Numbers& residuals, double damping) const {
   Numbers gradient, step(chosen_.size());
   for (std::size_t i = 0; i < chosen_.size(); ++i)
-    gradient.push_back(dot(columns_[chosen_[i]], residuals) / lengths_[i]);
+    gradient.push_back(inner(columns_[chosen_[i]], residuals) / lengths_[i]);
   for (std::size_t k = 0; k < eigenvalues_.size(); ++k) {
     if (eigenvalues_[k] < null) continue;
-    const double amount = -dot(eigenvectors_[k], gradient) / (eigenvalues_[k] + damping);
+    const double amount = -inner(eigenvectors_[k], gradient) / (eigenvalues_[k] + damping);
     for (std::size_t i = 0; i < step.size(); ++i) step[i] += amount * eigenvectors_[k][i] / lengths_[i];
   }
   return step;
