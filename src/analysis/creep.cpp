@@ -33,7 +33,7 @@ Pass<double> Creep::look() {
 
 void Creep::begin() {
   const Model& model = dynamics_.model();
-  if (model.has_feedback) net_force_ = dynamics_.force;
+  if (model.has_feedback) net_force_.assign(dynamics_.force.begin(), dynamics_.force.end());
   const Pass<double> pass = look();
   dynamics_.describe_rows(pass);
   dynamics_.find_redundancy(false);

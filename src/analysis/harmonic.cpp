@@ -36,7 +36,7 @@ Effects effects_at(Rest& rest, Compiler& compiler, const std::string& input, dou
   const Pass<double> pass = still_pass(dynamics);
   std::copy(values.begin(), values.end(), rest.state.values.begin());
   find_still_forces(dynamics, pass);
-  Effects effects{dynamics.force, {}, {}, {}, {}};
+  Effects effects{{dynamics.force.begin(), dynamics.force.end()}, {}, {}, {}, {}};
   for (const Row& row : dynamics.rows.rows) {
     effects.gap.push_back(row.gap);
     effects.rate.push_back(row.rate);

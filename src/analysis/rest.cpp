@@ -103,7 +103,7 @@ State resting_start(Compiler& compiler, const std::shared_ptr<const Model>& mode
   // A method that has rigid touches gathers its own.
   if (Contacts* contacts = rest.dynamics.contacts()) contacts->set_rigid({});
   leave_out(*model, policy.left_out, rest.state.compliant);
-  const std::vector<double>& velocity = model->start->velocity;
+  const ZeroArray& velocity = model->start->velocity;
   std::copy(velocity.begin(), velocity.end(), rest.state.values.begin() + rest.dynamics.coordinates());
   return rest.state;
 }

@@ -32,8 +32,10 @@ void warn_of_snap(const Event& event, const Model& model, const Settings& settin
 }  // namespace
 
 std::shared_ptr<const Model> Simulation::Implementation::compile() {
-  return compiler.compile(
-      [&](ObjectReader& reader, const Model& model) { settings = read_settings(reader, model, options); });
+  return compiler.compile([&](ObjectReader& reader, const Model& model) {
+    settings = read_settings(reader, model, options);
+    if (settings.method == Settings::Method::verlet) compiler.spare_memory();
+  });
 }
 
 void Simulation::Implementation::start(const std::shared_ptr<const Model>& model) {

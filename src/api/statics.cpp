@@ -29,7 +29,8 @@ void split_by_node(const Model& model, const double* values, std::vector<double>
                    std::vector<double>& angles) {
   along_axes.assign(values + model.angle_count, values + model.coordinate_count());
   angles.clear();
-  for (const Node& node : model.nodes) angles.push_back(node.angle >= 0 ? values[node.angle] : 0);
+  for (int node = 0; node < model.node_count(); ++node)
+    angles.push_back(model.nodes[node].angle >= 0 ? values[model.nodes[node].angle] : 0);
 }
 
 Equilibrium RestingScene::equilibrium() {

@@ -63,7 +63,7 @@ Contacts::Contacts(const Model& model, State& state, const ContactPolicy& policy
 bool Contacts::are_possible(const Model& model) {
   const Surfaces& surfaces = model.surfaces;
   return !surfaces.half_spaces.empty() || !surfaces.terrains.empty() || !surfaces.links.empty() ||
-         std::any_of(model.nodes.begin(), model.nodes.end(), [](const Node& node) { return node.is_solid; });
+         model.nodes.any([](const Node& node) { return node.is_solid; });
 }
 
 double Contacts::slow_speed(const Model& model, double acceleration) {

@@ -283,10 +283,13 @@ std::shared_ptr<const Model> Compiler::build(const ParameterValues& changed, con
       PartBuilder last(shop, nothing, no_fields, {last_owner_, 0});
       build_last_(last);
     }
-    model->start = first_ ? first_->start : std::make_shared<Model::Start>(std::move(shop.start));
+    model->start = first_ ? first_->start
+                          : std::make_shared<Model::Start>(
+                                Model::Start{std::move(shop.start.position), ZeroArray(shop.start.velocity)});
     model->size = first_ ? first_->size : scene_size(*model);
     if (extras) extras(scene, *model);
     if (!first_) scene.check_rest();
+    if (spares_memory_ && context.problems.empty()) model->linear->derive_rest_lengths(model->start->position.data());
   }
 
   tidy(context.problems, context.file);

@@ -32,6 +32,10 @@ class Compiler {
   /// Has every model end with an element that is in no scene, and goes by the name of `part`.
   void add_last(int part, std::function<void(PartBuilder&)> build);
 
+  /// Has the models, from the one being built, store less and evaluate their plain links more slowly: for a method that
+  /// has its own copy of those.
+  void spare_memory() { spares_memory_ = true; }
+
   /// For reading the scene's fields as the present model has them.
   [[nodiscard]] ReadingContext reading_context(int dimensions) const { return context_with(changed_, dimensions); }
   /// The parameters that `retune` has set.
@@ -53,6 +57,7 @@ class Compiler {
   ParameterValues changed_, at_start_;
   Lineage lineage_;
   int last_owner_ = -1;
+  bool spares_memory_ = false;
   std::function<void(PartBuilder&)> build_last_;
   std::shared_ptr<const Model> first_;
   std::vector<Diagnostic> warnings_;

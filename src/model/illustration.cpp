@@ -149,7 +149,8 @@ void Illustration::read_motion(const Model& model, const Pass<double>& pass, Fra
   frame.positions.assign(pass.position + model.angle_count, pass.position + model.coordinate_count());
   frame.velocities.assign(pass.velocity + model.angle_count, pass.velocity + model.coordinate_count());
   frame.angles.clear();
-  for (const Node& node : model.nodes) frame.angles.push_back(node.angle < 0 ? 0 : pass.position[node.angle]);
+  for (int node = 0; node < model.node_count(); ++node)
+    frame.angles.push_back(model.nodes[node].angle < 0 ? 0 : pass.position[model.nodes[node].angle]);
 }
 
 std::vector<double> Illustration::read_rest(const Model& model, const Reading& reading) const {

@@ -45,7 +45,7 @@ struct LinearBatch::Link {
         b(batch.first_position_ + batch.links_.b[link] * dimensions),
         stiffness(batch.links_.stiffness[link]),
         damping(batch.links_.damping[link]),
-        rest_length(batch.links_.rest_length[link]) {
+        rest_length(batch.links_.rest_length(link)) {
     using std::sqrt;
     T square(0.0), closing(0.0);
     for (int axis = 0; axis < dimensions; ++axis) {
@@ -88,7 +88,15 @@ struct LinearBatch::Link {
 template <class Visit>
 void LinearBatch::for_each(const Pass<double>& pass, Visit visit) const {
   const auto loop = [&]<int Dimensions>(std::integral_constant<int, Dimensions>) {
-    for (int link = 0, count = size(); link < count; ++link) visit(Link<Dimensions, double>(*this, link, pass));
+    const bool is_large = links_.derives_rest_lengths();
+    for (int link = 0, count = size(); link < count; ++link) {
+      if (is_large) [[unlikely]] {
+        links_.fetch_drawn_ahead(link);
+        links_.fetch_ahead(link, pass.position + first_position_, dimensions_);
+        links_.fetch_ahead(link, pass.velocity + first_position_, dimensions_);
+      }
+      visit(Link<Dimensions, double>(*this, link, pass));
+    }
   };
   switch (dimensions_) {
     case 1: return loop(std::integral_constant<int, 1>());
@@ -106,8 +114,12 @@ void LinearBatch::lay_out(int dimensions, int first_position) {
 void LinearBatch::reserve(std::size_t more) {
   const std::size_t total = links_.size() + more;
   if (total <= links_.a.capacity() || more < links_.size()) return;
-  for (auto* nodes : {&links_.a, &links_.b}) nodes->reserve(total);
-  for (auto* values : {&links_.stiffness, &links_.damping, &links_.rest_length}) values->reserve(total);
+  links_.reserve(total);
+}
+
+void LinearBatch::derive_rest_lengths(const double* position) {
+  constexpr std::size_t fewest = 100'000;  // less than a megabyte is not worth the time
+  links_.derive_rest_lengths(position + first_position_, dimensions_, fewest);
 }
 
 void LinearBatch::add(Label label, int a, int b, double stiffness, double damping, double rest_length) {
@@ -119,11 +131,7 @@ void LinearBatch::add(Label label, int a, int b, double stiffness, double dampin
   if (count == 0 || a != links_.a.back() + 1 || b != links_.b.back() + 1) rope_start_ = count;
   if (count + 1 - rope_start_ == shortest_rope) ropes_.emplace_back(rope_start_, count);
   if (count + 1 - rope_start_ >= shortest_rope) ++ropes_.back().second;
-  links_.a.push_back(a);
-  links_.b.push_back(b);
-  links_.stiffness.push_back(stiffness);
-  links_.damping.push_back(damping);
-  links_.rest_length.push_back(rest_length);
+  links_.add(a, b, stiffness, damping, rest_length);
 }
 
 Label LinearBatch::label(int element) const {
@@ -139,7 +147,8 @@ void LinearBatch::touched(int element, std::vector<int>& coordinates) const {
 }
 
 [[gnu::flatten]] void LinearBatch::apply(const Pass<double>& pass) const {
-  if (dimensions_ != 2) return for_each(pass, [&](const auto& link) { link.pull(pass); });
+  if (dimensions_ != 2 || links_.derives_rest_lengths())
+    return for_each(pass, [&](const auto& link) { link.pull(pass); });
   const planar::Nodes nodes{pass.position + first_position_, pass.velocity + first_position_,
                             pass.force + first_position_};
   std::size_t first = 0;

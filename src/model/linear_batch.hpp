@@ -21,6 +21,8 @@ class LinearBatch final : public Batch {
   void lay_out(int dimensions, int first_position);
   void reserve(std::size_t more);
   void add(Label label, int a, int b, double stiffness, double damping, double rest_length);
+  /// See `LinearLinks`. `position` is per coordinate.
+  void derive_rest_lengths(const double* position);
   [[nodiscard]] const LinearLinks& links() const { return links_; }
 
   [[nodiscard]] int size() const override { return static_cast<int>(links_.size()); }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/zero_array.hpp"
 #include "hooke/error.hpp"
 #include "model/directory.hpp"
 #include "model/linear_batch.hpp"
@@ -87,7 +88,7 @@ struct Model {
   int dimensions = 2;
   double size = 1;
 
-  std::vector<Node> nodes;
+  NodeList nodes;
   int named_nodes = 0;  ///< the rest are bare positions
   int angle_count = 0;
   std::vector<int> turning_nodes;     ///< per angle, whose it is
@@ -97,7 +98,8 @@ struct Model {
   std::vector<Tank> tanks;
   /// The drawn pose, per coordinate.
   struct Start {
-    std::vector<double> position, velocity;
+    std::vector<double> position;
+    ZeroArray velocity;
   };
   std::shared_ptr<const Start> start;
 

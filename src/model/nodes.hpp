@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -23,6 +24,36 @@ struct Node {
   double radius = 0, drag = 0;
 
   [[nodiscard]] bool has_mass() const { return kind == Kind::particle || kind == Kind::body; }
+  bool operator==(const Node&) const = default;
+};
+
+/// The nodes by number. Those that are alike, as a generator's are, share one record.
+class NodeList {
+ public:
+  [[nodiscard]] std::size_t size() const { return record_of_.size(); }
+  [[nodiscard]] const Node& operator[](std::size_t node) const { return records_[record_of_[node]]; }
+  /// Whether `test` holds for any node.
+  template <class Test>
+  [[nodiscard]] bool any(const Test& test) const {
+    return std::any_of(records_.begin(), records_.end(), test);
+  }
+
+  void reserve(std::size_t count) { record_of_.reserve(count); }
+
+  void push_back(const Node& node) {
+    constexpr std::size_t lookback = 4;
+    const auto recent = records_.end() - static_cast<std::ptrdiff_t>(std::min(lookback, records_.size()));
+    const auto found = std::find(recent, records_.end(), node);
+    record_of_.push_back(static_cast<std::uint32_t>(found - records_.begin()));
+    if (found == records_.end()) records_.push_back(node);
+  }
+
+  /// Of a body that has just been added. It is like no other node, as it has its own angle.
+  Node& last_body() { return records_.back(); }
+
+ private:
+  std::vector<Node> records_;
+  std::vector<std::uint32_t> record_of_;
 };
 
 /// A point that moves with a node.

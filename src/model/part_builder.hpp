@@ -50,7 +50,9 @@ struct Workshop {
   const Lineage* lineage = nullptr;
   int building = -1;  ///< the part that is being built
 
-  Model::Start start{};
+  struct {
+    std::vector<double> position, velocity;
+  } start{};
   std::map<std::type_index, int> batch_numbers{};
   /// Per node and axis, as far as it goes: how far a generator's node starts from where it is laid.
   std::vector<double> deflection{};

@@ -28,7 +28,7 @@ template <class Wide, class Place>
     return values.is_shared() ? OnePlace<Wide>{0}(values.data()) : place(values.data() + first);
   };
   const auto length = Wide::each([&](int lane) { return std::sqrt(square[lane]); }), inverse_length = 1 / length;
-  return linear_tension(of(links.stiffness), of(links.damping), length - of(links.rest_length),
+  return linear_tension(of(links.stiffness), of(links.damping), length - of(links.stored_rest_lengths()),
                         closing * inverse_length) *
          inverse_length;
 }

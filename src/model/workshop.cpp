@@ -48,12 +48,12 @@ void Workshop::lay_out() {
 }
 
 Pass<double> Workshop::drawn() {
-  const Model::Start& pose = first != nullptr ? *first->start : start;
+  const std::vector<double>& position = first != nullptr ? first->start->position : start.position;
   const Pose* birth = building < 0 ? nullptr : (*lineage)[building].birth.get();
-  if (birth != nullptr) lineage->impose(*birth, model, birth_position = pose.position);
+  if (birth != nullptr) lineage->impose(*birth, model, birth_position = position);
   return {.dimensions = model.dimensions,
-          .position = birth != nullptr ? birth_position.data() : pose.position.data(),
-          .velocity = pose.velocity.data(),
+          .position = birth != nullptr ? birth_position.data() : position.data(),
+          .velocity = first != nullptr ? first->start->velocity.data() : start.velocity.data(),
           .mass = model.mass.data()};
 }
 

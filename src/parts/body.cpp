@@ -64,7 +64,7 @@ void place_body(PartBuilder& part) {
   const bool has_corners = shape.has("box") || shape.has("polygon");
   gyration = has_corners ? gyration_of(outline, shape, !part.has("inertia")) : radius * radius / 2;
   place_node(part, Node::Kind::body, gyration);
-  Node& node = part.model().nodes.back();
+  Node& node = part.model().nodes.last_body();
   node.radius = radius;
   if (!has_corners) return;
   node.outline = static_cast<int>(part.model().surfaces.outlines.size());

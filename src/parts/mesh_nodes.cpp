@@ -10,42 +10,50 @@
 namespace hooke {
 namespace {
 
-/// Each row's id, and each id's row. Ids that count the nodes, as most do, index a table: hashing those would take most
-/// of the time that a large mesh needs to load.
+/// Each row's id, and each id's row. Ids that count up row by row, as most do, need no storing. Other small numbers
+/// index a table: hashing those would take most of the time that a large mesh needs to load.
 class NodeIds {
  public:
-  explicit NodeIds(std::size_t rows) : ids_(rows), by_number_(2 * rows + 1, -1) {}
+  explicit NodeIds(std::size_t rows) : rows_(rows) {}
 
   /// False if the id is in use.
   bool add(std::string_view id, int row) {
-    const std::optional<std::size_t> number = small_number(id);
-    if (number ? by_number_[*number] >= 0 : by_text_.contains(id)) return false;
-    if (number)
+    const std::optional<int> number = plain_number(id);
+    if (row == 0) first_id_ = number.value_or(0);
+    if (row == counted_ && number && *number - first_id_ == row) {
+      ++counted_;
+      return true;
+    }
+    if (find(id)) return false;
+    ids_.resize(rows_);
+    by_number_.resize(2 * rows_ + 1, -1);
+    if (is_small(number))
       by_number_[*number] = row;
     else
       by_text_.emplace(texts_.emplace_back(id), row);
-    ids_[row] = number ? static_cast<int>(*number) : -static_cast<int>(texts_.size());
+    ids_[row] = is_small(number) ? *number : -static_cast<int>(texts_.size());
     return true;
   }
 
   [[nodiscard]] std::string id(int row) const {
+    if (row < counted_) return std::to_string(first_id_ + row);
     return ids_[row] >= 0 ? std::to_string(ids_[row]) : texts_[-1 - ids_[row]];
   }
 
   [[nodiscard]] std::optional<int> find(std::string_view id) const {
-    if (const std::optional<std::size_t> number = small_number(id))
-      return by_number_[*number] < 0 ? std::nullopt : std::optional(by_number_[*number]);
+    const std::optional<int> number = plain_number(id);
+    if (number && *number >= first_id_ && *number - first_id_ < counted_) return *number - first_id_;
+    if (is_small(number)) return by_number_[*number] < 0 ? std::nullopt : std::optional(by_number_[*number]);
     const auto found = by_text_.find(id);
     return found == by_text_.end() ? std::nullopt : std::optional(found->second);
   }
 
  private:
-  [[nodiscard]] std::optional<std::size_t> small_number(std::string_view id) const {
-    const std::optional<int> number = plain_number(id);
-    return number && *number < std::ssize(by_number_) ? std::optional<std::size_t>(*number) : std::nullopt;
-  }
+  [[nodiscard]] bool is_small(std::optional<int> number) const { return number && *number < std::ssize(by_number_); }
 
-  std::vector<int> ids_;  ///< the number, or minus the place among `texts_`, from 1
+  std::size_t rows_;
+  int first_id_ = 0, counted_ = 0;  ///< so many rows, from the first, count up from that id
+  std::vector<int> ids_;            ///< the number, or minus the place among `texts_`, from 1
   std::deque<std::string> texts_;
   std::vector<int> by_number_;
   std::unordered_map<std::string_view, int> by_text_;

@@ -112,8 +112,8 @@ Sheet Sheet::parse(std::string text, std::string file, const std::vector<std::st
     }
     check_width(row, layout, first, sheet.headers_.size(), sheet.file_);
     if (row.has_quotes || layout.separator != ',') has_commas = has_commas || contains(row.text, ",");
-    for (const std::string_view cell : row.cells) sheet.cells_.push_back(sheet.keep(cell, row.has_quotes));
-    sheet.first_cells_.push_back(static_cast<std::uint32_t>(sheet.cells_.size()));
+    for (const std::string_view cell : row.cells) sheet.keep(cell, row.has_quotes);
+    sheet.first_cells_.push_back(static_cast<std::uint32_t>(sheet.starts_.size() - 1));
     sheet.lines_.push_back(row.line);
     sheet.columns_ = std::max(sheet.columns_, row.cells.size());
   }
@@ -127,21 +127,19 @@ Sheet Sheet::parse(std::string text, std::string file, const std::vector<std::st
 void Sheet::reserve(std::size_t width) {
   const std::size_t lines = std::count(text_.begin(), text_.end(), '\n') + 1;
   const std::size_t rows = std::min(lines, text_.size() / (2 * std::max<std::size_t>(width, 1)) + 1);
-  cells_.reserve(rows * width);
+  starts_.reserve(rows * width + 1);
   first_cells_.reserve(rows + 1);
   lines_.reserve(rows);
 }
 
-/// Turns doubled quotes into single ones in place.
-Sheet::Span Sheet::keep(std::string_view cell, bool has_quotes) {
-  const auto start = static_cast<std::uint32_t>(cell.data() - text_.data());
-  if (!has_quotes) return {start, static_cast<std::uint32_t>(cell.size())};
-  std::uint32_t size = 0;
+/// Moves a cell back to the end of the last one, over text that has been scanned. Doubled quotes become single ones.
+void Sheet::keep(std::string_view cell, bool has_quotes) {
+  char *const text = text_.data(), *end = text + starts_.back();
   for (std::size_t i = 0; i < cell.size(); ++i) {
-    if (cell.substr(i).starts_with("\"\"")) ++i;
-    text_[start + size++] = cell[i];
+    if (has_quotes && cell.substr(i).starts_with("\"\"")) ++i;
+    *end++ = cell[i];
   }
-  return {start, size};
+  starts_.push_back(static_cast<std::uint32_t>(end - text));
 }
 
 /// "1,234" and "1.234" can each be read two ways. The other numbers of the column settle it, or else those of the file.
@@ -191,8 +189,8 @@ std::optional<std::size_t> Sheet::find_column(std::string_view header) const {
 
 std::string_view Sheet::cell(std::size_t row, std::size_t column) const {
   if (row >= rows() || column >= first_cells_[row + 1] - first_cells_[row]) return {};
-  const Span span = cells_[first_cells_[row] + column];
-  return {text_.data() + span.start, span.size};
+  const std::size_t index = first_cells_[row] + column;
+  return {text_.data() + starts_[index], starts_[index + 1] - starts_[index]};
 }
 
 std::optional<double> Sheet::try_number(std::size_t row, std::size_t column) const {

@@ -40,10 +40,6 @@ class Sheet {
   [[nodiscard]] std::optional<double> try_number(std::size_t row, std::size_t column) const;
 
  private:
-  struct Span {
-    std::uint32_t start, size;
-  };
-
   /// How a column reads "1,234" and "1.234".
   struct Marks {
     char decimal;  ///< zero if nothing settles it
@@ -51,12 +47,13 @@ class Sheet {
   };
 
   void reserve(std::size_t width);
-  Span keep(std::string_view cell, bool has_quotes);
+  void keep(std::string_view cell, bool has_quotes);
   void find_decimal_marks();
 
-  std::string text_, file_;
+  std::string text_;  ///< once parsed, it starts with the cells, end to end
+  std::string file_;
   std::vector<std::string> headers_;
-  std::vector<Span> cells_;
+  std::vector<std::uint32_t> starts_{0};       ///< in the text, per cell and one past the last
   std::vector<std::uint32_t> first_cells_{0};  ///< per row, and one past the last
   std::vector<int> lines_;
   std::vector<Marks> marks_;  ///< per column; none where the point is the only mark in use

@@ -155,8 +155,7 @@ std::pair<Waypoint, Driver::Fittings> Driver::hand_over() {
   averager_.reset();
   sampler_.reset();
   stepper_.reset();
-  dynamics_.force = std::vector<double>();
-  for (ZeroArray* list : {&dynamics_.acceleration, &dynamics_.contact_force}) *list = ZeroArray();
+  for (ZeroArray* list : {&dynamics_.force, &dynamics_.acceleration, &dynamics_.contact_force}) *list = ZeroArray();
   return {std::move(waypoint), std::move(fittings)};
 }
 

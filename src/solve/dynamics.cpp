@@ -12,14 +12,15 @@ Dynamics::Dynamics(std::shared_ptr<const Model> model, State& of, bool is_under_
   const Model::Start& start = *model_->start;
   if (!is_under_way) {
     state.values.reserve(2 * start.position.size() + model_->starting_internals.size() + 2);
-    for (const auto* part : {&start.position, &start.velocity, &model_->starting_internals})
-      state.values.insert(state.values.end(), part->begin(), part->end());
+    for (const auto part :
+         std::array<std::span<const double>, 3>{start.position, start.velocity, model_->starting_internals})
+      state.values.insert(state.values.end(), part.begin(), part.end());
     state.values.insert(state.values.end(), {0, 0});
     state.modes = model_->starting_modes;
     state.rows.resize(model_->row_count);
     state.strike_times.assign(model_->row_count, -INFINITY);
   }
-  force.resize(start.position.size());
+  force = ZeroArray(start.position.size());
   acceleration = ZeroArray(force.size());
   internal_rate.resize(model_->starting_internals.size());
   row_force.resize(model_->row_count);
@@ -32,7 +33,7 @@ void Dynamics::list_batches() {
   batches_.clear();
   for (const auto& batch : model_->batches) batches_.push_back(batch.get());
   if (contacts_) batches_.push_back(contacts_.get());
-  has_drag_ = std::any_of(model_->nodes.begin(), model_->nodes.end(), [](const Node& node) { return node.drag > 0; });
+  has_drag_ = model_->nodes.any([](const Node& node) { return node.drag > 0; });
   if (!model_->tanks.empty()) mass_ = model_->mass;
   is_laid_out_ = false;
   free_runs_.clear();

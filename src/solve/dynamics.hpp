@@ -116,8 +116,7 @@ class Dynamics {
   Crowding crowding;
   std::int64_t evaluations = 0;
 
-  std::vector<double> force;  ///< per coordinate
-  ZeroArray acceleration;     ///< per coordinate; the tiles of `verlet` keep their own
+  ZeroArray force, acceleration;  ///< per coordinate; the tiles of `verlet` keep their own
   std::vector<double> internal_rate, row_force;
   ZeroArray contact_force;  ///< per node; set by the shared rule
   /// What the grounds do to the nodes left out of the contacts, per coordinate and per node; or empty.

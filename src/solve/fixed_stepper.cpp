@@ -292,14 +292,13 @@ void FixedStepper::interpolate_linearly(double time, std::vector<double>& values
 }
 
 void FixedStepper::interpolate(double time, std::vector<double>& values) {
-  interpolate_range(time, 0, start_.size(), values);
+  values.resize(start_.size());
+  interpolate_range(time, 0, start_.size(), values.data());
 }
 
-void FixedStepper::interpolate_range(double time, std::size_t first, std::size_t end,
-                                     std::vector<double>& values) const {
+void FixedStepper::interpolate_range(double time, std::size_t first, std::size_t end, double* values) const {
   const double step = end_time_ - start_time_, share = step > 0 ? (time - start_time_) / step : 1;
   const std::vector<double>& last = state_.values;
-  values.resize(start_.size());
   for (std::size_t i = first; i < end; ++i) values[i] = start_[i] + share * (last[i] - start_[i]);
   if (has_struck_ || step == 0) return;
   for (std::size_t i = first, count = dynamics_.coordinates(); i < std::min(end, count); ++i)

@@ -44,7 +44,7 @@ class FixedStepper : public Stepper {
   void change_step(double step);
   void interpolate_linearly(double time, std::vector<double>& values) const;
   /// Entries `first` up to `end` of what `interpolate` gives.
-  void interpolate_range(double time, std::size_t first, std::size_t end, std::vector<double>& values) const;
+  void interpolate_range(double time, std::size_t first, std::size_t end, double* values) const;
   /// Throws if the state is not finite.
   void require_finite();
 

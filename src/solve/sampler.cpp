@@ -29,10 +29,8 @@ std::vector<double> Sampler::blend_ends(double time, const Read& read_end) {
 
 void Sampler::read(double time, std::span<const Output> outputs, std::span<double> results) {
   const double end = dynamics_.state.time;
-  if (!stepper_.is_coarse() && time != end && !dynamics_.has_rows()) {
-    stepper_.interpolate_for(outputs, time, values_);
-    return read_at(time, values_.data(), outputs, results);
-  }
+  if (!stepper_.is_coarse() && time != end && !dynamics_.has_rows())
+    return read_at(time, stepper_.interpolate_for(outputs, time, values_), outputs, results);
   if (!stepper_.is_coarse() || time == end) return read_at(time, values_at(time).data(), outputs, results);
   // Only the motion is read from between the ends of a coarse step. All else is the blend of its values at those.
   const auto is_motion = [](const Output& output) { return output.kind == Output::Kind::node && !output.needs_forces; };

@@ -1,6 +1,7 @@
 #include "solve/stability.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <random>
 
 namespace hooke {
@@ -18,12 +19,14 @@ Pass<double> engaged_pass(Dynamics& dynamics) {
 }
 
 /// Calls `visit(batch, element, coordinate, stiffness, damping)` with each term of the row sums of |K| and |C|, scaled
-/// by the roots of the masses.
+/// by the roots of the masses. With a node `only`, it may leave out the terms of the others.
 template <class Visit>
-void for_each_term(Dynamics& dynamics, const Pass<double>& pass, Visit visit) {
+void for_each_term(Dynamics& dynamics, const Pass<double>& pass, std::optional<int> only, Visit visit) {
   const Model& model = dynamics.model();
   const LinearLinks& links = model.linear->links();
   for (int link = 0; link < model.linear->size(); ++link) {
+    if (only && links.a[link] != *only && links.b[link] != *only) continue;
+    links.fetch_ahead(link, pass.mass + model.angle_count, model.dimensions);
     // A link may turn to any direction, so it counts in full on every axis.
     const int a = model.first_of(links.a[link]), b = model.first_of(links.b[link]);
     const double shared = pass.mass[a] > 0 && pass.mass[b] > 0 ? 1 / std::sqrt(pass.mass[a] * pass.mass[b]) : 0;
@@ -61,10 +64,13 @@ Stability find_stability(Dynamics& dynamics) {
   std::vector<Slope> drag;
   Differentiator::add_drag(model, drag);
   for (const Slope& slope : drag) sums[slope.row][1] = slope.damping / pass.mass[slope.row];
-  for_each_term(dynamics, pass, [&](const Batch&, int, int coordinate, double stiffness, double damping) {
-    sums[coordinate][0] += stiffness;
-    sums[coordinate][1] += damping;
-  });
+  for_each_term(dynamics, pass, std::nullopt,
+                [&](const Batch& batch, int element, int coordinate, double stiffness, double damping) {
+                  if (&batch == model.linear)
+                    model.linear->links().fetch_ahead(element, &sums[model.angle_count], model.dimensions);
+                  sums[coordinate][0] += stiffness;
+                  sums[coordinate][1] += damping;
+                });
   Stability stability;
   int worst = -1;
   for (int i = 0; i < dynamics.coordinates(); ++i) {
@@ -79,11 +85,12 @@ Stability find_stability(Dynamics& dynamics) {
   for (const Slope& slope : drag)
     if (slope.row == worst) least = step_for(0, slope.damping / pass.mass[worst]);
   Label culprit;
-  for_each_term(dynamics, pass, [&](const Batch& batch, int element, int coordinate, double stiffness, double damping) {
-    if (coordinate != worst || step_for(stiffness, damping) >= least) return;
-    least = step_for(stiffness, damping);
-    culprit = batch.label(element);
-  });
+  for_each_term(dynamics, pass, model.node_of(worst),
+                [&](const Batch& batch, int element, int coordinate, double stiffness, double damping) {
+                  if (coordinate != worst || step_for(stiffness, damping) >= least) return;
+                  least = step_for(stiffness, damping);
+                  culprit = batch.label(element);
+                });
   stability.part = culprit.part >= 0 ? model.directory.name(culprit) : model.directory.node_name(model.node_of(worst));
   return stability;
 }

@@ -31,9 +31,10 @@ class Stepper {
   /// Steps to `limit` or short of it.
   virtual void step(double limit, double wanted) = 0;
   virtual void interpolate(double time, std::vector<double>& values) = 0;
-  /// The same, but what `outputs` do not depend on may be left out of date.
-  virtual void interpolate_for(std::span<const Output> /*outputs*/, double time, std::vector<double>& values) {
+  /// The same, into `values` or an array of its own, which it returns. What `outputs` do not depend on may be left out.
+  virtual double* interpolate_for(std::span<const Output> /*outputs*/, double time, std::vector<double>& values) {
     interpolate(time, values);
+    return values.data();
   }
   /// Whether a step may pass over motion too fast for it. Between its ends, a stiff part's strain then means nothing.
   [[nodiscard]] virtual bool is_coarse() const { return false; }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "solve/tiled/aligned_array.hpp"
+
 namespace hooke {
 namespace {
 
@@ -57,8 +59,8 @@ std::unique_ptr<TiledVerlet> make_tiles(const Model& model, const std::vector<st
                                         const std::vector<std::int32_t>& outside, int threads) {
   const auto per_node = [&](double Node::*property) {
     std::vector<double> values;
-    if (std::any_of(model.nodes.begin(), model.nodes.end(), [&](const Node& node) { return node.*property > 0; }))
-      for (const Node& node : model.nodes) values.push_back(node.*property);
+    if (model.nodes.any([&](const Node& node) { return node.*property > 0; }))
+      for (int node = 0; node < model.node_count(); ++node) values.push_back(model.nodes[node].*property);
     return values;
   };
   const std::vector<double> drag = per_node(&Node::drag), radius = per_node(&Node::radius);
@@ -79,7 +81,10 @@ std::unique_ptr<TiledVerlet> make_tiles(const Model& model, const std::vector<st
     const Material pair = model.surfaces.materials[ground.material].with(model.surfaces.materials[material]);
     problem.grounds.push_back({ground.point, ground.normal, pair.friction, pair.static_friction, pair.restitution});
   }
-  return std::make_unique<TiledVerlet>(problem);
+  auto tiles = std::make_unique<TiledVerlet>(problem);
+  inverse_mass = std::vector<double>();
+  if (constexpr int many_nodes = 100'000; model.node_count() >= many_nodes) tiled::release_free_pages();
+  return tiles;
 }
 
 }  // namespace hooke

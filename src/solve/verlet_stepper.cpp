@@ -33,7 +33,8 @@ VerletStepper::VerletStepper(Dynamics& dynamics, std::optional<double> step, dou
       threads_(threads),
       is_tiled_(std::move(is_tiled)),
       tiles_(std::move(tiles)),
-      rattle_(dynamics) {
+      rattle_(dynamics),
+      acceleration_(dynamics.coordinates()) {
   const Model& model = dynamics.model();
   for (int angle = 0; angle < model.angle_count; ++angle) moved_.push_back(angle);
   for (int node = 0; node < model.node_count(); ++node) {
@@ -105,12 +106,34 @@ void VerletStepper::prime() {
   const Model& model = dynamics_.model();
   const Pass<double> pass = dynamics_.pass_now();
   dynamics_.find_forces(pass);
-  carried_ = {{dynamics_.acceleration.begin(), dynamics_.acceleration.end()},
-              dynamics_.internal_rate,
-              dynamics_.has_ledger ? dynamics_.power(pass, false) : Power{}};
+  carried_ = {dynamics_.internal_rate, dynamics_.has_ledger ? dynamics_.power(pass, false) : Power{}};
   for (int i = 0; i < dynamics_.coordinates(); ++i)
-    if (model.is_free[i] != 0) carried_.acceleration[i] = dynamics_.force[i] / pass.mass[i];
+    acceleration_[i] = model.is_free[i] != 0 ? dynamics_.force[i] / pass.mass[i] : dynamics_.acceleration[i];
+  if (tiles_ && !may_retry()) load_tiles();
   is_primed_ = true;
+}
+
+/// From here on only the other nodes' forces and accelerations are written, so the rest of those arrays is given up.
+void VerletStepper::load_tiles() {
+  tiles_->load(tiled_state());
+  is_in_tiles_ = true;
+  std::vector<double> kept;
+  kept.reserve(moved_.size());
+  for (const int i : moved_) kept.push_back(acceleration_[i]);
+  acceleration_.clear();
+  for (std::size_t k = 0; k < moved_.size(); ++k) acceleration_[moved_[k]] = kept[k];
+  dynamics_.force.clear();
+}
+
+TiledState VerletStepper::tiled_state() {
+  const std::size_t angles = dynamics_.model().angle_count, size = dynamics_.coordinates() - angles;
+  const std::span<double> values(state_.values);
+  return {.position = values.subspan(angles, size),
+          .velocity = values.subspan(2 * angles + size, size),
+          .acceleration = {acceleration_.data() + angles, size},
+          .support = dynamics_.support.empty() ? std::span<double>() : std::span(dynamics_.support).subspan(angles),
+          .pressure = dynamics_.pressure,
+          .is_as_left = is_in_tiles_};
 }
 
 bool VerletStepper::can_leap() const {
@@ -157,7 +180,7 @@ void VerletStepper::for_each_untiled(Visit visit) const {
 }
 
 void VerletStepper::keep_start() {
-  if (!is_in_tiles_) return FixedStepper::keep_start();
+  if (!is_in_tiles_ || start_.empty()) return FixedStepper::keep_start();
   // The tiles are about to write all their nodes, so those need no copying.
   start_.swap(state_.values);
   for_each_untiled([&](std::size_t first, std::size_t end) {
@@ -174,14 +197,17 @@ bool VerletStepper::is_finite() const {
   return is_sure || FixedStepper::is_finite();
 }
 
-void VerletStepper::interpolate_for(std::span<const Output> outputs, double time, std::vector<double>& values) {
+double* VerletStepper::interpolate_for(std::span<const Output> outputs, double time, std::vector<double>& values) {
   const Model& model = dynamics_.model();
   const auto is_local = [](const Output& output) {
     return !output.needs_forces && (output.kind == Output::Kind::node || output.kind == Output::Kind::element);
   };
   if (!tiles_ || model.has_feedback || !std::all_of(outputs.begin(), outputs.end(), is_local))
-    return interpolate(time, values);
-  const auto fill = [&](std::size_t first, std::size_t end) { interpolate_range(time, first, end, values); };
+    return FixedStepper::interpolate_for(outputs, time, values);
+  if (few_values_.size() == 0) few_values_ = ZeroArray(state_.values.size());
+  const auto fill = [&](std::size_t first, std::size_t end) {
+    interpolate_range(time, first, end, few_values_.data());
+  };
   const auto fill_node = [&](int node) {
     for (const int offset : {0, dynamics_.coordinates()})
       fill(offset + model.first_of(node), offset + model.first_of(node + 1));
@@ -195,12 +221,17 @@ void VerletStepper::interpolate_for(std::span<const Output> outputs, double time
       fill_node(model.linear->links().b[output.element]);
     }
   }
+  return few_values_.data();
 }
 
 void VerletStepper::advance(double end, double step) {
   if (!is_primed_) prime();
-  if (may_retry()) {
-    is_saved_ ? carried_ = saved_ : saved_ = carried_;
+  if (is_saved_) {
+    carried_ = saved_;
+    std::copy(saved_acceleration_.begin(), saved_acceleration_.end(), acceleration_.begin());
+  } else if (may_retry()) {
+    saved_ = carried_;
+    saved_acceleration_.assign(acceleration_.begin(), acceleration_.end());
     is_saved_ = true;
   }
   if (dynamics_.has_rows()) rattle_.begin(start_, step, step_);
@@ -216,16 +247,9 @@ void VerletStepper::take_steps(std::int64_t count, double end, double step) {
     begin_step(0, {});
     return end_step(0, {});
   }
-  const std::size_t angles = dynamics_.model().angle_count, size = dynamics_.coordinates() - angles;
-  const std::span<double> values(state_.values);
-  are_tiles_finite_ = tiles_->advance(
-      {.position = values.subspan(angles, size),
-       .velocity = values.subspan(2 * angles + size, size),
-       .acceleration = std::span(carried_.acceleration).subspan(angles),
-       .support = dynamics_.support.empty() ? std::span<double>() : std::span(dynamics_.support).subspan(angles),
-       .pressure = dynamics_.pressure,
-       .is_as_left = std::exchange(is_in_tiles_, false)},
-      count, step, *this);
+  const TiledState state = tiled_state();
+  is_in_tiles_ = false;  // should the surroundings throw
+  are_tiles_finite_ = tiles_->advance(state, count, step, *this);
   is_in_tiles_ = !may_retry();
 }
 
@@ -236,7 +260,7 @@ void VerletStepper::begin_step(std::int64_t number, const Ahead& ahead) {
   for (std::size_t k = 0; k < moved_.size(); ++k) {
     const int i = moved_[k];
     half_[k] = velocity[i];
-    velocity[i] += length_ / 2 * carried_.acceleration[i];
+    velocity[i] += length_ / 2 * acceleration_[i];
     position[i] += length_ * velocity[i];
   }
   for (std::size_t i = 0; i < carried_.internal_rate.size(); ++i) internal[i] += length_ * carried_.internal_rate[i];
@@ -276,14 +300,14 @@ void VerletStepper::end_step(std::int64_t /*number*/, const Outcome& outcome) {
   }
   for (std::size_t k = 0; k < moved_.size(); ++k) {
     const int i = moved_[k];
-    carried_.acceleration[i] = model.is_free[i] != 0 ? dynamics_.force[i] / pass.mass[i] : dynamics_.acceleration[i];
-    velocity[i] = half_[k] + length_ / 2 * carried_.acceleration[i];
+    acceleration_[i] = model.is_free[i] != 0 ? dynamics_.force[i] / pass.mass[i] : dynamics_.acceleration[i];
+    velocity[i] = half_[k] + length_ / 2 * acceleration_[i];
   }
   for (std::size_t i = 0; i < carried_.internal_rate.size(); ++i)
     internal[i] += length_ / 2 * (dynamics_.internal_rate[i] - carried_.internal_rate[i]);
   carried_.internal_rate = dynamics_.internal_rate;
   dynamics_.pass_now();
-  if (dynamics_.has_rows()) has_struck_ = rattle_.finish(carried_.acceleration.data());
+  if (dynamics_.has_rows()) has_struck_ = rattle_.finish(acceleration_.data());
 }
 
 }  // namespace hooke

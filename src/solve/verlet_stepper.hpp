@@ -21,16 +21,16 @@ class VerletStepper final : public FixedStepper, private TiledSurroundings {
   void restart(bool is_retuned) override;
   [[nodiscard]] double reach(double wanted) const override;
   void step(double limit, double wanted) override;
-  void interpolate_for(std::span<const Output> outputs, double time, std::vector<double>& values) override;
+  double* interpolate_for(std::span<const Output> outputs, double time, std::vector<double>& values) override;
   void hand_over(Pace& pace) override;
   std::unique_ptr<TiledVerlet> take_tiles() { return std::move(tiles_); }
   [[nodiscard]] int threads() const override { return tiles_ ? tiles_->threads() : 1; }
   [[nodiscard]] std::string simd() const override { return tiles_ ? tiles_->simd() : "none"; }
 
  private:
-  /// What one step leaves for the next.
+  /// What one step leaves for the next, besides the accelerations.
   struct Carried {
-    std::vector<double> acceleration, internal_rate;
+    std::vector<double> internal_rate;
     Power power;
   };
 
@@ -45,6 +45,8 @@ class VerletStepper final : public FixedStepper, private TiledSurroundings {
   void begin_step(std::int64_t number, const Ahead& ahead) override;
   void end_step(std::int64_t number, const Outcome& outcome) override;
   void prime();
+  void load_tiles();
+  [[nodiscard]] TiledState tiled_state();
   void check_stability();
   [[nodiscard]] bool can_leap() const;
   /// Whether a contact that was missed may have the step taken again.
@@ -61,11 +63,14 @@ class VerletStepper final : public FixedStepper, private TiledSurroundings {
   std::unique_ptr<TiledVerlet> tiles_;
   Rattle rattle_;
 
+  ZeroArray acceleration_;  ///< per coordinate
+  std::vector<double> saved_acceleration_;
   Carried carried_, saved_;
   bool is_primed_ = false, is_saved_ = false;
-  /// The tiles hold the state as it is, and its accelerations, which `carried_` then lacks.
+  /// The tiles hold the state as it is, and its accelerations, which `acceleration_` then lacks.
   bool is_in_tiles_ = false;
   bool are_tiles_finite_ = false;
+  ZeroArray few_values_;      ///< a state in which only what some outputs need is written
   std::vector<double> half_;  ///< the velocity in mid-step, per entry of `moved_`
   /// Of the `take_steps` under way.
   double first_index_ = 0, last_time_ = 0, length_ = 0;

@@ -149,7 +149,7 @@ TEST_P(EveryPart, ItsJacobianMatchesFiniteDifferences) {
     for (int column = 0; column < 2 * count; ++column) {
       if (model.is_free[column % count] == 0) continue;
       run.moved(column, -nudge);
-      const std::vector<double> before = dynamics.force;
+      const std::vector<double> before(dynamics.force.begin(), dynamics.force.end());
       run.moved(column, nudge);
       for (int row = 0; row < count; ++row) {
         if (model.is_free[row] == 0) continue;

@@ -94,6 +94,39 @@ TEST(Mesh, EachRowHasItsOwnNumbers) {
       {5.25, 20, 21}, 1e-12));
 }
 
+TEST(Mesh, FindsItsNodesWhenTheirIdsStopCountingUp) {
+  const std::string rows = "id,x,y\n5,50,0\n6,60,0\n2,20,0\nend,1,0\n7,70,0\n900,9,0\n";
+  const MeshFiles files(rows, "a,b\n6,2\nend,7\n900,5\n");
+  Simulation simulation(Scene::parse(files.scene(defaults)));
+  for (const auto& [name, value] :
+       {std::pair{"m_link_1.length", 40}, {"m_link_2.length", 69}, {"m_link_3.length", 41}, {"m_7.x", 70}})
+    EXPECT_EQ(simulation.value(name), value) << name;
+  EXPECT_TRUE(
+      mentions(input_error(MeshFiles(rows + "6,0,0\n", "a,b\n6,2\n").scene(defaults)), {"nodes.csv:8:", "in use"}));
+  EXPECT_TRUE(mentions(input_error(MeshFiles(rows, "a,b\n4,8\n").scene(defaults)), {"no node '4'"}));
+}
+
+TEST(Mesh, ALargeOneKeepsItsRestLengthsUnderVerlet) {
+  // A zigzag that falls freely, and so stays unstrained, but for its first link, which is given half its length.
+  constexpr int count = 101'000;
+  std::string nodes = "id,x,y\n0,0,0\n1,2,0\n", links = "a,b,rest_length\n0,1,1\n";
+  for (int node = 2; node < count; ++node) {
+    nodes += std::to_string(node) + "," + std::to_string(node + 1) + "," + std::to_string(node % 7) + "\n";
+    links += std::to_string(node - 1) + "," + std::to_string(node) + ",\n";
+  }
+  const MeshFiles files(nodes, links);
+  const Results results = run_scene(
+      files.scene(defaults), {.until = 0.01,
+                              .sample = 0.0025,
+                              .step = 0.001,
+                              .method = "verlet",
+                              .record = {"m_link_1.force", "m_link_90000.extension", "m_90000.y", "energy.elastic"}});
+  EXPECT_EQ(results.at(0, "m_link_1.force"), 100);
+  EXPECT_EQ(results.at(0, "energy.elastic"), 50);
+  EXPECT_LT(results.max_abs("m_link_90000.extension"), 1e-9);
+  EXPECT_LT(results.distance("m_90000.y", [](double time) { return 90000 % 7 - 5 * time * time; }), 1e-9);
+}
+
 TEST(Mesh, ReportsEveryBadRowAtItsLine) {
   EXPECT_TRUE(mentions(input_error(MeshFiles("id,x,y\n1,0,0\n1,1,0\n3,wide,0\n", "a,b\n1,3\n").scene(defaults)),
                        {"nodes.csv:3: part 'm', field 'id'", "nodes.csv:4: part 'm'"}));

@@ -50,11 +50,7 @@ struct Scene {
   }
 
   void add_link(int a, int b, double stiffness, double damping, double rest_length) {
-    links.a.push_back(a);
-    links.b.push_back(b);
-    links.stiffness.push_back(stiffness);
-    links.damping.push_back(damping);
-    links.rest_length.push_back(rest_length);
+    links.add(a, b, stiffness, damping, rest_length);
   }
 
   [[nodiscard]] double distance(int a, int b) const {
@@ -72,7 +68,7 @@ struct Scene {
       }
     }
     for (std::size_t link = 0; link < links.size(); ++link) {
-      sum += links.stiffness[link] / 2 * std::pow(distance(links.a[link], links.b[link]) - links.rest_length[link], 2);
+      sum += links.stiffness[link] / 2 * std::pow(distance(links.a[link], links.b[link]) - links.rest_length(link), 2);
     }
     return sum;
   }

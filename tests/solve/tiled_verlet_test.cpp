@@ -26,7 +26,7 @@ double add_plain_forces(const Scene& scene, const Values& position, const Values
     }
     if (square == 0) continue;
     const double length = std::sqrt(square), rate = closing / length;
-    const double tension = links.stiffness[link] * (length - links.rest_length[link]) + links.damping[link] * rate;
+    const double tension = links.stiffness[link] * (length - links.rest_length(link)) + links.damping[link] * rate;
     power += links.damping[link] * rate * rate;
     for (int axis = 0; axis < scene.dimensions; ++axis) {
       force[a + axis] += tension * (position[b + axis] - position[a + axis]) / length;
@@ -95,7 +95,7 @@ Scene frayed(Scene scene) {
   for (std::size_t link = 0; link < links.size(); ++link) {
     if (random() % 5 == 0) continue;
     const double stiffness = 500 + static_cast<double>(random() % 500);
-    scene.add_link(links.b[link], links.a[link], stiffness, links.damping[link], links.rest_length[link]);
+    scene.add_link(links.b[link], links.a[link], stiffness, links.damping[link], links.rest_length(link));
   }
   return scene;
 }
@@ -163,6 +163,29 @@ TEST(TiledVerlet, MatchesAPlainLoop) {
   }
 }
 
+/// Each node has up to seven links to those a little after it, and each link all its own parameters.
+Scene knotted(const std::vector<int>& counts) {
+  Scene scene = lattice(counts);
+  scene.links = {};
+  std::mt19937 random(5);
+  std::uniform_real_distribution<double> share(0.9, 1.1);
+  for (int a = 0; a + 90 < scene.node_count(); ++a) {
+    for (auto left = random() % 8; left > 0; --left) {
+      const int b = a + 1 + static_cast<int>(random() % 90);
+      scene.add_link(a, b, 500 * share(random), 0.05 * share(random), scene.distance(a, b) * share(random));
+    }
+  }
+  return scene;
+}
+
+TEST(TiledVerlet, MatchesAPlainLoopOnLinksWithNoPattern) {
+  for (const std::vector<int>& counts : {std::vector{500}, {30, 301}, {9, 8, 7}, {4, 4, 4, 4, 4}}) {
+    SCOPED_TRACE(testing::PrintToString(counts));
+    expect_plain_result(stirred(knotted(counts)));
+    expect_plain_result(stirred(shuffled(knotted(counts))));
+  }
+}
+
 TEST(TiledVerlet, CoincidentEndsFeelNoForce) {
   Scene scene = lattice({100, 2});
   std::fill(scene.position.begin(), scene.position.end(), 1.0);
@@ -202,10 +225,11 @@ void expect_same_bits_however_shared(Scene start) {
 TEST(TiledVerlet, SameBitsForAnyThreadsAndCalls) {
   expect_same_bits_however_shared(stirred(lattice({150, 201})));
   expect_same_bits_however_shared(stirred(shuffled(frayed(lattice({150, 251})))));
+  expect_same_bits_however_shared(stirred(knotted({150, 251})));
 }
 
 TEST(TiledVerlet, SeveralStepsInOnePassGiveTheSameBits) {
-  for (Scene start : {stirred(lattice({100, 901})), stirred(shuffled(frayed(lattice({100, 901}))))}) {
+  for (Scene start : {stirred(lattice({100, 1301})), stirred(shuffled(frayed(lattice({100, 1301}))))}) {
     start.outside.clear();
     start.sway = 0;
     start.grounds = {{{0, 0}, {1, 0.001}, 0.2, 0.2, 0.5}};
@@ -238,6 +262,16 @@ TEST(TiledVerlet, GoesOnFromItsOwnStateWithoutReadingTheCallers) {
     EXPECT_TRUE(found.position == expected.position);
     EXPECT_EQ(found.dissipation, expected.dissipation);
   }
+}
+
+TEST(TiledVerlet, GoesOnFromALoadedStateWithTheSameBits) {
+  Scene found = stirred(shuffled(frayed(lattice({60, 50})))), expected = found;
+  expected.advance(4, 2e-4);
+  TiledVerlet verlet(found.problem());
+  verlet.load({found.position, found.velocity, found.acceleration});
+  std::fill(found.acceleration.begin(), found.acceleration.end(), NAN);
+  EXPECT_TRUE(found.advance(verlet, 4, 2e-4, true));
+  EXPECT_TRUE(found.position == expected.position && found.velocity == expected.velocity);
 }
 
 TEST(TiledVerlet, TellsOfMotionWithoutBound) {

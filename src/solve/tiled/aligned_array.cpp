@@ -12,13 +12,16 @@
 
 namespace hooke::tiled {
 
+void release_free_pages() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
 AlignedArray::AlignedArray(std::size_t count) {
   constexpr std::size_t cache_line = 64, huge_page = std::size_t{2} << 20U;
   const std::size_t bytes = count * sizeof(double), alignment = bytes < huge_page ? cache_line : huge_page;
-#ifdef __GLIBC__
-  // What reading and laying out have freed is in pieces too small for this array, and would stay resident beside it.
-  if (bytes >= huge_page) malloc_trim(0);
-#endif
+  if (bytes >= huge_page) release_free_pages();
   values_ = {static_cast<double*>(::operator new (bytes, std::align_val_t{alignment})), Release{alignment}};
 #ifdef __linux__
   if (bytes >= huge_page) madvise(data(), bytes / huge_page * huge_page, MADV_HUGEPAGE);

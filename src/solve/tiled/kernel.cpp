@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <utility>
 
 #include "solve/tiled/small_vector.hpp"
 
@@ -56,8 +57,8 @@ double add_link_forces(const Sweep& sweep, const Slab& slab, const Window& windo
   if (tile.end_band > tile.first_band) add_bands<Dimensions>(sweep, slab, tile, prefetcher, power);
   for (std::size_t index = tile.first_pack; index < tile.end_pack; ++index) {
     const Pack& pack = slab.packs[index];
-    (pack.is_layer ? add_pack<Dimensions, true> : add_pack<Dimensions, false>)(sweep, slab, window, tile, pack,
-                                                                               prefetcher, power);
+    (pack.is_in_strips ? add_pack<Dimensions, true> : add_pack<Dimensions, false>)(sweep, slab, window, tile, pack,
+                                                                                   prefetcher, power);
   }
   prefetcher.fetch_the_rest();
   return sum_of(power);
@@ -113,6 +114,11 @@ void collect_ghost_forces(const Sweep& sweep, const Slab& slab) {
 }
 
 template <int Dimensions>
+void load_slab(const Sweep& sweep, const Slab& slab) {
+  for (const Tile& tile : slab.tiles) load_tile<Dimensions>(sweep, tile);
+}
+
+template <int Dimensions>
 void open_slab(const Sweep& sweep, const Slab& slab) {
   for (const Tile& tile : slab.tiles) {
     if (tile.shared) start_tile<Dimensions>(sweep, tile);
@@ -157,7 +163,8 @@ Losses close_slab(const Sweep& sweep, const Slab& slab) {
 
 template <int Dimensions>
 Kernel kernel_for() {
-  return {open_slab<Dimensions>, sweep_slab<Dimensions>, close_slab<Dimensions>, hwy::TargetName(HWY_TARGET)};
+  return {load_slab<Dimensions>,  open_slab<Dimensions>,       sweep_slab<Dimensions>,
+          close_slab<Dimensions>, hwy::TargetName(HWY_TARGET), lanes};
 }
 
 Kernel target_kernel(int dimensions) {

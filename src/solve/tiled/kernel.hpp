@@ -35,6 +35,8 @@ struct Losses {
 
 /// The phases of a step. All slabs must finish one phase before any starts the next.
 struct Kernel {
+  /// Apart from any step: loads all the tiles.
+  void (*load)(const Sweep& sweep, const Slab& slab) = nullptr;
   /// Before the first step only: loads and drifts the shared tiles.
   void (*open)(const Sweep& sweep, const Slab& slab) = nullptr;
   /// Sums the links' forces, and integrates each tile that is not shared while it is still in the cache.
@@ -42,6 +44,7 @@ struct Kernel {
   /// Collects the forces on the slab's nodes from their ghosts, and integrates the shared tiles.
   Losses (*close)(const Sweep& sweep, const Slab& slab) = nullptr;
   const char* instruction_set = "";
+  std::size_t lanes = 1;
 };
 
 /// One for each instruction set that is compiled in and that this processor has, the best first.

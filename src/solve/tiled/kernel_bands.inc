@@ -25,7 +25,8 @@ HWY_INLINE Measure<Dimensions> measure_band(int axes, Columns position, Columns 
     motion[axis] = load(predicted[axis] + span) - load(predicted[axis]);
   }
   Measure<Dimensions> measure;
-  measure.take(axes, offset.data(), motion.data(), present);
+  measure.take_products(axes, offset.data(), motion.data());
+  measure.take_root(present);
   return measure;
 }
 
@@ -38,21 +39,21 @@ HWY_INLINE void add_band(const Sweep& sweep, const Slab& slab, const Tile& tile,
   const std::size_t span = band.span;
   const TileMask present = band.present;
   GroupLaw::Spare spare;
-  const GroupLaw law(slab.parameters.data() + band.parameters.first, band.parameters, tile_size, spare);
+  GroupLaw law(slab, band.parameters, spare);
   Measures<Dimensions> measures;
   Pulls<Dimensions> pulls;
 
   hwy::Prefetch(&band + groups_ahead);
   prefetcher.fetch_some();
   for (std::size_t lane = 0; lane < tile_size; lane += lanes) {
-    law.fetch_ahead(lane);
+    law.fetch_ahead();
     measures[lane / lanes] =
         measure_band<Dimensions>(axes, position.from(lane), predicted.from(lane), span, mask_at(present, lane));
   }
   prefetcher.fetch_some();
   for (std::size_t lane = 0; lane < tile_size; lane += lanes) {
     const Measure<Dimensions>& measure = measures[lane / lanes];
-    const Doubles scale = law.tension_per_length(measure, lane, power);
+    const Doubles scale = law.next_tension_per_length(measure, power);
     HWY_UNROLL(3)
     for (int axis = 0; axis < axes; ++axis) {
       const Doubles pull = pulls[lane / lanes][axis] = scale * measure.offset[axis];

@@ -6,6 +6,8 @@ using Tag = hn::CappedTag<double, max_lanes>;
 using Doubles = hn::Vec<Tag>;
 using Mask = hn::Mask<Tag>;
 constexpr std::size_t lanes = hn::MaxLanes(Tag{});
+/// Doubles in a line of the cache.
+constexpr std::size_t per_line = 8;
 
 template <int Dimensions>
 using Vectors = std::array<Doubles, axis_capacity<Dimensions>>;

@@ -46,7 +46,7 @@ class Prefetcher {
   }
 
  private:
-  static constexpr std::size_t tiles_ahead = 2, per_line = 8;
+  static constexpr std::size_t tiles_ahead = 2;
 
   HWY_INLINE void add_row(const double* row) { rows_[row_count_++] = row; }
 

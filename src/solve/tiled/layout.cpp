@@ -1,6 +1,7 @@
 #include "solve/tiled/layout.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <numeric>
@@ -37,7 +38,8 @@ void plan_window(Slab& slab) {
 
 class Builder {
  public:
-  Builder(std::size_t node_count, const LinearLinks& links) : node_count_(node_count), links_(links) {
+  Builder(std::size_t node_count, const LinearLinks& links, std::size_t lanes)
+      : node_count_(node_count), links_(links), lanes_(lanes) {
     layout_.numbering = renumber(node_count, links);
     layout_.tile_count = round_up(node_count, tile_size) / tile_size;
   }
@@ -45,6 +47,7 @@ class Builder {
   Layout build(std::span<const std::int32_t> outside) {
     const std::size_t slab_count = choose_slab_count();
     sort_links_by_tile();
+    if (is_irregular()) sort_nodes_in_tiles();
     std::vector<std::vector<std::size_t>> ghosts;
     for (std::size_t slab = 1, begin = 0; slab <= slab_count; ++slab) {
       std::size_t end = begin;
@@ -57,6 +60,7 @@ class Builder {
     }
     for (std::size_t slab = 0; slab < ghosts.size(); ++slab) connect_ghosts(layout_.slabs[slab], ghosts[slab]);
     for (std::size_t index = 0; index < outside.size(); ++index) mark_outside(outside[index], index);
+    layout_.numbering.ranks = std::vector<std::int32_t>();
     return std::move(layout_);
   }
 
@@ -71,15 +75,20 @@ class Builder {
     return std::bit_floor(std::clamp<std::size_t>(std::min(by_work, by_ghosts), 2, most_slabs));
   }
 
-  /// The lower and the higher rank.
+  /// Of the end where it starts, which is in the lower tile, and of the other.
   [[nodiscard]] std::pair<std::size_t, std::size_t> ranks_of(std::size_t link) const {
     const std::size_t a = layout_.numbering.rank(links_.a[link]), b = layout_.numbering.rank(links_.b[link]);
-    return {std::min(a, b), std::max(a, b)};
+    return starts_at_b_[link] ? std::pair(b, a) : std::pair(a, b);
   }
 
   void sort_links_by_tile() {
     tile_start_.assign(layout_.tile_count + 1, 0);
-    for (std::size_t link = 0; link < links_.size(); ++link) ++tile_start_[ranks_of(link).first / tile_size];
+    starts_at_b_.resize(links_.size());
+    for (std::size_t link = 0; link < links_.size(); ++link) {
+      const std::size_t a = layout_.numbering.rank(links_.a[link]), b = layout_.numbering.rank(links_.b[link]);
+      starts_at_b_[link] = b < a;
+      ++tile_start_[std::min(a, b) / tile_size];
+    }
     std::partial_sum(tile_start_.begin(), tile_start_.end(), tile_start_.begin());
     by_tile_.resize(links_.size());
     for (std::size_t link = links_.size(); link-- > 0;) {
@@ -87,8 +96,43 @@ class Builder {
     }
   }
 
-  [[nodiscard]] std::span<const std::uint32_t> links_of(std::size_t begin_tile, std::size_t end_tile) const {
-    return std::span(by_tile_).subspan(tile_start_[begin_tile], tile_start_[end_tile] - tile_start_[begin_tile]);
+  /// Whether most links fit no band, by a sample of the tiles.
+  [[nodiscard]] bool is_irregular() const {
+    constexpr std::size_t samples = 101;
+    std::size_t banded = 0, total = 0;
+    for (std::size_t tile = 0; tile < layout_.tile_count; tile += 1 + layout_.tile_count / samples) {
+      std::vector<PlacedLink> placed;
+      for_each_link(tile, tile + 1, [&](std::uint32_t link, std::size_t near, std::size_t far) {
+        placed.push_back({{static_cast<std::uint32_t>(near), static_cast<std::uint32_t>(far)}, link});
+      });
+      banded += sort_and_count_banded(placed);
+      total += placed.size();
+    }
+    return 2 * banded < total;
+  }
+
+  /// Puts side by side the nodes at which equally many links start, which fills the strips and breaks up any bands.
+  void sort_nodes_in_tiles() {
+    for (std::size_t tile = 0; tile < node_count_ / tile_size; ++tile) {
+      std::array<std::size_t, tile_size> counts{}, order{};
+      for_each_link(tile, tile + 1, [&](std::uint32_t, std::size_t near, std::size_t) { ++counts[near % tile_size]; });
+      std::iota(order.begin(), order.end(), 0);
+      std::stable_sort(order.begin(), order.end(), [&](auto left, auto right) { return counts[left] > counts[right]; });
+      layout_.numbering.reorder(node_count_, tile * tile_size, order);
+    }
+  }
+
+  /// Calls `visit(link, near rank, far rank)` for the links of some tiles, which may lie anywhere in the model's lists.
+  template <class Visit>
+  void for_each_link(std::size_t begin_tile, std::size_t end_tile, const Visit& visit) const {
+    constexpr std::size_t ahead = 24;
+    for (std::size_t index = tile_start_[begin_tile]; index < tile_start_[end_tile]; ++index) {
+      const std::uint32_t later = by_tile_[std::min(index + ahead, by_tile_.size() - 1)];
+      __builtin_prefetch(&links_.a[later]);
+      __builtin_prefetch(&links_.b[later]);
+      const auto [near, far] = ranks_of(by_tile_[index]);
+      visit(by_tile_[index], near, far);
+    }
   }
 
   [[nodiscard]] std::uint64_t work_before(std::size_t tile) const { return tile_start_[tile] + tile * tile_size; }
@@ -96,10 +140,9 @@ class Builder {
   /// Their ranks, rising.
   [[nodiscard]] std::vector<std::size_t> find_ghosts(std::size_t begin_tile, std::size_t end_tile) const {
     std::vector<std::size_t> ghosts;
-    for (const std::uint32_t link : links_of(begin_tile, end_tile)) {
-      const std::size_t high = ranks_of(link).second;
-      if (high >= end_tile * tile_size) ghosts.push_back(high);
-    }
+    for_each_link(begin_tile, end_tile, [&](std::uint32_t, std::size_t, std::size_t far) {
+      if (far >= end_tile * tile_size) ghosts.push_back(far);
+    });
     std::sort(ghosts.begin(), ghosts.end());
     return {ghosts.begin(), std::unique(ghosts.begin(), ghosts.end())};
   }
@@ -121,18 +164,19 @@ class Builder {
       tile.count = std::min(tile_size, node_count_ - tile.rank);
       tile.reach = index + 1;
       placed.clear();
-      for (const std::uint32_t link : links_of(begin_tile + index, begin_tile + index + 1)) {
-        const auto [low, high] = ranks_of(link);
-        std::size_t far = high - first_rank;
-        if (far < own) {
-          tile.reach = std::max(tile.reach, far / tile_size + 1);
-        } else {
-          far = own + (std::lower_bound(ghosts.begin(), ghosts.end(), high) - ghosts.begin());
-        }
-        placed.push_back({{static_cast<std::uint32_t>(low - first_rank), static_cast<std::uint32_t>(far)}, link});
-      }
+      for_each_link(
+          begin_tile + index, begin_tile + index + 1, [&](std::uint32_t link, std::size_t low, std::size_t high) {
+            links_.fetch_parameters(link);
+            std::size_t far = high - first_rank;
+            if (far < own) {
+              tile.reach = std::max(tile.reach, far / tile_size + 1);
+            } else {
+              far = own + (std::lower_bound(ghosts.begin(), ghosts.end(), high) - ghosts.begin());
+            }
+            placed.push_back({{static_cast<std::uint32_t>(low - first_rank), static_cast<std::uint32_t>(far)}, link});
+          });
       slab.longest_reach = std::max(slab.longest_reach, tile.reach - 1 - index);
-      group_links(links_, placed, tile, slab);
+      group_links(links_, lanes_, placed, tile, slab);
     }
     if (!slab.far_ends.empty()) plan_window(slab);
     slab.near_ends.resize(slab.near_ends.size() + read_ahead);
@@ -187,15 +231,18 @@ class Builder {
 
   std::size_t node_count_;
   const LinearLinks& links_;
+  std::size_t lanes_;
   Layout layout_;
   std::vector<std::size_t> tile_start_;
   std::vector<std::uint32_t> by_tile_;
+  std::vector<bool> starts_at_b_;  ///< per link
 };
 
 }  // namespace
 
-Layout lay_out(std::size_t node_count, const LinearLinks& links, std::span<const std::int32_t> outside) {
-  return Builder(node_count, links).build(outside);
+Layout lay_out(std::size_t node_count, const LinearLinks& links, std::span<const std::int32_t> outside,
+               std::size_t lanes) {
+  return Builder(node_count, links, lanes).build(outside);
 }
 
 }  // namespace hooke::tiled

@@ -31,8 +31,8 @@ constexpr std::size_t groups_ahead = 16;
 
 constexpr std::size_t round_up(std::size_t value, std::size_t unit) { return (value + unit - 1) / unit * unit; }
 
-/// Stiffness, damping and rest length of a group of links, one after the other in `Slab::parameters`. Each takes one
-/// value if the whole group shares it, and otherwise one for each lane.
+/// Stiffness, damping and rest length of a group of links, in `Slab::parameters`. First come those that the whole group
+/// shares, once each. The others follow by turns, a vector at a time.
 struct GroupParameters {
   std::size_t first = 0;
   bool stiffness_varies = false, damping_varies = false, rest_length_varies = false;
@@ -54,11 +54,11 @@ struct Band {
 /// With this factor, an instruction can address a node's entries in the window with no arithmetic of its own.
 constexpr std::uint32_t end_scale = 4;
 
-/// Up to `tile_size` links with no pattern, padded to whole vectors by links from a node to itself.
+/// Links with no pattern, padded to whole vectors by links from a node to itself.
 struct Pack {
-  std::uint32_t first_near = 0, first_far = 0;
-  std::uint8_t count = 0;
-  bool is_layer = false;  ///< it has one link from each of the tile's nodes in turn, so only far ends are gathered
+  std::uint32_t first_near = 0, first_far = 0, count = 0;
+  /// Each vector has one link from each of as many consecutive nodes, so only far ends are gathered.
+  bool is_in_strips = false;
   GroupParameters parameters;
 };
 
@@ -92,7 +92,7 @@ struct Slab {
   std::vector<Band> bands;
   std::vector<Pack> packs;
   /// Per link of the packs, `end_scale` times the lane of its end in its own tile, and the place of its other end.
-  /// Layers need only the second.
+  /// A strip lists only its first near end.
   std::vector<std::uint8_t> near_ends;
   std::vector<std::uint32_t> far_ends;
   std::size_t ring_size = 0;        ///< in places
@@ -112,6 +112,8 @@ struct Layout {
   std::size_t lag = 0;  ///< the most slabs from one to another whose nodes it borrows
 };
 
-Layout lay_out(std::size_t node_count, const LinearLinks& links, std::span<const std::int32_t> outside);
+/// `lanes` is how many doubles the kernel's vectors hold.
+Layout lay_out(std::size_t node_count, const LinearLinks& links, std::span<const std::int32_t> outside,
+               std::size_t lanes);
 
 }  // namespace hooke::tiled

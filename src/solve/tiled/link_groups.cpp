@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <limits>
 #include <span>
 #include <utility>
 
@@ -10,157 +11,168 @@ namespace hooke::tiled {
 namespace {
 
 /// A band costs the same however many of its links are present. With fewer than this, a pack is faster.
-constexpr int least_band = 32, least_band_among_layers = 52;
-/// The same for a layer, against a pack that gathers both ends.
-constexpr int least_layer = 44;
-constexpr int most_layers = 32;
+constexpr int least_band = 32, least_band_among_strips = 52;
 
-/// The link in each lane of a group.
-struct Lanes {
-  std::array<std::uint32_t, tile_size> link{};
-  TileMask present = 0;
+/// The `link` of a lane that has none.
+constexpr std::uint32_t absent = std::numeric_limits<std::uint32_t>::max();
 
-  [[nodiscard]] bool has(std::size_t lane) const { return (present >> lane & 1U) != 0; }
-  void set(std::size_t lane, std::uint32_t number) {
-    link[lane] = number;
-    present |= TileMask{1} << lane;
-  }
-};
+/// Negative for a link that runs back within its tile.
+std::int64_t span_of(const PlacedLink& placed) { return std::int64_t{placed.ends.far} - placed.ends.near; }
 
-/// Returns whether the values differ, and so took one place for each lane.
-bool append_parameter(const LinkValues& values, const Lanes& lanes, std::size_t count, std::vector<double>& pool) {
-  const double first = values[lanes.link[std::countr_zero(lanes.present)]];
-  bool varies = false;
-  for (std::size_t lane = 0; lane < count && !varies; ++lane) {
-    varies = lanes.has(lane) && values[lanes.link[lane]] != first;
-  }
-  if (varies) {
-    for (std::size_t lane = 0; lane < count; ++lane) pool.push_back(lanes.has(lane) ? values[lanes.link[lane]] : 0.0);
-  } else {
-    pool.push_back(first);
-  }
-  return varies;
-}
-
-GroupParameters append_parameters(const LinearLinks& links, const Lanes& lanes, std::size_t count, Slab& slab) {
-  return {.first = slab.parameters.size(),
-          .stiffness_varies = append_parameter(links.stiffness, lanes, count, slab.parameters),
-          .damping_varies = append_parameter(links.damping, lanes, count, slab.parameters),
-          .rest_length_varies = append_parameter(links.rest_length, lanes, count, slab.parameters)};
-}
-
-std::uint32_t span_of(const PlacedLink& placed) { return placed.ends.far - placed.ends.near; }
-
-/// The fewest links for a band. In a tile that needs layers anyway, a thin band would only leave those thinner.
-int least_band_among(std::span<const PlacedLink> sorted) {
-  std::size_t banded = 0;
-  for (std::size_t begin = 0, end = 0; begin < sorted.size(); begin = end) {
-    while (end < sorted.size() && span_of(sorted[end]) == span_of(sorted[begin])) ++end;
-    if (end - begin >= least_band) banded += end - begin;
-  }
-  return sorted.size() - banded < tile_size ? least_band : least_band_among_layers;
-}
-
-/// Leaves in `placed` the links that fit no band.
-void append_bands(const LinearLinks& links, std::vector<PlacedLink>& placed, std::size_t tile_slot, Slab& slab) {
+void sort_by_span(std::span<PlacedLink> placed) {
   std::sort(placed.begin(), placed.end(), [](const PlacedLink& left, const PlacedLink& right) {
     return std::pair(span_of(left), left.link) < std::pair(span_of(right), right.link);
   });
-  const int least = least_band_among(placed);
-  std::size_t kept = 0;
-  Lanes lanes;
-  for (std::size_t begin = 0, end = 0; begin < placed.size(); begin = end) {
-    const std::uint32_t span = span_of(placed[begin]);
-    lanes.present = 0;
-    for (; end < placed.size() && span_of(placed[end]) == span; ++end) {
-      lanes.set(placed[end].ends.near - tile_slot, placed[end].link);
-    }
-    const bool banded = std::popcount(lanes.present) >= least;
-    if (banded) slab.bands.push_back({lanes.present, span, append_parameters(links, lanes, tile_size, slab)});
-    // Of several links between the same two nodes, the band holds one.
-    for (std::size_t index = begin; index < end; ++index) {
-      const PlacedLink link = placed[index];
-      if (!banded || lanes.link[link.ends.near - tile_slot] != link.link) placed[kept++] = link;
-    }
-  }
-  placed.resize(kept);
 }
 
-void append_pack(const LinearLinks& links, const Lanes& lanes, std::span<const LinkEnds> ends, bool is_layer,
-                 Slab& slab) {
-  slab.packs.push_back({.first_near = static_cast<std::uint32_t>(slab.near_ends.size()),
-                        .first_far = static_cast<std::uint32_t>(slab.far_ends.size()),
-                        .count = static_cast<std::uint8_t>(ends.size()),
-                        .is_layer = is_layer,
-                        .parameters = append_parameters(links, lanes, ends.size(), slab)});
-  for (const auto& [near, far] : ends) {
-    if (!is_layer) slab.near_ends.push_back(near % tile_size * end_scale);
-    slab.far_ends.push_back(far);
-  }
-}
+/// Makes the groups of one tile. Bands and strips take the links that they use out of `placed`.
+class Grouper {
+ public:
+  Grouper(const LinearLinks& links, std::size_t lanes, std::uint32_t tile_slot, Slab& slab)
+      : links_(links), lanes_(lanes), tile_slot_(tile_slot), slab_(slab) {}
 
-/// Turns links within the tile round where that evens out how many start at each node, and so fills the layers.
-void even_out(std::vector<PlacedLink>& placed, std::size_t tile_slot) {
-  std::array<int, tile_size> counts{};
-  for (const PlacedLink& link : placed) ++counts[link.ends.near - tile_slot];
-  for (int round = 0; round < 2; ++round) {
+  /// Leaves the rest sorted by span.
+  void append_bands(std::vector<PlacedLink>& placed) {
+    // In a tile that needs strips anyway, a thin band would only leave those thinner.
+    const int least = placed.size() - sort_and_count_banded(placed) < tile_size ? least_band : least_band_among_strips;
+    for (auto begin = placed.begin(), end = begin; begin != placed.end(); begin = end) {
+      const std::int64_t span = span_of(*begin);
+      end = std::find_if(begin, placed.end(), [&](const PlacedLink& link) { return span_of(link) != span; });
+      TileMask present = 0;
+      for (const PlacedLink& link : std::span(begin, end)) present |= TileMask{1} << lane_of(link);
+      if (span < 0 || std::popcount(present) < least) continue;
+      group_.assign(tile_size, padding(0));
+      // Of several links between the same two nodes, the band holds one.
+      for (PlacedLink& link : std::span(begin, end))
+        if (group_[lane_of(link)].link == absent) group_[lane_of(link)] = take(link);
+      slab_.bands.push_back({present, static_cast<std::size_t>(span), append_parameters()});
+    }
+    drop_taken(placed);
+  }
+
+  /// Goes over the tile layer by layer, for as long as it finds strips that are at least half full. With fewer links,
+  /// it is faster to gather both ends.
+  void append_strips(std::vector<PlacedLink>& placed) {
+    std::stable_sort(placed.begin(), placed.end(),
+                     [](const PlacedLink& left, const PlacedLink& right) { return left.ends.near < right.ends.near; });
+    std::array<std::span<PlacedLink>, tile_size> left;
     for (PlacedLink& link : placed) {
-      const std::size_t near = link.ends.near - tile_slot, far = link.ends.far - tile_slot;
-      if (far >= tile_size || counts[far] >= counts[near]) continue;
-      --counts[near];
-      ++counts[far];
-      std::swap(link.ends.near, link.ends.far);
+      std::span<PlacedLink>& own = left[lane_of(link)];
+      own = {&link - own.size(), own.size() + 1};
     }
-  }
-}
-
-/// Takes one link from each node, if enough have one, and tells whether it did.
-bool append_layer(const LinearLinks& links, std::vector<PlacedLink>& placed, std::uint32_t tile_slot, Slab& slab) {
-  Lanes lanes;
-  std::array<LinkEnds, tile_size> ends;
-  for (std::uint32_t lane = 0; lane < tile_size; ++lane) ends[lane] = {tile_slot + lane, tile_slot + lane};
-  for (const PlacedLink& link : placed) {
-    // Nodes take their shortest and their longest links by turns. Otherwise neighbours would often have the same far
-    // end, and wait for each other's sums.
-    const std::size_t lane = link.ends.near - tile_slot;
-    if (lanes.has(lane) && lane % 2 == 0) continue;
-    lanes.set(lane, link.link);
-    ends[lane] = link.ends;
-  }
-  if (std::popcount(lanes.present) < least_layer) return false;
-  append_pack(links, lanes, ends, true, slab);
-  std::erase_if(placed, [&](const PlacedLink& link) { return lanes.link[link.ends.near - tile_slot] == link.link; });
-  return true;
-}
-
-/// The links come sorted by span, so neighbours in a pack seldom share a node.
-void append_rest(const LinearLinks& links, std::span<const PlacedLink> placed, Slab& slab) {
-  for (std::size_t begin = 0; begin < placed.size(); begin += tile_size) {
-    const auto group = placed.subspan(begin, std::min(tile_size, placed.size() - begin));
-    const std::size_t count = round_up(group.size(), max_lanes);
-    Lanes lanes;
-    std::array<LinkEnds, tile_size> ends;
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      const PlacedLink& link = group[lane % group.size()];
-      if (lane < group.size()) lanes.set(lane, link.link);
-      ends[lane] = {link.ends.near, lane < group.size() ? link.ends.far : link.ends.near};
+    group_.clear();
+    for (bool has_found = true; std::exchange(has_found, false);) {
+      for (std::size_t first = 0; first < tile_size; first += lanes_) {
+        const auto nodes = std::span(left).subspan(first, lanes_);
+        const std::size_t empty = std::count_if(nodes.begin(), nodes.end(), [](auto own) { return own.empty(); });
+        if (2 * empty > lanes_) continue;
+        has_found = true;
+        for (std::size_t lane = first; lane < first + lanes_; ++lane) group_.push_back(take_next(left[lane], lane));
+      }
     }
-    append_pack(links, lanes, std::span(ends).first(count), false, slab);
+    append_pack(true);
+    drop_taken(placed);
   }
-}
+
+  void append_rest(std::span<PlacedLink> placed) {
+    sort_by_span(placed);  // so that neighbours in the pack seldom share a node
+    group_.assign(placed.begin(), placed.end());
+    while (group_.size() % lanes_ != 0) group_.push_back(padding(group_.size() % lanes_));
+    append_pack(false);
+  }
+
+ private:
+  [[nodiscard]] std::size_t lane_of(const PlacedLink& link) const { return link.ends.near - tile_slot_; }
+  [[nodiscard]] PlacedLink padding(std::size_t lane) const {
+    const auto slot = static_cast<std::uint32_t>(tile_slot_ + lane);
+    return {{slot, slot}, absent};
+  }
+
+  static PlacedLink take(PlacedLink& link) { return {link.ends, std::exchange(link.link, absent)}; }
+  static void drop_taken(std::vector<PlacedLink>& placed) {
+    std::erase_if(placed, [](const PlacedLink& link) { return link.link == absent; });
+  }
+
+  /// Nodes take their shortest and their longest links by turns. Otherwise neighbours would often have the same far
+  /// end, and wait for each other's sums.
+  PlacedLink take_next(std::span<PlacedLink>& own, std::size_t lane) const {
+    if (own.empty()) return padding(lane);
+    PlacedLink& link = lane % 2 == 0 ? own.front() : own.back();
+    own = own.subspan(lane % 2 == 0 ? 1 : 0, own.size() - 1);
+    return take(link);
+  }
+
+  /// Appends the value if the group shares it, and otherwise returns true.
+  template <class Value>
+  bool append_unless_varying(const Value& value) {
+    const auto is_present = [](const PlacedLink& link) { return link.link != absent; };
+    const double first = value(std::find_if(group_.begin(), group_.end(), is_present)->link);
+    const bool varies = std::any_of(group_.begin(), group_.end(), [&](const PlacedLink& link) {
+      return is_present(link) && value(link.link) != first;
+    });
+    if (!varies) slab_.parameters.push_back(first);
+    return varies;
+  }
+
+  GroupParameters append_parameters() {
+    const auto stiffness = [&](std::size_t link) { return links_.stiffness[link]; };
+    const auto damping = [&](std::size_t link) { return links_.damping[link]; };
+    const auto rest_length = [&](std::size_t link) { return links_.rest_length(link); };
+    const GroupParameters group{.first = slab_.parameters.size(),
+                                .stiffness_varies = append_unless_varying(stiffness),
+                                .damping_varies = append_unless_varying(damping),
+                                .rest_length_varies = append_unless_varying(rest_length)};
+    for (std::size_t first = 0; first < group_.size(); first += lanes_) {
+      const auto append = [&](const auto& value) {
+        for (const PlacedLink& link : std::span(group_).subspan(first, lanes_))
+          slab_.parameters.push_back(link.link != absent ? value(link.link) : 0.0);
+      };
+      if (group.stiffness_varies) append(stiffness);
+      if (group.damping_varies) append(damping);
+      if (group.rest_length_varies) append(rest_length);
+    }
+    return group;
+  }
+
+  void append_pack(bool is_in_strips) {
+    if (group_.empty()) return;
+    slab_.packs.push_back({.first_near = static_cast<std::uint32_t>(slab_.near_ends.size()),
+                           .first_far = static_cast<std::uint32_t>(slab_.far_ends.size()),
+                           .count = static_cast<std::uint32_t>(group_.size()),
+                           .is_in_strips = is_in_strips,
+                           .parameters = append_parameters()});
+    for (std::size_t index = 0; index < group_.size(); index += is_in_strips ? lanes_ : 1)
+      slab_.near_ends.push_back(lane_of(group_[index]) * end_scale);
+    for (const PlacedLink& link : group_) slab_.far_ends.push_back(link.ends.far);
+  }
+
+  const LinearLinks& links_;
+  std::size_t lanes_;
+  std::uint32_t tile_slot_;
+  Slab& slab_;
+  std::vector<PlacedLink> group_;  ///< the one being made, lane by lane
+};
 
 }  // namespace
 
-void group_links(const LinearLinks& links, std::vector<PlacedLink>& placed, Tile& tile, Slab& slab) {
-  const auto tile_slot = static_cast<std::uint32_t>(tile.slot - slab.slot);
+std::size_t sort_and_count_banded(std::span<PlacedLink> placed) {
+  sort_by_span(placed);
+  std::size_t banded = 0;
+  for (std::size_t begin = 0, end = 0; begin < placed.size(); begin = end) {
+    while (end < placed.size() && span_of(placed[end]) == span_of(placed[begin])) ++end;
+    if (end - begin >= least_band) banded += end - begin;
+  }
+  return banded;
+}
+
+void group_links(const LinearLinks& links, std::size_t lanes, std::vector<PlacedLink>& placed, Tile& tile, Slab& slab) {
+  Grouper grouper(links, lanes, static_cast<std::uint32_t>(tile.slot - slab.slot), slab);
   tile.first_band = slab.bands.size();
-  append_bands(links, placed, tile_slot, slab);
+  grouper.append_bands(placed);
   tile.end_band = slab.bands.size();
   tile.first_pack = slab.packs.size();
-  even_out(placed, tile_slot);
-  // Each layer goes through all the links, so a tile of hubs stops early.
-  for (int layer = 0; layer < most_layers && append_layer(links, placed, tile_slot, slab);) ++layer;
-  append_rest(links, placed, slab);
+  if (!placed.empty()) grouper.append_strips(placed);
+  if (!placed.empty()) grouper.append_rest(placed);
   tile.end_pack = slab.packs.size();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "model/linear_links.hpp"
@@ -18,8 +19,11 @@ struct PlacedLink {
   std::uint32_t link = 0;  ///< its number in `LinearLinks`
 };
 
+/// Sorts one tile's links by span, and counts those that are many enough for a band.
+std::size_t sort_and_count_banded(std::span<PlacedLink> placed);
+
 /// Sorts the links of one tile into bands and packs, which it appends to the slab. Uses `placed` as scratch.
-/// The packs' far ends are left as in `LinkEnds`.
-void group_links(const LinearLinks& links, std::vector<PlacedLink>& placed, Tile& tile, Slab& slab);
+/// `lanes` is as for `lay_out`. The packs' far ends are left as in `LinkEnds`.
+void group_links(const LinearLinks& links, std::size_t lanes, std::vector<PlacedLink>& placed, Tile& tile, Slab& slab);
 
 }  // namespace hooke::tiled

@@ -56,6 +56,7 @@ class Graph {
     const auto for_each_end = [&](const auto& visit) {
       for (std::size_t link = 0; link < links.size(); ++link) {
         const std::int32_t a = links.a[link], b = links.b[link];
+        links.fetch_ahead(link, start_.data(), 1);
         if (hub[a] || hub[b]) continue;
         visit(a, b);
         visit(b, a);
@@ -73,7 +74,7 @@ class Graph {
   }
 
  private:
-  std::vector<std::size_t> start_;
+  std::vector<std::uint32_t> start_;
   Nodes neighbours_;
 };
 
@@ -130,6 +131,20 @@ Numbering with_hubs_last(Nodes order, const std::vector<bool>& hub) {
 }
 
 }  // namespace
+
+void Numbering::reorder(std::size_t node_count, std::size_t first, std::span<const std::size_t> order) {
+  if (is_given()) {
+    nodes.resize(node_count);
+    std::iota(nodes.begin(), nodes.end(), 0);
+    ranks = nodes;
+  }
+  Nodes moved;
+  for (const std::size_t place : order) moved.push_back(nodes[first + place]);
+  for (const std::int32_t node : moved) {
+    nodes[first] = node;
+    ranks[node] = static_cast<std::int32_t>(first++);
+  }
+}
 
 Numbering renumber(std::size_t node_count, const LinearLinks& links) {
   if (node_count == 0) return {};

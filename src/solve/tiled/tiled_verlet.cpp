@@ -58,12 +58,12 @@ struct TiledVerlet::Implementation {
   explicit Implementation(const TiledProblem& problem)
       : dimensions(problem.dimensions),
         node_count(problem.inverse_mass.size()),
-        layout(tiled::lay_out(node_count, *problem.links, problem.outside)),
+        kernel(kernel_for(problem)),
+        layout(tiled::lay_out(node_count, *problem.links, problem.outside, kernel.lanes)),
         store(layout.slot_count, dimensions, std::any_of(problem.drag.begin(), problem.drag.end(), is_nonzero),
               !problem.grounds.empty()),
         grounds(tiled::Grounds::create(problem, layout, store.arrays())),
         contacts(grounds ? layout.tile_count : 0),
-        kernel(kernel_for(problem)),
         team(std::min(problem.threads, static_cast<int>(layout.slabs.size()))),
         depth(choose_depth(problem)),
         losses(depth * layout.slabs.size()),
@@ -87,7 +87,9 @@ struct TiledVerlet::Implementation {
     std::size_t bytes = layout.slot_count * (4 * dimensions + 1) * sizeof(double);
     for (const tiled::Slab& slab : layout.slabs)
       bytes += slab.parameters.size() * sizeof(double) + slab.far_ends.size() * sizeof(std::uint32_t);
-    if (!problem.is_steady || !problem.outside.empty() || bytes <= problem.cached_bytes) return 1;
+    // A team waits for its slowest member more often in a deep pass, which pays only well beyond the cache.
+    const std::size_t least = problem.cached_bytes * (team.size() > 1 ? 2 : 1);
+    if (!problem.is_steady || !problem.outside.empty() || bytes <= least) return 1;
     // The slabs that the team works on must fit, with those between the first step and the last.
     const std::size_t room = problem.cached_bytes * layout.slabs.size() / bytes, width = team.size();
     return room <= width ? 1 : std::min(deepest, 1 + (room - width) / std::max<std::size_t>(1, layout.lag));
@@ -102,6 +104,25 @@ struct TiledVerlet::Implementation {
       if (nodes.drag != nullptr) nodes.drag[slot] = problem.drag[node];
       if (nodes.radius != nullptr && !problem.radius.empty()) nodes.radius[slot] = problem.radius[node];
     }
+  }
+
+  tiled::Sweep sweep_of(const TiledState& state) {
+    const std::size_t coordinates = node_count * dimensions;
+    require(state.position.size() >= coordinates && state.velocity.size() >= coordinates &&
+                state.acceleration.size() >= coordinates &&
+                (state.support.empty() || state.support.size() >= coordinates) &&
+                (state.pressure.empty() || state.pressure.size() >= node_count),
+            "a state that covers every node");
+    return {.dimensions = dimensions,
+            .nodes = store.arrays(),
+            .numbering = &layout.numbering,
+            .grounds = grounds.get(),
+            .contacts = contacts,
+            .gravity = gravity,
+            .wind = wind,
+            .outside_force = outside_force,
+            .prefetch = node_count > cached_nodes,
+            .state = state};
   }
 
   void place_outside_nodes() {
@@ -150,12 +171,12 @@ struct TiledVerlet::Implementation {
 
   int dimensions;
   std::size_t node_count;
+  tiled::Kernel kernel;
   tiled::Layout layout;
   tiled::NodeStore store;
   std::vector<tiled::Window> windows;  ///< by slab
   std::unique_ptr<tiled::Grounds> grounds;
   std::vector<tiled::TileContact> contacts;
-  tiled::Kernel kernel;
   ThreadTeam team;
   std::size_t depth;
   std::vector<SlabLosses> losses;  ///< by step of a pass, then by slab
@@ -168,27 +189,17 @@ TiledVerlet::TiledVerlet(const TiledProblem& problem)
 
 TiledVerlet::~TiledVerlet() = default;
 
+void TiledVerlet::load(const TiledState& state) {
+  Implementation& self = *implementation_;
+  const tiled::Sweep sweep = self.sweep_of(state);
+  for (const tiled::Slab& slab : self.layout.slabs) self.kernel.load(sweep, slab);
+}
+
 bool TiledVerlet::advance(const TiledState& state, std::int64_t steps, double step, TiledSurroundings& surroundings) {
   Implementation& self = *implementation_;
-  const std::size_t coordinates = self.node_count * self.dimensions;
-  require(state.position.size() >= coordinates && state.velocity.size() >= coordinates &&
-              state.acceleration.size() >= coordinates &&
-              (state.support.empty() || state.support.size() >= coordinates) &&
-              (state.pressure.empty() || state.pressure.size() >= self.node_count),
-          "a state that covers every node");
+  tiled::Sweep sweep = self.sweep_of(state);
   require(steps <= 0 || step > 0, "a positive step");
-
-  tiled::Sweep sweep{.dimensions = self.dimensions,
-                     .nodes = self.store.arrays(),
-                     .numbering = &self.layout.numbering,
-                     .grounds = self.grounds.get(),
-                     .contacts = self.contacts,
-                     .gravity = self.gravity,
-                     .wind = self.wind,
-                     .outside_force = self.outside_force,
-                     .prefetch = self.node_count > cached_nodes,
-                     .state = state,
-                     .step = step};
+  sweep.step = step;
   for (std::int64_t number = 0; number < steps;) {
     sweep.first = number == 0;
     sweep.last = number == steps - 1;

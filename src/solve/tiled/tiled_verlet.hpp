@@ -60,8 +60,8 @@ struct TiledState {
   std::span<double> acceleration;  ///< from links, gravity and drag
   std::span<double> support{};     ///< if not empty, receives the grounds' force at the end
   std::span<double> pressure{};    ///< if not empty, receives per node the sum of their normal forces
-  /// To go on from where the last `advance` ended: the tiles still hold that state, so none of this one is read, and
-  /// `acceleration` is not written either.
+  /// To go on from where the last `advance` or `load` ended: the tiles still hold that state, so none of this one is
+  /// read, and `acceleration` is not written either.
   bool is_as_left = false;
 };
 
@@ -79,6 +79,9 @@ class TiledVerlet {
   TiledVerlet(const TiledVerlet&) = delete;
   TiledVerlet& operator=(const TiledVerlet&) = delete;
   ~TiledVerlet();
+
+  /// Takes in a state, from which an `advance` may go on as if it had left it.
+  void load(const TiledState& state);
 
   /// An exception from `surroundings` passes through. `state` is written during the last step, before its `end_step`.
   /// Returns false if a position or a velocity may have passed `greatest_value`, or is not a number.

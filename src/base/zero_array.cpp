@@ -1,0 +1,58 @@
+#include "base/zero_array.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <cstdlib>
+#include <new>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace hooke {
+namespace {
+
+#ifdef __linux__
+/// `calloc` may hand out a freed block, whose pages it then has to write.
+bool is_mapped(std::size_t count) { return count * sizeof(double) >= std::size_t{1} << 20U; }
+#endif
+
+double* allocate(std::size_t count) {
+#ifdef __linux__
+  if (is_mapped(count)) {
+    void* pages = mmap(nullptr, count * sizeof(double), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) return nullptr;
+    madvise(pages, count * sizeof(double), MADV_NOHUGEPAGE);  // or one entry would cost megabytes
+    return static_cast<double*>(pages);
+  }
+#endif
+  return static_cast<double*>(std::calloc(count + 1, sizeof(double)));
+}
+
+}  // namespace
+
+ZeroArray::ZeroArray(std::size_t count) : values_(allocate(count), Release{count}) {
+  if (!values_) throw std::bad_alloc();
+}
+
+ZeroArray::ZeroArray(std::span<const double> values) : ZeroArray(values.size()) {
+  for (std::size_t i = 0; i < values.size(); ++i)
+    if (std::bit_cast<std::uint64_t>(values[i]) != 0) data()[i] = values[i];
+}
+
+void ZeroArray::clear() const {
+#ifdef __linux__
+  if (is_mapped(size()) && madvise(data(), size() * sizeof(double), MADV_DONTNEED) == 0) return;
+#endif
+  std::fill(begin(), end(), 0.0);
+}
+
+void ZeroArray::Release::operator()(double* values) const {
+#ifdef __linux__
+  if (is_mapped(count)) return void(munmap(values, count * sizeof(double)));
+#endif
+  std::free(values);
+}
+
+}  // namespace hooke
