@@ -50,26 +50,18 @@ class Grouper {
     drop_taken(placed);
   }
 
-  /// Goes over the tile layer by layer, for as long as it finds strips that are at least half full. With fewer links,
-  /// it is faster to gather both ends.
+  /// A strip costs about half as much as a vector whose ends are both gathered, so it should be half full.
   void append_strips(std::vector<PlacedLink>& placed) {
     std::stable_sort(placed.begin(), placed.end(),
                      [](const PlacedLink& left, const PlacedLink& right) { return left.ends.near < right.ends.near; });
-    std::array<std::span<PlacedLink>, tile_size> left;
+    ByLane left;
     for (PlacedLink& link : placed) {
       std::span<PlacedLink>& own = left[lane_of(link)];
       own = {&link - own.size(), own.size() + 1};
     }
     group_.clear();
-    for (bool has_found = true; std::exchange(has_found, false);) {
-      for (std::size_t first = 0; first < tile_size; first += lanes_) {
-        const auto nodes = std::span(left).subspan(first, lanes_);
-        const std::size_t empty = std::count_if(nodes.begin(), nodes.end(), [](auto own) { return own.empty(); });
-        if (2 * empty > lanes_) continue;
-        has_found = true;
-        for (std::size_t lane = first; lane < first + lanes_; ++lane) group_.push_back(take_next(left[lane], lane));
-      }
-    }
+    take_strips(left, (lanes_ + 1) / 2);
+    if (!group_.empty() && are_thin_strips_cheaper(left)) take_strips(left, 1);
     append_pack(true);
     drop_taken(placed);
   }
@@ -82,6 +74,35 @@ class Grouper {
   }
 
  private:
+  using ByLane = std::array<std::span<PlacedLink>, tile_size>;
+
+  /// Goes over the tile layer by layer, for as long as it finds strips of at least `fewest` links.
+  void take_strips(ByLane& left, std::size_t fewest) {
+    for (bool has_found = true; std::exchange(has_found, false);) {
+      for (std::size_t first = 0; first < tile_size; first += lanes_) {
+        const auto nodes = std::span(left).subspan(first, lanes_);
+        const std::size_t count = std::count_if(nodes.begin(), nodes.end(), [](auto own) { return !own.empty(); });
+        if (count < fewest) continue;
+        has_found = true;
+        for (std::size_t lane = first; lane < first + lanes_; ++lane) group_.push_back(take_next(left[lane], lane));
+      }
+    }
+  }
+
+  /// Than another pack for the links that are left, which takes two strips' time to start.
+  [[nodiscard]] bool are_thin_strips_cheaper(const ByLane& left) const {
+    std::size_t strips = 0, links = 0;
+    for (std::size_t first = 0; first < tile_size; first += lanes_) {
+      std::size_t most = 0;
+      for (const auto own : std::span(left).subspan(first, lanes_)) {
+        most = std::max(most, own.size());
+        links += own.size();
+      }
+      strips += most;
+    }
+    return strips <= 2 + 2 * round_up(links, lanes_) / lanes_;
+  }
+
   [[nodiscard]] std::size_t lane_of(const PlacedLink& link) const { return link.ends.near - tile_slot_; }
   [[nodiscard]] PlacedLink padding(std::size_t lane) const {
     const auto slot = static_cast<std::uint32_t>(tile_slot_ + lane);

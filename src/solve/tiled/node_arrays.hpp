@@ -65,16 +65,19 @@ class NodeStore {
 /// are columns.
 class Window {
  public:
-  Window(std::size_t places, int dimensions) : places_(places), values_(6 * places * ((dimensions + 1) / 2)) {}
+  Window(std::size_t places, int dimensions)
+      : values_(6 * places * ((dimensions + 1) / 2)),
+        motion_{values_.data(), 3 * places},
+        force_(motion_.from(4 * places)) {}
 
   /// Four to a place: x and w along the axis, then along the next.
-  [[nodiscard]] Columns motion() const { return {values_.data(), 3 * places_}; }
+  [[nodiscard]] Columns motion() const { return motion_; }
   /// Two to a place.
-  [[nodiscard]] Columns force() const { return motion().from(4 * places_); }
+  [[nodiscard]] Columns force() const { return force_; }
 
  private:
-  std::size_t places_;
   AlignedArray values_;
+  Columns motion_, force_;
 };
 
 }  // namespace hooke::tiled
