@@ -21,9 +21,11 @@ constexpr const char* closing_help = R"(Examples:
 Exit status: 0 done, 1 a file could not be written, 2 bad usage or input,
 3 the solver could not go on, 130 interrupted.)";
 
-void declare(CLI::App& program, const Command& command) {
+/// Only the command that `is_chosen` gets its options: declaring all would take a third of a small run's time.
+void declare(CLI::App& program, const Command& command, bool is_chosen) {
   CLI::App* parser = program.add_subcommand(command.name, command.summary);
   parser->group("Commands")->footer("Examples:\n" + command.examples)->allow_extras();
+  if (!is_chosen) return;
   for (const Option& option : command.options) {
     if (option.name.starts_with('-') && option.value.empty()) {
       parser->add_flag(option.name)->description(option.help)->disable_flag_override();
@@ -90,7 +92,7 @@ Exit dispatch(const std::vector<Command>& commands, const std::vector<std::strin
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
   program.add_flag("--version")->description("Print the version and exit");
   program.footer(closing_help)->require_subcommand(0, 1);
-  for (const Command& command : commands) declare(program, command);
+  for (const Command& command : commands) declare(program, command, !words.empty() && words.front() == command.name);
 
   if (words.empty()) bad_usage("A command is missing.\n\n" + program.help());
   const std::string& first = words.front();
