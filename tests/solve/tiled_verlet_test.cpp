@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "solve/tiled/depth_trial.hpp"
 #include "solve/tiled/renumbering.hpp"
 #include "tiled_test_scene.hpp"
 
@@ -229,7 +230,7 @@ TEST(TiledVerlet, SameBitsForAnyThreadsAndCalls) {
 }
 
 TEST(TiledVerlet, SeveralStepsInOnePassGiveTheSameBits) {
-  for (Scene start : {stirred(lattice({100, 1301})), stirred(shuffled(frayed(lattice({100, 1301}))))}) {
+  for (Scene start : {stirred(lattice({100, 901})), stirred(shuffled(frayed(lattice({100, 901}))))}) {
     start.outside.clear();
     start.sway = 0;
     start.grounds = {{{0, 0}, {1, 0.001}, 0.2, 0.2, 0.5}};
@@ -327,6 +328,19 @@ TEST(TiledVerlet, RefusesAMalformedProblem) {
   Scene scene = lattice({3});
   scene.add_link(0, 3, 1, 0, 1);
   EXPECT_THROW(TiledVerlet{scene.problem()}, std::invalid_argument);
+}
+
+TEST(TiledDepthTrial, FollowsWhicheverWayIsFaster) {
+  tiled::DepthTrial trial;
+  for (const double deep_seconds : {1.4, 0.8, 1.1}) {
+    int slow_turns = 0;
+    for (int turn = 0; turn < 1000; ++turn) {
+      const double seconds = trial.is_deep() ? deep_seconds : 1;
+      slow_turns += seconds > std::min(deep_seconds, 1.0) ? 1 : 0;
+      trial.end_turn(seconds);
+    }
+    EXPECT_LT(slow_turns, 130) << deep_seconds;
+  }
 }
 
 TEST(TiledRenumbering, KeepsALatticeAndRecoversAShuffledOne) {

@@ -1,9 +1,11 @@
 #include "solve/tiled/tiled_verlet.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <stdexcept>
 
 #include "base/thread_team.hpp"
+#include "solve/tiled/depth_trial.hpp"
 #include "solve/tiled/grounds.hpp"
 #include "solve/tiled/kernel.hpp"
 #include "solve/tiled/layout.hpp"
@@ -81,15 +83,13 @@ struct TiledVerlet::Implementation {
     }
   }
 
-  /// How many steps to take in each pass over memory.
+  /// How many steps may go in one pass over memory.
   [[nodiscard]] std::size_t choose_depth(const TiledProblem& problem) const {
     constexpr std::size_t deepest = 8;
     std::size_t bytes = layout.slot_count * (4 * dimensions + 1) * sizeof(double);
     for (const tiled::Slab& slab : layout.slabs)
       bytes += slab.parameters.size() * sizeof(double) + slab.far_ends.size() * sizeof(std::uint32_t);
-    // A team waits for its slowest member more often in a deep pass, which pays only well beyond the cache.
-    const std::size_t least = problem.cached_bytes * (team.size() > 1 ? 2 : 1);
-    if (!problem.is_steady || !problem.outside.empty() || bytes <= least) return 1;
+    if (!problem.is_steady || !problem.outside.empty() || bytes <= problem.cached_bytes) return 1;
     // The slabs that the team works on must fit, with those between the first step and the last.
     const std::size_t room = problem.cached_bytes * layout.slabs.size() / bytes, width = team.size();
     return room <= width ? 1 : std::min(deepest, 1 + (room - width) / std::max<std::size_t>(1, layout.lag));
@@ -179,6 +179,7 @@ struct TiledVerlet::Implementation {
   std::vector<tiled::TileContact> contacts;
   ThreadTeam team;
   std::size_t depth;
+  tiled::DepthTrial trial;
   std::vector<SlabLosses> losses;  ///< by step of a pass, then by slab
   std::vector<double> gravity, wind, outside_position, outside_velocity, outside_force;
   bool shares_tiles = false;
@@ -200,15 +201,27 @@ bool TiledVerlet::advance(const TiledState& state, std::int64_t steps, double st
   tiled::Sweep sweep = self.sweep_of(state);
   require(steps <= 0 || step > 0, "a positive step");
   sweep.step = step;
-  for (std::int64_t number = 0; number < steps;) {
-    sweep.first = number == 0;
-    sweep.last = number == steps - 1;
-    const std::size_t pass = sweep.first || sweep.last ? 1 : std::min<std::size_t>(self.depth, steps - 1 - number);
+  std::int64_t number = 0;
+  const auto take_pass = [&](std::size_t pass) {
     for (std::size_t taken = 0; taken < pass; ++taken, ++number) {
       surroundings.begin_step(number, {self.outside_position, self.outside_velocity, self.gravity, self.wind});
       if (taken == 0) self.take_steps(sweep, pass);
       surroundings.end_step(number, self.outcome_of(taken));
     }
+  };
+  while (number < steps) {
+    sweep.first = number == 0;
+    sweep.last = number == steps - 1;
+    const std::size_t turn = sweep.first || sweep.last ? 1 : std::min<std::size_t>(self.depth, steps - 1 - number);
+    if (turn == 1) {
+      take_pass(1);
+      continue;
+    }
+    const auto start = std::chrono::steady_clock::now();
+    const std::size_t pass = self.trial.is_deep() ? turn : 1;
+    for (std::size_t taken = 0; taken < turn; taken += pass) take_pass(pass);
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    self.trial.end_turn(elapsed.count() / static_cast<double>(turn));
   }
   return std::none_of(self.losses.begin(), self.losses.end(),
                       [](const auto& slab) { return slab.sweep.has_diverged || slab.close.has_diverged; });
