@@ -26,7 +26,9 @@ class NodeIds {
     }
     if (find(id)) return false;
     ids_.resize(rows_);
-    by_number_.resize(2 * rows_ + 1, -1);
+    // Most ids that do not count up are still a shuffle of those that do.
+    if (is_small(number) && *number >= std::ssize(by_number_))
+      by_number_.resize(static_cast<std::size_t>(*number) <= rows_ ? rows_ + 1 : 2 * rows_ + 1, -1);
     if (is_small(number))
       by_number_[*number] = row;
     else
@@ -43,13 +45,17 @@ class NodeIds {
   [[nodiscard]] std::optional<int> find(std::string_view id) const {
     const std::optional<int> number = plain_number(id);
     if (number && *number >= first_id_ && *number - first_id_ < counted_) return *number - first_id_;
-    if (is_small(number)) return by_number_[*number] < 0 ? std::nullopt : std::optional(by_number_[*number]);
+    if (is_small(number))
+      return *number >= std::ssize(by_number_) || by_number_[*number] < 0 ? std::nullopt
+                                                                          : std::optional(by_number_[*number]);
     const auto found = by_text_.find(id);
     return found == by_text_.end() ? std::nullopt : std::optional(found->second);
   }
 
  private:
-  [[nodiscard]] bool is_small(std::optional<int> number) const { return number && *number < std::ssize(by_number_); }
+  [[nodiscard]] bool is_small(std::optional<int> number) const {
+    return number && static_cast<std::size_t>(*number) <= 2 * rows_;
+  }
 
   std::size_t rows_;
   int first_id_ = 0, counted_ = 0;  ///< so many rows, from the first, count up from that id
