@@ -1,8 +1,7 @@
 #include "base/zero_array.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cstdint>
+#include <cmath>
 #include <cstdlib>
 #include <new>
 
@@ -38,7 +37,7 @@ ZeroArray::ZeroArray(std::size_t count) : values_(allocate(count), Release{count
 
 ZeroArray::ZeroArray(std::span<const double> values) : ZeroArray(values.size()) {
   for (std::size_t i = 0; i < values.size(); ++i)
-    if (std::bit_cast<std::uint64_t>(values[i]) != 0) data()[i] = values[i];
+    if (values[i] != 0 || std::signbit(values[i])) data()[i] = values[i];
 }
 
 void ZeroArray::clear() const {

@@ -38,12 +38,13 @@ class Grouper {
     for (auto begin = placed.begin(), end = begin; begin != placed.end(); begin = end) {
       const std::int64_t span = span_of(*begin);
       end = std::find_if(begin, placed.end(), [&](const PlacedLink& link) { return span_of(link) != span; });
+      const std::span<PlacedLink> alike(&*begin, end - begin);
       TileMask present = 0;
-      for (const PlacedLink& link : std::span(begin, end)) present |= TileMask{1} << lane_of(link);
+      for (const PlacedLink& link : alike) present |= TileMask{1} << lane_of(link);
       if (span < 0 || std::popcount(present) < least) continue;
       group_.assign(tile_size, padding(0));
       // Of several links between the same two nodes, the band holds one.
-      for (PlacedLink& link : std::span(begin, end))
+      for (PlacedLink& link : alike)
         if (group_[lane_of(link)].link == absent) group_[lane_of(link)] = take(link);
       slab_.bands.push_back({present, static_cast<std::size_t>(span), append_parameters()});
     }
