@@ -38,6 +38,7 @@ class LinearBatch final : public Batch {
  private:
   template <int FixedDimensions, class T>
   struct Link;
+  void pull_many(const Pass<double>& pass) const;
   template <class Visit>
   void for_each(const Pass<double>& pass, Visit visit) const;
 

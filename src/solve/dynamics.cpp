@@ -183,9 +183,11 @@ Pass<double> Dynamics::evaluate_once(double time, double* values, Rule rule, con
 }
 
 Pass<double> Dynamics::evaluate(double time, double* values, Rule rule, const double* given) {
-  if (!model_->has_feedback) return evaluate_once(time, values, rule, given);
-  // A signal that uses an acceleration or a force makes a loop, which is iterated from nothing with Aitken's
-  // relaxation.
+  return model_->has_feedback ? evaluate_loop(time, values, rule, given) : evaluate_once(time, values, rule, given);
+}
+
+/// A signal that uses an acceleration or a force makes a loop, which is iterated from nothing with Aitken's relaxation.
+[[gnu::noinline]] Pass<double> Dynamics::evaluate_loop(double time, double* values, Rule rule, const double* given) {
   const std::array<std::span<double>, 3> results = {acceleration, net_force_, contact_force};
   std::vector<double> guess, change, last_change;
   for (const std::span<double> result : results) {
@@ -226,7 +228,7 @@ Pass<double> Dynamics::evaluate(double time, double* values, Rule rule, const do
       "position or a velocity, or a smaller gain.");
 }
 
-bool Dynamics::derivative(double time, double* values, double* rates, Rule rule, const double* given) {
+[[gnu::flatten]] bool Dynamics::derivative(double time, double* values, double* rates, Rule rule, const double* given) {
   const Pass<double> pass = evaluate(time, values, rule, given);
   const std::size_t count = force.size();
   // Zero times each rate, which is NaN for one that is not finite.

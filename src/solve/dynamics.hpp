@@ -136,6 +136,7 @@ class Dynamics {
   [[nodiscard]] Power power_of(const Pass<double>& pass, std::size_t first_batch,
                                const std::span<const std::int32_t>* nodes) const;
   Pass<double> evaluate_once(double time, double* values, Rule rule, const double* given);
+  Pass<double> evaluate_loop(double time, double* values, Rule rule, const double* given);
   void solve_rows(const Pass<double>& pass, Rule rule);
   void pose_acceleration(int index, Rule rule);
   void lay_out_rows();
