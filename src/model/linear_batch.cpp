@@ -146,15 +146,14 @@ void LinearBatch::touched(int element, std::vector<int>& coordinates) const {
     for (int axis = 0; axis < dimensions_; ++axis) coordinates.push_back(first_position_ + node * dimensions_ + axis);
 }
 
-void LinearBatch::apply(const Pass<double>& pass) const {
+[[gnu::flatten]] void LinearBatch::apply(const Pass<double>& pass) const {
   constexpr int few = 4;  // these have too little to overlap, and would only wait on the passes' buffers
-  if (dimensions_ != 2 || size() > few) return pull_many(pass);
-  for (int link = 0; link < size(); ++link) Link<2, double>(*this, link, pass).pull(pass);
+  if (dimensions_ == 2 && size() > few && !links_.derives_rest_lengths()) return pull_many(pass);
+  for_each(pass, [&](const auto& link) { link.pull(pass); });
 }
 
+/// In the plane, with stored rest lengths.
 [[gnu::flatten, gnu::noinline]] void LinearBatch::pull_many(const Pass<double>& pass) const {
-  if (dimensions_ != 2 || links_.derives_rest_lengths())
-    return for_each(pass, [&](const auto& link) { link.pull(pass); });
   const planar::Nodes nodes{pass.position + first_position_, pass.velocity + first_position_,
                             pass.force + first_position_};
   std::size_t first = 0;
