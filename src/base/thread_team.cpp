@@ -1,8 +1,6 @@
 #include "base/thread_team.hpp"
 
 #include <atomic>
-#include <chrono>
-#include <condition_variable>
 #include <cstdint>
 #include <exception>
 #include <mutex>
@@ -12,54 +10,12 @@
 #include <utility>
 #include <vector>
 
+#include "base/waiting.hpp"
+
 namespace hooke {
 namespace {
 
 constexpr std::size_t cache_line = 64;
-
-void relax() {
-#if defined(__x86_64__) || defined(__i386__)
-  __builtin_ia32_pause();
-#elif defined(__aarch64__)
-  asm volatile("yield");
-#endif
-}
-
-/// Waits for a condition on atomics: spins while it is likely to come at once, offers the core to other threads for a
-/// little longer, then sleeps.
-class Signal {
- public:
-  template <class Condition>
-  void wait(const Condition& holds) {
-    constexpr int spins = 200;
-    constexpr std::chrono::microseconds patience{200};
-    for (int spin = 0; spin < spins; ++spin) {
-      if (holds()) return;
-      relax();
-    }
-    const auto deadline = std::chrono::steady_clock::now() + patience;
-    while (std::chrono::steady_clock::now() < deadline) {
-      if (holds()) return;
-      std::this_thread::yield();
-    }
-    std::unique_lock lock(mutex_);
-    ++sleepers_;
-    changed_.wait(lock, holds);
-    --sleepers_;
-  }
-
-  /// To be called after making the condition true with a sequentially consistent write.
-  void notify() {
-    if (sleepers_ == 0) return;
-    const std::lock_guard lock(mutex_);
-    changed_.notify_all();
-  }
-
- private:
-  std::atomic<int> sleepers_ = 0;
-  std::mutex mutex_;
-  std::condition_variable changed_;
-};
 
 /// The unclaimed tasks of one member, who takes them from the front while helpers take them from the back.
 class alignas(cache_line) Share {
@@ -153,7 +109,7 @@ class ThreadTeam::Crew {
   Call call_ = nullptr;
   std::atomic<std::uint64_t> round_ = 0, unfinished_ = 0;
   std::atomic<bool> dismissed_ = false;
-  Signal started_, finished_;
+  Waiting started_, finished_;
   std::mutex failure_mutex_;
   std::exception_ptr failure_;
 };

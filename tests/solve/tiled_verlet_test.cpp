@@ -6,7 +6,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "solve/tiled/depth_trial.hpp"
 #include "solve/tiled/renumbering.hpp"
 #include "tiled_test_scene.hpp"
 
@@ -229,25 +228,44 @@ TEST(TiledVerlet, SameBitsForAnyThreadsAndCalls) {
   expect_same_bits_however_shared(stirred(knotted({150, 251})));
 }
 
-TEST(TiledVerlet, SeveralStepsInOnePassGiveTheSameBits) {
-  for (Scene start : {stirred(lattice({100, 901})), stirred(shuffled(frayed(lattice({100, 901}))))}) {
-    start.outside.clear();
-    start.sway = 0;
-    start.grounds = {{{0, 0}, {1, 0.001}, 0.2, 0.2, 0.5}};
-    Scene expected = start;
-    expected.advance(13, 2e-4);
-    for (const int threads : {1, 3}) {
-      Scene found = start;
-      TiledProblem problem = found.problem(threads);
-      problem.is_steady = true;
-      problem.cached_bytes = std::size_t{4} << 20U;
-      TiledVerlet verlet(problem);
-      EXPECT_GT(verlet.steps_per_pass(), 1);
-      found.advance(verlet, 13, 2e-4);
-      for (const auto member : {&Scene::position, &Scene::velocity, &Scene::dissipation, &Scene::impact_loss})
-        EXPECT_TRUE(found.*member == expected.*member) << threads << " threads";
-    }
+/// With nothing that the caller moves or varies.
+Scene steady(Scene scene) {
+  scene.outside.clear();
+  scene.sway = 0;
+  return scene;
+}
+
+void expect_same_bits_in_deep_passes(const Scene& start) {
+  constexpr int steps = 29;
+  Scene expected = start;
+  expected.advance(steps, 2e-4);
+  for (const auto& [threads, per_call] : {std::pair{1, 29}, {2, 10}, {3, 29}}) {
+    Scene found = start;
+    TiledProblem problem = found.problem(threads);
+    problem.is_steady = true;
+    TiledVerlet verlet(problem);
+    EXPECT_GT(verlet.steps_per_pass(), 1);
+    for (int done = 0; done < steps; done += per_call) found.advance(verlet, std::min(per_call, steps - done), 2e-4);
+    for (const auto member : {&Scene::position, &Scene::velocity, &Scene::acceleration, &Scene::support,
+                              &Scene::dissipation, &Scene::impact_loss})
+      EXPECT_TRUE(found.*member == expected.*member) << threads << " threads";
   }
+}
+
+TEST(TiledVerlet, SeveralStepsInOnePassGiveTheSameBits) {
+  expect_same_bits_in_deep_passes(steady(stirred(lattice({127, 751}))));
+  expect_same_bits_in_deep_passes(steady(stirred(knotted({100, 951}))));
+  Scene mesh = steady(stirred(shuffled(frayed(lattice({100, 951})))));
+  mesh.grounds = {{{0, 0}, {1, 0.001}, 0.2, 0.2, 0.5}};
+  expect_same_bits_in_deep_passes(mesh);
+}
+
+TEST(TiledVerlet, LinksFromEndToEndKeepToOneStepInAPass) {
+  Scene scene = steady(lattice({100, 951}));
+  scene.add_link(0, scene.node_count() - 1, 1, 0, 1);
+  TiledProblem problem = scene.problem(1);
+  problem.is_steady = true;
+  EXPECT_EQ(TiledVerlet(problem).steps_per_pass(), 1);
 }
 
 TEST(TiledVerlet, GoesOnFromItsOwnStateWithoutReadingTheCallers) {
@@ -328,19 +346,6 @@ TEST(TiledVerlet, RefusesAMalformedProblem) {
   Scene scene = lattice({3});
   scene.add_link(0, 3, 1, 0, 1);
   EXPECT_THROW(TiledVerlet{scene.problem()}, std::invalid_argument);
-}
-
-TEST(TiledDepthTrial, FollowsWhicheverWayIsFaster) {
-  tiled::DepthTrial trial;
-  for (const double deep_seconds : {1.4, 0.8, 1.1}) {
-    int slow_turns = 0;
-    for (int turn = 0; turn < 1000; ++turn) {
-      const double seconds = trial.is_deep() ? deep_seconds : 1;
-      slow_turns += seconds > std::min(deep_seconds, 1.0) ? 1 : 0;
-      trial.end_turn(seconds);
-    }
-    EXPECT_LT(slow_turns, 130) << deep_seconds;
-  }
 }
 
 TEST(TiledRenumbering, KeepsALatticeAndRecoversAShuffledOne) {

@@ -6,7 +6,6 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
-#include <functional>
 #include <limits>
 #include <utility>
 
@@ -74,7 +73,9 @@ void start_tile(const Sweep& sweep, const Tile& tile) {
 /// Ends this step for a tile whose forces are complete, and begins the next.
 template <int Dimensions>
 void finish_tile(const Sweep& sweep, const Tile& tile, Losses& losses) {
-  losses.dissipation += kick<Dimensions>(sweep, tile);
+  if (sweep.nodes.drag != nullptr) losses.dissipation += add_drag<Dimensions>(sweep, tile);
+  if (sweep.grounds == nullptr && !sweep.last) return integrate<Dimensions, true, true>(sweep, tile);
+  integrate<Dimensions, true, false>(sweep, tile);
   if (sweep.last) clear_support(sweep, tile);
   if (touched_nodes(sweep, tile) != 0) {
     TileContact& contact = contact_of(sweep, tile);
@@ -120,18 +121,21 @@ void load_slab(const Sweep& sweep, const Slab& slab) {
 
 template <int Dimensions>
 void open_slab(const Sweep& sweep, const Slab& slab) {
-  for (const Tile& tile : slab.tiles) {
+  for (const Tile& tile : std::span(slab.tiles).first(slab.end_shared)) {
     if (tile.shared) start_tile<Dimensions>(sweep, tile);
   }
 }
 
 template <int Dimensions>
-Losses sweep_slab(const Sweep& sweep, const Slab& slab, const Window& window) {
-  refresh_ghosts(sweep, slab);
-  enter_window<Dimensions>(sweep, window, slab.first_ghost(), slab.ring_size, slab.gathered_ghosts);
-  Losses losses;
-  std::size_t reached = 0;
-  for (const Tile& tile : slab.tiles) {
+void sweep_slab(const Sweep& sweep, const Slab& slab, const Window& window, std::size_t end, SlabProgress& progress) {
+  Losses losses = progress.sweep;
+  std::size_t reached = progress.reached;
+  for (std::size_t index = progress.swept; index < end; ++index) {
+    const Tile& tile = slab.tiles[index];
+    if (index == slab.first_borrower) {
+      refresh_ghosts(sweep, slab);
+      enter_window<Dimensions>(sweep, window, slab.first_ghost(), slab.ring_size, slab.gathered_ghosts);
+    }
     // Starting just ahead of the links makes a single step one pass over memory.
     for (; reached < tile.reach; ++reached) {
       const Tile& front = slab.tiles[reached];
@@ -142,8 +146,11 @@ Losses sweep_slab(const Sweep& sweep, const Slab& slab, const Window& window) {
     if (tile.is_gathered) leave_window<Dimensions>(sweep, window, tile.slot, tile.place, tile_size);
     if (!tile.shared) finish_tile<Dimensions>(sweep, tile, losses);
   }
-  leave_window<Dimensions>(sweep, window, slab.first_ghost(), slab.ring_size, slab.gathered_ghosts);
-  return losses;
+  if (end == slab.tiles.size())
+    leave_window<Dimensions>(sweep, window, slab.first_ghost(), slab.ring_size, slab.gathered_ghosts);
+  progress.swept = end;
+  progress.reached = reached;
+  progress.sweep = losses;
 }
 
 template <int Dimensions>
@@ -155,7 +162,7 @@ Losses close_slab(const Sweep& sweep, const Slab& slab) {
     }
   }
   Losses losses;
-  for (const Tile& tile : slab.tiles) {
+  for (const Tile& tile : std::span(slab.tiles).first(slab.end_shared)) {
     if (tile.shared) finish_tile<Dimensions>(sweep, tile, losses);
   }
   return losses;

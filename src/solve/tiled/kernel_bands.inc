@@ -66,6 +66,12 @@ HWY_INLINE void add_band(const Sweep& sweep, const Slab& slab, const Tile& tile,
 
 constexpr std::size_t bundle = 4;
 
+HWY_INLINE bool are_uniform(const Band* bands) {
+  bool are_all = true;
+  for (std::size_t band = 0; band < bundle; ++band) are_all &= bands[band].is_uniform();
+  return are_all;
+}
+
 /// A `bundle` of uniform bands at once, which share the loads and stores of their near ends.
 template <int Dimensions>
 HWY_INLINE void add_bundle(const Sweep& sweep, const Slab& slab, const Tile& tile, const Band* bands,
@@ -111,7 +117,7 @@ HWY_NOINLINE void add_bands(const Sweep& sweep, const Slab& slab, const Tile& ti
   Doubles power = zero();
   for (const Band *band = &slab.bands[tile.first_band], *end = &slab.bands[tile.end_band]; band < end;) {
     if constexpr (Dimensions >= 2) {
-      if (band + bundle <= end && std::all_of(band, band + bundle, std::mem_fn(&Band::is_uniform))) {
+      if (band + bundle <= end && are_uniform(band)) {
         add_bundle<Dimensions>(sweep, slab, tile, band, prefetcher, power);
         band += bundle;
         continue;

@@ -1,5 +1,5 @@
-// The kick and the drift of one tile. Each is compiled once and never inlined, so that a step rounds the same way
-// whether it begins an `advance` or follows another step.
+// The kick and the drift of one tile. Their multiply-adds are spelled out, so that a step rounds the same way whether
+// it begins an `advance` or follows another step.
 
 HWY_INLINE TileContact& contact_of(const Sweep& sweep, const Tile& tile) {
   return sweep.contacts[tile.rank / tile_size];
@@ -17,7 +17,7 @@ HWY_INLINE void store_untouched(Doubles value, double* column, std::size_t lane,
 
 /// Adds the force −drag·(w − wind), and returns the power that it takes.
 template <int Dimensions>
-HWY_INLINE double add_drag(const Sweep& sweep, const Tile& tile) {
+HWY_NOINLINE double add_drag(const Sweep& sweep, const Tile& tile) {
   const int axes = axis_count<Dimensions>(sweep);
   const double* drag = sweep.nodes.drag + tile.slot;
   Doubles power = zero();
@@ -34,27 +34,38 @@ HWY_INLINE double add_drag(const Sweep& sweep, const Tile& tile) {
   return sum_of(power);
 }
 
-/// a' = f/m + g and v' = u + h/2·a'. Returns the power of drag.
-template <int Dimensions>
-HWY_NOINLINE double kick(const Sweep& sweep, const Tile& tile) {
+/// The kick that ends a step, the drift that begins one, or both:
+///
+///     kick:   a = f/m + g      v = u + h/2·a
+///     drift:  u = v + h/2·a    x' = x + h·u    w = u + h/2·a    f = 0
+template <int Dimensions, bool Kicks, bool Drifts>
+HWY_NOINLINE void integrate(const Sweep& sweep, const Tile& tile) {
   const int axes = axis_count<Dimensions>(sweep);
-  const double power = sweep.nodes.drag == nullptr ? 0 : add_drag<Dimensions>(sweep, tile);
   const double* inverse_masses = sweep.nodes.inverse_mass + tile.slot;
-  const TileMask touched = touched_nodes(sweep, tile);
-  const Doubles half_step = splat(sweep.step / 2);
+  const TileMask touched = Kicks && Drifts ? 0 : touched_nodes(sweep, tile);
+  const Doubles step = splat(sweep.step), half_step = splat(sweep.step / 2);
   for (int axis = 0; axis < axes; ++axis) {
-    double* velocity = sweep.nodes.velocity[axis] + tile.slot;
+    double* position = sweep.nodes.position[axis] + tile.slot;
+    double* predicted = sweep.nodes.predicted[axis] + tile.slot;
+    double* velocities = sweep.nodes.velocity[axis] + tile.slot;
     double* force = sweep.nodes.force[axis] + tile.slot;
     const Doubles gravity = splat(sweep.gravity[axis]);
     for (std::size_t lane = 0, count = tile.count; lane < count; lane += lanes) {
-      const Doubles inverse_mass = load(inverse_masses + lane);
-      const Doubles acceleration =
-          hn::IfThenZeroElse(inverse_mass == zero(), hn::MulAdd(load(force + lane), inverse_mass, gravity));
-      store(acceleration, force + lane);
-      store_untouched(hn::MulAdd(half_step, acceleration, load(velocity + lane)), velocity, lane, touched);
+      Doubles acceleration = load(force + lane), velocity = load(velocities + lane);
+      if constexpr (Kicks) {
+        const Doubles inverse_mass = load(inverse_masses + lane);
+        acceleration = hn::IfThenZeroElse(inverse_mass == zero(), hn::MulAdd(acceleration, inverse_mass, gravity));
+        velocity = hn::MulAdd(half_step, acceleration, velocity);
+      }
+      if constexpr (Drifts) {
+        velocity = hn::MulAdd(half_step, acceleration, velocity);
+        store_untouched(hn::MulAdd(step, velocity, load(position + lane)), position, lane, touched);
+        store_untouched(hn::MulAdd(half_step, acceleration, velocity), predicted, lane, touched);
+      }
+      store_untouched(velocity, velocities, lane, touched);
+      store(Drifts ? zero() : acceleration, force + lane);
     }
   }
-  return power;
 }
 
 /// More than any node of the tile can move in this step, rounding included.
@@ -111,10 +122,8 @@ HWY_INLINE TileMask near_nodes(const Sweep& sweep, const Tile& tile, double& cle
   return near;
 }
 
-/// u = v + h/2·a, x' = x + h·u and w = u + h/2·a. Clears the forces.
 template <int Dimensions>
 HWY_NOINLINE void drift(const Sweep& sweep, const Tile& tile) {
-  const int axes = axis_count<Dimensions>(sweep);
   if (sweep.grounds != nullptr) {
     TileContact& contact = contact_of(sweep, tile);
     contact.touched = 0;
@@ -124,20 +133,5 @@ HWY_NOINLINE void drift(const Sweep& sweep, const Tile& tile) {
     // A node that started inside a ground has jumped.
     if (contact.touched != 0) contact.clearance = 0;
   }
-  const TileMask touched = touched_nodes(sweep, tile);
-  const Doubles step = splat(sweep.step), half_step = splat(sweep.step / 2);
-  for (int axis = 0; axis < axes; ++axis) {
-    double* position = sweep.nodes.position[axis] + tile.slot;
-    double* predicted = sweep.nodes.predicted[axis] + tile.slot;
-    double* velocity = sweep.nodes.velocity[axis] + tile.slot;
-    double* force = sweep.nodes.force[axis] + tile.slot;
-    for (std::size_t lane = 0, count = tile.count; lane < count; lane += lanes) {
-      const Doubles acceleration = load(force + lane);
-      const Doubles half = hn::MulAdd(half_step, acceleration, load(velocity + lane));
-      store_untouched(hn::MulAdd(step, half, load(position + lane)), position, lane, touched);
-      store_untouched(hn::MulAdd(half_step, acceleration, half), predicted, lane, touched);
-      store_untouched(half, velocity, lane, touched);
-      store(zero(), force + lane);
-    }
-  }
+  integrate<Dimensions, false, true>(sweep, tile);
 }

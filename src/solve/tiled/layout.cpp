@@ -60,6 +60,7 @@ class Builder {
     }
     for (std::size_t slab = 0; slab < ghosts.size(); ++slab) connect_ghosts(layout_.slabs[slab], ghosts[slab]);
     for (std::size_t index = 0; index < outside.size(); ++index) mark_outside(outside[index], index);
+    for (std::size_t slab = 0; slab < ghosts.size(); ++slab) plan_trailing(layout_.slabs[slab], ghosts[slab]);
     layout_.numbering.ranks = std::vector<std::int32_t>();
     return std::move(layout_);
   }
@@ -152,6 +153,7 @@ class Builder {
     slab.slot = layout_.slot_count;
     slab.first_tile = begin_tile;
     slab.tiles.resize(end_tile - begin_tile);
+    slab.first_borrower = slab.tiles.size();
     const std::size_t first_rank = begin_tile * tile_size, own = slab.tiles.size() * tile_size;
     // The absent lanes of a band may lie up to a tile beyond the last ghost.
     layout_.slot_count += own + round_up(ghosts.size(), max_lanes) + tile_size;
@@ -171,10 +173,12 @@ class Builder {
             if (far < own) {
               tile.reach = std::max(tile.reach, far / tile_size + 1);
             } else {
+              slab.first_borrower = std::min(slab.first_borrower, index);
               far = own + (std::lower_bound(ghosts.begin(), ghosts.end(), high) - ghosts.begin());
             }
             placed.push_back({{static_cast<std::uint32_t>(low - first_rank), static_cast<std::uint32_t>(far)}, link});
           });
+      if (tile.reach == slab.tiles.size()) slab.first_borrower = std::min(slab.first_borrower, index);
       slab.longest_reach = std::max(slab.longest_reach, tile.reach - 1 - index);
       group_links(links_, lanes_, placed, tile, slab);
     }
@@ -195,6 +199,11 @@ class Builder {
     Slab& slab;
     Tile& tile;
     std::size_t slot;
+
+    void share() const {
+      tile.shared = true;
+      slab.end_shared = std::max<std::size_t>(slab.end_shared, &tile - slab.tiles.data() + 1);
+    }
   };
 
   Home home_of(std::size_t rank) {
@@ -209,8 +218,7 @@ class Builder {
     std::size_t slot = slab.first_ghost();
     for (const std::size_t rank : ghosts) {
       const Home home = home_of(rank);
-      home.tile.shared = true;
-      layout_.lag = std::max<std::size_t>(layout_.lag, &home.slab - &slab);
+      home.share();
       if (!slab.borrowed.empty() && slab.borrowed.back().owner_slot + slab.borrowed.back().count == home.slot) {
         ++slab.borrowed.back().count;
         ++home.slab.lent.back().count;
@@ -224,9 +232,23 @@ class Builder {
 
   void mark_outside(std::size_t node, std::size_t index) {
     const Home home = home_of(layout_.numbering.rank(node));
-    home.tile.shared = true;
+    home.share();
     home.tile.outside |= TileMask{1} << (home.slot - home.tile.slot);
     home.slab.outside.push_back({home.slot, index});
+  }
+
+  /// A tile ends a step when its own links are done, or if it is shared, when those of the slab's last shared tile are.
+  void plan_trailing(Slab& slab, const std::vector<std::size_t>& ghosts) {
+    const Slab& last_owner = ghosts.empty() ? slab : home_of(ghosts.back()).slab;
+    const std::size_t for_ghosts =
+        std::max(slab.first_tile + slab.tiles.size(), last_owner.first_tile + last_owner.end_shared);
+    for (std::size_t index = 0; index < slab.tiles.size(); ++index) {
+      Tile& tile = slab.tiles[index];
+      // The absent lanes of a band may lie in the tile after its reach.
+      tile.awaits =
+          index < slab.first_borrower ? slab.first_tile + std::max(tile.reach + 1, slab.end_shared) : for_ghosts;
+      layout_.lag = std::max(layout_.lag, tile.awaits - slab.first_tile - index);
+    }
   }
 
   std::size_t node_count_;

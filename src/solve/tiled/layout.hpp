@@ -67,6 +67,8 @@ struct Tile {
   std::size_t count = 0;
   std::size_t first_band = 0, end_band = 0, first_pack = 0, end_pack = 0;
   std::size_t reach = 0;  ///< its links touch only ghosts and the slab's tiles below this number
+  /// A step may add its links once the step before has passed so many tiles, counted over all slabs.
+  std::size_t awaits = 0;
   TileMask outside = 0;
   std::size_t place = 0;     ///< of the first node
   bool is_gathered = false;  ///< a pack uses it, so it passes through the window
@@ -86,8 +88,10 @@ struct OutsideNode {
 
 struct Slab {
   std::size_t slot = 0;
-  std::size_t first_tile = 0;     ///< counted over all slabs
-  std::size_t longest_reach = 0;  ///< from a tile to the last that its links touch, in tiles
+  std::size_t first_tile = 0;      ///< counted over all slabs
+  std::size_t longest_reach = 0;   ///< from a tile to the last that its links touch, in tiles
+  std::size_t first_borrower = 0;  ///< no tile before this one touches the ghosts
+  std::size_t end_shared = 0;      ///< no tile from this one on is shared
   std::vector<Tile> tiles;
   std::vector<Band> bands;
   std::vector<Pack> packs;
@@ -109,7 +113,7 @@ struct Layout {
   Numbering numbering;
   std::vector<Slab> slabs;
   std::size_t slot_count = 0, tile_count = 0;
-  std::size_t lag = 0;  ///< the most slabs from one to another whose nodes it borrows
+  std::size_t lag = 0;  ///< the most tiles by which a step must trail the one before
 };
 
 /// `lanes` is how many doubles the kernel's vectors hold.

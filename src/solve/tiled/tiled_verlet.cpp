@@ -1,11 +1,9 @@
 #include "solve/tiled/tiled_verlet.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <stdexcept>
 
 #include "base/thread_team.hpp"
-#include "solve/tiled/depth_trial.hpp"
 #include "solve/tiled/grounds.hpp"
 #include "solve/tiled/kernel.hpp"
 #include "solve/tiled/layout.hpp"
@@ -15,9 +13,6 @@
 
 namespace hooke {
 namespace {
-
-/// About as many as a second-level cache holds.
-constexpr std::size_t cached_nodes = 8192;
 
 void require(bool condition, const char* what) {
   if (!condition) throw std::invalid_argument(std::string("TiledVerlet needs ") + what);
@@ -67,8 +62,8 @@ struct TiledVerlet::Implementation {
         grounds(tiled::Grounds::create(problem, layout, store.arrays())),
         contacts(grounds ? layout.tile_count : 0),
         team(std::min(problem.threads, static_cast<int>(layout.slabs.size()))),
-        depth(choose_depth(problem)),
-        losses(depth * layout.slabs.size()),
+        wavefront(kernel, layout, team, problem),
+        progress(layout.slabs.size()),
         gravity(dimensions),
         wind(dimensions),
         outside_position(problem.outside.size() * dimensions),
@@ -81,18 +76,6 @@ struct TiledVerlet::Implementation {
         shares_tiles = shares_tiles || tile.shared;
       }
     }
-  }
-
-  /// How many steps may go in one pass over memory.
-  [[nodiscard]] std::size_t choose_depth(const TiledProblem& problem) const {
-    constexpr std::size_t deepest = 8;
-    std::size_t bytes = layout.slot_count * (4 * dimensions + 1) * sizeof(double);
-    for (const tiled::Slab& slab : layout.slabs)
-      bytes += slab.parameters.size() * sizeof(double) + slab.far_ends.size() * sizeof(std::uint32_t);
-    if (!problem.is_steady || !problem.outside.empty() || bytes <= problem.cached_bytes) return 1;
-    // The slabs that the team works on must fit, with those between the first step and the last.
-    const std::size_t room = problem.cached_bytes * layout.slabs.size() / bytes, width = team.size();
-    return room <= width ? 1 : std::min(deepest, 1 + (room - width) / std::max<std::size_t>(1, layout.lag));
   }
 
   void copy_properties(const TiledProblem& problem, const tiled::Tile& tile) const {
@@ -121,7 +104,7 @@ struct TiledVerlet::Implementation {
             .gravity = gravity,
             .wind = wind,
             .outside_force = outside_force,
-            .prefetch = node_count > cached_nodes,
+            .prefetch = node_count > tiled::cached_nodes,
             .state = state};
   }
 
@@ -138,36 +121,23 @@ struct TiledVerlet::Implementation {
     }
   }
 
+  /// Takes one step, or several that the surroundings do not affect, and leaves what each has lost in `losses`.
   void take_steps(const tiled::Sweep& sweep, std::size_t steps) {
     const std::vector<tiled::Slab>& slabs = layout.slabs;
     if (sweep.first && shares_tiles) {
       team.for_each(slabs.size(), [&](std::size_t slab) { kernel.open(sweep, slabs[slab]); });
     }
+    losses.assign(steps, {});
+    if (steps > 1) return wavefront.take_steps(sweep, losses);
     place_outside_nodes();
-    const auto take = [&](std::size_t step, std::size_t first, std::size_t end) {
-      SlabLosses* own = &losses[step * slabs.size() + first];
-      team.for_each(end - first,
-                    [&](std::size_t i) { own[i].sweep = kernel.sweep(sweep, slabs[first + i], windows[first + i]); });
-      if (shares_tiles)
-        team.for_each(end - first, [&](std::size_t i) { own[i].close = kernel.close(sweep, slabs[first + i]); });
-    };
-    tiled::in_wavefront(slabs.size(), steps, steps > 1 ? team.size() : slabs.size(), layout.lag, take);
+    team.for_each(slabs.size(), [&](std::size_t slab) {
+      progress[slab] = {};
+      kernel.sweep(sweep, slabs[slab], windows[slab], slabs[slab].tiles.size(), progress[slab]);
+    });
+    if (shares_tiles)
+      team.for_each(slabs.size(), [&](std::size_t slab) { progress[slab].close = kernel.close(sweep, slabs[slab]); });
+    for (const tiled::SlabProgress& slab : progress) slab.add_to(losses[0]);
   }
-
-  /// Of one of those steps.
-  [[nodiscard]] TiledSurroundings::Outcome outcome_of(std::size_t step) const {
-    TiledSurroundings::Outcome outcome{.force = outside_force};
-    for (const SlabLosses& slab : std::span(losses).subspan(step * layout.slabs.size(), layout.slabs.size())) {
-      outcome.dissipation += slab.sweep.dissipation + slab.close.dissipation;
-      outcome.impact_loss += slab.sweep.impact + slab.close.impact;
-    }
-    return outcome;
-  }
-
-  /// Kept apart and added in order, so that the sums do not depend on which thread took which slab.
-  struct SlabLosses {
-    tiled::Losses sweep, close;
-  };
 
   int dimensions;
   std::size_t node_count;
@@ -178,9 +148,9 @@ struct TiledVerlet::Implementation {
   std::unique_ptr<tiled::Grounds> grounds;
   std::vector<tiled::TileContact> contacts;
   ThreadTeam team;
-  std::size_t depth;
-  tiled::DepthTrial trial;
-  std::vector<SlabLosses> losses;  ///< by step of a pass, then by slab
+  tiled::Wavefront wavefront;
+  std::vector<tiled::SlabProgress> progress;  ///< by slab
+  std::vector<tiled::Losses> losses;          ///< by step
   std::vector<double> gravity, wind, outside_position, outside_velocity, outside_force;
   bool shares_tiles = false;
 };
@@ -201,33 +171,24 @@ bool TiledVerlet::advance(const TiledState& state, std::int64_t steps, double st
   tiled::Sweep sweep = self.sweep_of(state);
   require(steps <= 0 || step > 0, "a positive step");
   sweep.step = step;
-  std::int64_t number = 0;
-  const auto take_pass = [&](std::size_t pass) {
-    for (std::size_t taken = 0; taken < pass; ++taken, ++number) {
-      surroundings.begin_step(number, {self.outside_position, self.outside_velocity, self.gravity, self.wind});
-      if (taken == 0) self.take_steps(sweep, pass);
-      surroundings.end_step(number, self.outcome_of(taken));
-    }
-  };
-  while (number < steps) {
+  const TiledSurroundings::Ahead ahead{self.outside_position, self.outside_velocity, self.gravity, self.wind};
+  bool is_finite = true;
+  for (std::int64_t number = 0; number < steps;) {
+    const std::size_t together = self.wavefront.steps_together(steps - number);
     sweep.first = number == 0;
-    sweep.last = number == steps - 1;
-    const std::size_t turn = sweep.first || sweep.last ? 1 : std::min<std::size_t>(self.depth, steps - 1 - number);
-    if (turn == 1) {
-      take_pass(1);
-      continue;
+    sweep.last = number + static_cast<std::int64_t>(together) == steps;
+    for (std::size_t taken = 0; taken < together; ++taken, ++number) {
+      surroundings.begin_step(number, ahead);
+      if (taken == 0) self.take_steps(sweep, together);
+      const tiled::Losses& lost = self.losses[taken];
+      is_finite = !lost.has_diverged;
+      surroundings.end_step(number, {self.outside_force, lost.dissipation, lost.impact});
     }
-    const auto start = std::chrono::steady_clock::now();
-    const std::size_t pass = self.trial.is_deep() ? turn : 1;
-    for (std::size_t taken = 0; taken < turn; taken += pass) take_pass(pass);
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    self.trial.end_turn(elapsed.count() / static_cast<double>(turn));
   }
-  return std::none_of(self.losses.begin(), self.losses.end(),
-                      [](const auto& slab) { return slab.sweep.has_diverged || slab.close.has_diverged; });
+  return is_finite;
 }
 
-int TiledVerlet::steps_per_pass() const { return static_cast<int>(implementation_->depth); }
+int TiledVerlet::steps_per_pass() const { return static_cast<int>(implementation_->wavefront.depth()); }
 
 int TiledVerlet::threads() const { return implementation_->team.size(); }
 

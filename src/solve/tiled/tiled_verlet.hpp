@@ -28,7 +28,6 @@ struct TiledProblem {
   int threads = 1;
   std::string instruction_set{};  ///< by default the best
   bool is_steady = false;         ///< gravity and the wind never change, so the tiles may run ahead of the surroundings
-  std::size_t cached_bytes = std::size_t{24} << 20U;  ///< that the last cache can be counted on to hold
 };
 
 /// The rest of the scene, called on the caller's thread. Its arrays are indexed (place in `outside`)·dimensions + axis.
@@ -83,7 +82,7 @@ class TiledVerlet {
   /// Takes in a state, from which an `advance` may go on as if it had left it.
   void load(const TiledState& state);
 
-  /// An exception from `surroundings` passes through. `state` is written during the last step, before its `end_step`.
+  /// An exception from `surroundings` passes through. `state` is written before the last `end_step`.
   /// Returns false if a position or a velocity may have passed `greatest_value`, or is not a number.
   bool advance(const TiledState& state, std::int64_t steps, double step, TiledSurroundings& surroundings);
 

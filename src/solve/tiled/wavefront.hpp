@@ -1,24 +1,42 @@
-// Several steps in one pass over memory. A slab may take its next step as soon as those whose nodes it borrows have
-// ended this one, so the later steps follow the first a few slabs behind, while those are still in the cache. Only the
-// order of the work changes, and not one bit of the result.
+// Several steps in one pass over memory. A tile may take its next step as soon as those that its links touch have ended
+// this one, so later steps follow the first at about a link's reach, through nodes that are still in the core's own
+// cache. Each thread makes whole passes, behind the thread that has the steps before. Only the order of the work
+// changes, and not one bit of the result.
 
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
+#include <span>
+#include <vector>
+
+#include "base/thread_team.hpp"
+#include "solve/tiled/kernel.hpp"
 
 namespace hooke::tiled {
 
-/// Calls `take(step, first, end)` to take slabs from `first` to before `end` through a step, at most `width` at a time.
-/// No slab borrows from one more than `lag` ahead.
-template <class Take>
-void in_wavefront(std::size_t slabs, std::size_t steps, std::size_t width, std::size_t lag, const Take& take) {
-  for (std::size_t front = 0; front < slabs + (steps - 1) * lag; front += width) {
-    for (std::size_t step = 0; step < steps; ++step) {
-      const auto behind = [&](std::size_t slab) { return std::min(slabs, slab - std::min(slab, step * lag)); };
-      if (behind(front) < behind(front + width)) take(step, behind(front), behind(front + width));
-    }
-  }
-}
+class Wavefront {
+ public:
+  /// Keeps references to all but the problem.
+  Wavefront(const Kernel& kernel, const Layout& layout, ThreadTeam& team, const TiledProblem& problem);
+
+  /// The most steps in a pass.
+  [[nodiscard]] std::size_t depth() const { return depth_; }
+
+  /// How many of the steps that are `left` to give to `take_steps`; or one, if they are better taken slab by slab.
+  [[nodiscard]] std::size_t steps_together(std::size_t left) const;
+
+  /// Takes a step for each of the `losses`, and adds to them. The sweep's `first` and `last` apply to the first and the
+  /// last of those, and the slabs are open.
+  void take_steps(const Sweep& sweep, std::span<Losses> losses);
+
+ private:
+  [[nodiscard]] std::size_t depth_for(std::size_t steps) const;
+
+  const Kernel& kernel_;
+  const Layout& layout_;
+  ThreadTeam& team_;
+  std::size_t depth_;
+  std::vector<Window> windows_;  ///< by thread, then by step of its pass
+};
 
 }  // namespace hooke::tiled
