@@ -15,7 +15,8 @@ def measure(bench: Bench) -> None:
         results = race(
             bench,
             {
-                small: partial(engine, bench, sheet_scene(500), STEPS, threads),
+                # As many spring-steps, so that both runs are equally open to the host's load.
+                small: partial(engine, bench, sheet_scene(500), 10 * STEPS, threads),
                 large: partial(engine, bench, sheet_scene(SIDE), STEPS, threads),
             },
         )

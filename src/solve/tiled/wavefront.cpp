@@ -109,6 +109,12 @@ std::size_t Wavefront::steps_together(std::size_t left) const {
 void Wavefront::take_steps(const Sweep& sweep, std::span<Losses> losses) {
   const std::size_t steps = losses.size(), threads = team_.size(), depth = depth_for(steps);
   const std::size_t passes = round_up(steps, threads * depth) / depth;
+  // The passes of a round, one for each thread, are equally deep.
+  const auto first_step = [&](std::size_t pass) {
+    const auto each_before = [&](std::size_t round) { return steps * round / passes; };
+    const std::size_t round = pass / threads;
+    return each_before(round) * threads + (each_before(round + 1) - each_before(round)) * (pass % threads);
+  };
   std::vector<Trail> trails(passes + 1);
   trails[0].passed = layout_.tile_count;
   Waiting waiting;
@@ -119,7 +125,7 @@ void Wavefront::take_steps(const Sweep& sweep, std::span<Losses> losses) {
     fronts.reserve(depth);  // nothing may throw once a pass is claimed
     for (std::size_t pass = next_pass++; pass < passes; pass = next_pass++) {
       fronts.clear();
-      for (std::size_t step = steps * pass / passes; step < steps * (pass + 1) / passes; ++step) {
+      for (std::size_t step = first_step(pass); step < first_step(pass + 1); ++step) {
         Sweep own = sweep;
         own.first = sweep.first && step == 0;
         own.last = sweep.last && step == steps - 1;
