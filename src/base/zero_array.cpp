@@ -12,21 +12,25 @@
 namespace hooke {
 namespace {
 
-#ifdef __linux__
-/// `calloc` may hand out a freed block, whose pages it then has to write.
-bool is_mapped(std::size_t count) { return count * sizeof(double) >= std::size_t{1} << 20U; }
-#endif
+bool is_long(std::size_t count) { return count * sizeof(double) >= std::size_t{1} << 20U; }
 
 double* allocate(std::size_t count) {
-#ifdef __linux__
-  if (is_mapped(count)) {
-    void* pages = mmap(nullptr, count * sizeof(double), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED) return nullptr;
-    madvise(pages, count * sizeof(double), MADV_NOHUGEPAGE);  // or one entry would cost megabytes
-    return static_cast<double*>(pages);
+  if (!is_long(count)) {
+    // Aligned, so that no vector of them lies across two lines of the cache.
+    constexpr std::size_t line = 64;
+    auto* values = static_cast<double*>(std::aligned_alloc(line, (count * sizeof(double) / line + 1) * line));
+    if (values != nullptr) std::fill_n(values, count, 0.0);
+    return values;
   }
+#ifdef __linux__
+  // `calloc` may hand out a freed block, whose pages it then has to write.
+  void* pages = mmap(nullptr, count * sizeof(double), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED) return nullptr;
+  madvise(pages, count * sizeof(double), MADV_NOHUGEPAGE);  // or one entry would cost megabytes
+  return static_cast<double*>(pages);
+#else
+  return static_cast<double*>(std::calloc(count, sizeof(double)));
 #endif
-  return static_cast<double*>(std::calloc(count + 1, sizeof(double)));
 }
 
 }  // namespace
@@ -42,14 +46,14 @@ ZeroArray::ZeroArray(std::span<const double> values) : ZeroArray(values.size()) 
 
 void ZeroArray::clear() const {
 #ifdef __linux__
-  if (is_mapped(size()) && madvise(data(), size() * sizeof(double), MADV_DONTNEED) == 0) return;
+  if (is_long(size()) && madvise(data(), size() * sizeof(double), MADV_DONTNEED) == 0) return;
 #endif
   std::fill(begin(), end(), 0.0);
 }
 
 void ZeroArray::Release::operator()(double* values) const {
 #ifdef __linux__
-  if (is_mapped(count)) return void(munmap(values, count * sizeof(double)));
+  if (is_long(count)) return void(munmap(values, count * sizeof(double)));
 #endif
   std::free(values);
 }

@@ -10,6 +10,9 @@
 namespace hooke {
 namespace {
 
+/// So many links have too little to overlap, and would only wait on the buffers of the passes that serve many.
+constexpr int few_links = 4;
+
 /// Ends that coincide are parting along their relative velocity, so that is the link's direction.
 template <class T>
 [[gnu::noinline]] double parting_speed(const T* from, const T* to, int dimensions) {
@@ -147,8 +150,7 @@ void LinearBatch::touched(int element, std::vector<int>& coordinates) const {
 }
 
 [[gnu::flatten]] void LinearBatch::apply(const Pass<double>& pass) const {
-  constexpr int few = 4;  // these have too little to overlap, and would only wait on the passes' buffers
-  if (dimensions_ == 2 && size() > few && !links_.derives_rest_lengths()) return pull_many(pass);
+  if (dimensions_ == 2 && size() > few_links && !links_.derives_rest_lengths()) return pull_many(pass);
   for_each(pass, [&](const auto& link) { link.pull(pass); });
 }
 
@@ -166,7 +168,7 @@ void LinearBatch::touched(int element, std::vector<int>& coordinates) const {
         return decltype(is_rope)::value ? planar::pull_rope(width, links, first, count, nodes)
                                         : planar::pull(width, links, first, count, nodes);
       };
-      if (in_widest_lanes(count, pull)) continue;
+      if (count > few_links && in_widest_lanes(count, pull)) continue;
       for (std::size_t link = first; link < first + count; ++link)
         Link<2, double>(*this, static_cast<int>(link), pass).pull(pass);
     }

@@ -19,16 +19,16 @@ constexpr int least_patience = 6, least_idle_patience = 12;
 
 }  // namespace
 
-bool Scheme::find_rates(double time, std::vector<double>& values, std::vector<double>& rates, const double* given) {
+bool Scheme::find_rates(double time, std::span<double> values, std::span<double> rates, const double* given) {
   if (dynamics_.derivative(time, values.data(), rates.data(), Dynamics::Rule::frozen, given)) return true;
   if (!all_finite(values)) return false;
-  undefined = values;
+  undefined.assign(values.begin(), values.end());
   undefined_time = time;
   return false;
 }
 
-double Scheme::measure_difference(const std::vector<double>& first, const std::vector<double>& second,
-                                  std::vector<double>& scratch) const {
+double Scheme::measure_difference(std::span<const double> first, std::span<const double> second,
+                                  std::span<double> scratch) const {
   for_widest_lanes(0, scratch.size(), [apart = scratch.data(), from = second.data(), to = first.data()](auto at) {
     at.set(apart, at(to) - at(from));
   });

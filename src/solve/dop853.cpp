@@ -30,12 +30,13 @@ Scheme::Verdict verdict_on(double error) {
 
 Dop853::Dop853(Dynamics& dynamics, ErrorScale& scale) : Scheme(dynamics, scale) {
   const std::size_t size = dynamics.state.values.size();
-  for (auto& rates : rates_) rates.resize(size);
-  for (auto* values : {&end, &stage_, &error_}) values->resize(size);
+  for (auto& rates : rates_) rates = ZeroArray(size);
+  for (ZeroArray* values : {&start_, &stage_, &error_}) *values = ZeroArray(size);
+  end.resize(size);
 }
 
 template <const auto& Weights, int Row, bool IsIncrement>
-void Dop853::combine(std::vector<double>& values) const {
+void Dop853::combine(std::span<double> values) const {
   static constexpr auto stages = used_stages<Weights, Row>();
   [&]<std::size_t... Terms>(std::index_sequence<Terms...>) {
     const std::array rates = {rates_[stages[Terms]].data()...};
@@ -61,9 +62,9 @@ bool Dop853::find_stages() {
 
 void Dop853::begin(bool is_corrected) {
   time_ = dynamics_.state.time;
-  start_ = dynamics_.state.values;
+  std::copy(dynamics_.state.values.begin(), dynamics_.state.values.end(), start_.begin());
   if (has_next_rate_ && !is_corrected)
-    rates_[0].swap(rates_[12]);
+    std::swap(rates_[0], rates_[12]);
   else
     find_rates(time_, start_, rates_[0]);
   has_next_rate_ = false;

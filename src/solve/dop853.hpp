@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/zero_array.hpp"
 #include "solve/scheme.hpp"
 
 namespace hooke {
@@ -23,14 +24,14 @@ class Dop853 final : public Scheme {
  private:
   /// values = step·Σ Weights[Row][i]·(stage i's rates), added to the start unless `IsIncrement`.
   template <const auto& Weights, int Row, bool IsIncrement>
-  void combine(std::vector<double>& values) const;
+  void combine(std::span<double> values) const;
   /// The stages from `First` to before `Last`; false at one that is not finite.
   template <int First, int Last>
   bool find_stages();
 
-  std::array<std::vector<double>, 16> rates_;
+  std::array<ZeroArray, 16> rates_;
   std::array<std::vector<double>, 7> dense_;
-  std::vector<double> start_, stage_, error_;
+  ZeroArray start_, stage_, error_;
   double time_ = 0, step_ = 0, fastest_rate_ = 0;
   bool has_next_rate_ = false, has_dense_ = false;
 };

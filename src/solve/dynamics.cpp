@@ -134,8 +134,14 @@ void Dynamics::find_forces(const Pass<double>& pass) {
   std::fill_n(force.begin(), model.angle_count, 0.0);
   if (const std::vector<Signal>& gravity = model.gravity.components; pass.dimensions <= 2) {
     const Lanes pull = {gravity.front()(pass), gravity.back()(pass)};
-    for_lanes(model.angle_count, force.size(),
-              [=, weight = force.data(), mass = pass.mass](auto at) { at.set(weight, at(mass) * pull); });
+    const std::size_t first = model.angle_count, last = force.size();
+    in_widest_lanes(last - first, [=, weight = force.data(), mass = pass.mass]<class Wide>(Wide width) {
+      // Places left over from a wide vector would all take its first lane.
+      const std::size_t whole = last - (last - first) % Wide::count;
+      const auto pulls = Wide::each([&](int lane) { return pull[lane % 2]; });
+      for_lanes(width, first, whole, [&](auto at) { at.set(weight, at(mass) * pulls); });
+      for_lanes(whole, last, [&](auto at) { at.set(weight, at(mass) * pull); });
+    });
   } else {
     for (int axis = 0; axis < pass.dimensions; ++axis) {
       const double pull = gravity[axis](pass);

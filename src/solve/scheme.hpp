@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "solve/error_scale.hpp"
@@ -39,10 +40,10 @@ class Scheme {
 
  protected:
   /// `Dynamics::derivative`; false if it is not finite.
-  bool find_rates(double time, std::vector<double>& values, std::vector<double>& rates, const double* given = nullptr);
+  bool find_rates(double time, std::span<double> values, std::span<double> rates, const double* given = nullptr);
   /// `ErrorScale::measure` of first − second, without the ledger. `scratch` is as long as the values.
-  double measure_difference(const std::vector<double>& first, const std::vector<double>& second,
-                            std::vector<double>& scratch) const;
+  double measure_difference(std::span<const double> first, std::span<const double> second,
+                            std::span<double> scratch) const;
 
   Dynamics& dynamics_;
   ErrorScale& scale_;
