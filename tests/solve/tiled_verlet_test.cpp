@@ -253,15 +253,15 @@ void expect_same_bits_in_deep_passes(const Scene& start) {
 }
 
 TEST(TiledVerlet, SeveralStepsInOnePassGiveTheSameBits) {
-  expect_same_bits_in_deep_passes(steady(stirred(lattice({127, 751}))));
-  expect_same_bits_in_deep_passes(steady(stirred(knotted({100, 951}))));
-  Scene mesh = steady(stirred(shuffled(frayed(lattice({100, 951})))));
+  expect_same_bits_in_deep_passes(steady(stirred(lattice({127, 1101}))));
+  expect_same_bits_in_deep_passes(steady(stirred(knotted({100, 1401}))));
+  Scene mesh = steady(stirred(shuffled(frayed(lattice({100, 1401})))));
   mesh.grounds = {{{0, 0}, {1, 0.001}, 0.2, 0.2, 0.5}};
   expect_same_bits_in_deep_passes(mesh);
 }
 
 TEST(TiledVerlet, LinksFromEndToEndKeepToOneStepInAPass) {
-  Scene scene = steady(lattice({100, 951}));
+  Scene scene = steady(lattice({100, 1401}));
   scene.add_link(0, scene.node_count() - 1, 1, 0, 1);
   TiledProblem problem = scene.problem(1);
   problem.is_steady = true;

@@ -75,7 +75,7 @@ void make_pass(std::span<Front> fronts, const Layout& layout, const Trail& follo
 std::size_t choose_depth(const Layout& layout, std::size_t threads, const TiledProblem& problem) {
   if (!problem.is_steady || !problem.outside.empty()) return 1;
   // Nothing is gained while the nodes fit in the cores' own caches and a small share of the last.
-  if (layout.slot_count <= (threads + 8) * cached_nodes) return 1;
+  if (layout.slot_count <= (threads + 14) * cached_nodes) return 1;
   // All the passes under way fill no more than half the tiles, so that a thread may stall and hold up no other.
   const std::size_t room = layout.tile_count / (2 * threads);
   return std::clamp<std::size_t>((room - std::min(room, gap)) / layout.lag, 1, deepest);
