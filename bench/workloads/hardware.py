@@ -6,9 +6,9 @@ from statistics import median
 from measure import Bench, ratio, report
 
 from workloads import ten_million
-from workloads._springs import engine, sheet_scene
+from workloads._springs import GRAVITY, engine, sheet_scene
 
-# Each step reads a node's nine doubles and writes eight of them back, and a node has four springs.
+# Each pass reads a node's nine doubles and writes eight of them back, and a node has four springs.
 BYTES_PER_SPRING = 9 * 8 / 4
 
 
@@ -17,12 +17,16 @@ def limits(bench: Bench) -> list[float]:
 
 
 def measure(bench: Bench) -> None:
-    runs = ((50, 10000), (500, 300), (ten_million.SIDE, 30))
-    [rounds] = bench.turn_about(
-        [lambda: [*limits(bench), *(engine(bench, sheet_scene(side), steps).rate for side, steps in runs)]]
-    )
-    roots, traffic, small, large, huge = zip(*rounds, strict=True)
+    ten_million_springs = sheet_scene(ten_million.SIDE)
+    # Where gravity changes, every step is a pass over memory.
+    unsteady = {**ten_million_springs, "gravity": [0, f"-{GRAVITY} * (1 + t)"]}
+    runs = ((sheet_scene(50), 10000), (sheet_scene(500), 300), (ten_million_springs, 50), (unsteady, 50))
+    [rounds] = bench.turn_about([lambda: [*limits(bench), *(engine(bench, *run).rate for run in runs)]])
+    roots, traffic, small, large, huge, streamed = zip(*rounds, strict=True)
     report("roots and divisions", f"{median(roots) / 1e6:.0f} million pairs/s")
-    report("  share reached", f"{ratio(small, roots):.0%} at 50 by 50, {ratio(large, roots):.0%} at 500 by 500")
+    for name, rates in (("50 by 50", small), ("500 by 500", large), ("ten million springs", huge)):
+        report(f"  share, {name}", f"{ratio(rates, roots):.0%}")
     report("memory, read and written back", f"{median(traffic) / 1e9:.1f} GB/s")
-    report("  share reached", f"{BYTES_PER_SPRING * ratio(huge, traffic):.0%} with ten million springs")
+    report(
+        "  share, a step in each pass", f"{BYTES_PER_SPRING * ratio(streamed, traffic):.0%} with ten million springs"
+    )

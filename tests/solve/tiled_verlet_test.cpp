@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "solve/tiled/pass_dealer.hpp"
 #include "solve/tiled/renumbering.hpp"
 #include "tiled_test_scene.hpp"
 
@@ -346,6 +347,31 @@ TEST(TiledVerlet, RefusesAMalformedProblem) {
   Scene scene = lattice({3});
   scene.add_link(0, 3, 1, 0, 1);
   EXPECT_THROW(TiledVerlet{scene.problem()}, std::invalid_argument);
+}
+
+/// How many of the steps each thread is dealt, if they ask by turns and take so many seconds for a step.
+std::vector<double> shares_dealt(const Values& seconds, std::size_t steps) {
+  tiled::PassDealer dealer(seconds.size());
+  dealer.begin(steps, 6);
+  Values shares(seconds.size());
+  for (std::size_t next = 0, thread = 0; next < steps; thread = (thread + 1) % seconds.size()) {
+    const tiled::PassDealer::Steps dealt = dealer.deal(thread);
+    const std::size_t count = dealt.end - dealt.first;
+    EXPECT_EQ(dealt.first, next);
+    EXPECT_TRUE(count >= 1 && count <= tiled::PassDealer::deepest(6) && dealt.end <= steps);
+    dealer.report(thread, dealt, seconds[thread] * static_cast<double>(count));
+    shares[thread] += static_cast<double>(count) / static_cast<double>(steps);
+    next += std::max<std::size_t>(count, 1);
+  }
+  EXPECT_EQ(dealer.deal(0).end, 0U);
+  return shares;
+}
+
+TEST(TiledPassDealer, DealsEveryStepOnceInProportionToSpeed) {
+  EXPECT_NEAR(shares_dealt({1, 1}, 99)[0], 0.5, 0.01);
+  EXPECT_NEAR(shares_dealt({1, 1.1}, 1000)[0], 1.1 / 2.1, 0.01);
+  EXPECT_NEAR(shares_dealt({3, 2, 3}, 1000)[1], 3.0 / 7, 0.01);
+  for (std::size_t steps = 1; steps < 60; ++steps) shares_dealt({1e-3, 50, 1, 1}, steps);
 }
 
 TEST(TiledRenumbering, KeepsALatticeAndRecoversAShuffledOne) {

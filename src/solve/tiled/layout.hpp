@@ -107,6 +107,7 @@ struct Slab {
   std::vector<OutsideNode> outside;
 
   [[nodiscard]] std::size_t first_ghost() const { return slot + tiles.size() * tile_size; }
+  [[nodiscard]] std::size_t window_size() const { return ring_size + gathered_ghosts; }
 };
 
 struct Layout {

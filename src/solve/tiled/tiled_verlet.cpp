@@ -49,6 +49,16 @@ tiled::Kernel kernel_for(const TiledProblem& problem) {
   return *found;
 }
 
+/// One for each slab, of which the first `for_any_slab` also serve the wavefront.
+std::vector<tiled::Window> make_windows(const tiled::Layout& layout, int dimensions, std::size_t for_any_slab) {
+  std::size_t most = 0;
+  for (const tiled::Slab& slab : layout.slabs) most = std::max(most, slab.window_size());
+  std::vector<tiled::Window> windows;
+  for (std::size_t index = 0; index < std::max(for_any_slab, layout.slabs.size()); ++index)
+    windows.emplace_back(index < for_any_slab ? most : layout.slabs[index].window_size(), dimensions);
+  return windows;
+}
+
 }  // namespace
 
 struct TiledVerlet::Implementation {
@@ -63,6 +73,7 @@ struct TiledVerlet::Implementation {
         contacts(grounds ? layout.tile_count : 0),
         team(std::min(problem.threads, static_cast<int>(layout.slabs.size()))),
         wavefront(kernel, layout, team, problem),
+        windows(make_windows(layout, dimensions, wavefront.window_count())),
         progress(layout.slabs.size()),
         gravity(dimensions),
         wind(dimensions),
@@ -70,7 +81,6 @@ struct TiledVerlet::Implementation {
         outside_velocity(outside_position.size()),
         outside_force(outside_position.size()) {
     for (const tiled::Slab& slab : layout.slabs) {
-      windows.emplace_back(slab.ring_size + slab.gathered_ghosts, dimensions);
       for (const tiled::Tile& tile : slab.tiles) {
         copy_properties(problem, tile);
         shares_tiles = shares_tiles || tile.shared;
@@ -128,7 +138,7 @@ struct TiledVerlet::Implementation {
       team.for_each(slabs.size(), [&](std::size_t slab) { kernel.open(sweep, slabs[slab]); });
     }
     losses.assign(steps, {});
-    if (steps > 1) return wavefront.take_steps(sweep, losses);
+    if (steps > 1) return wavefront.take_steps(sweep, windows, losses);
     place_outside_nodes();
     team.for_each(slabs.size(), [&](std::size_t slab) {
       progress[slab] = {};
@@ -144,11 +154,11 @@ struct TiledVerlet::Implementation {
   tiled::Kernel kernel;
   tiled::Layout layout;
   tiled::NodeStore store;
-  std::vector<tiled::Window> windows;  ///< by slab
   std::unique_ptr<tiled::Grounds> grounds;
   std::vector<tiled::TileContact> contacts;
   ThreadTeam team;
   tiled::Wavefront wavefront;
+  std::vector<tiled::Window> windows;
   std::vector<tiled::SlabProgress> progress;  ///< by slab
   std::vector<tiled::Losses> losses;          ///< by step
   std::vector<double> gravity, wind, outside_position, outside_velocity, outside_force;

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <atomic>
 
+#include "base/stopwatch.hpp"
 #include "base/waiting.hpp"
 
 namespace hooke::tiled {
 namespace {
 
 /// Deeper passes spare little more of memory's time, and crowd the cache.
-constexpr std::size_t deepest = 6;
+constexpr std::size_t best_depth = 6;
 /// The tiles that a step takes at a turn, and that a thread keeps clear of the one before it.
 constexpr std::size_t stride = 16, gap = 64;
 
@@ -55,12 +56,16 @@ struct alignas(64) Trail {
   std::atomic<std::size_t> passed = 0;
 };
 
-/// Takes the fronts through all the tiles, each behind the one before it.
-void make_pass(std::span<Front> fronts, const Layout& layout, const Trail& followed, Trail& left, Waiting& waiting) {
+/// Takes the fronts through all the tiles, each behind the one before it. Returns the seconds for which it waited.
+double make_pass(std::span<Front> fronts, const Layout& layout, const Trail& followed, Trail& left, Waiting& waiting) {
   std::size_t known = 0;
+  double waited = 0;
   while (fronts.back().passed() < layout.tile_count) {
     const std::size_t wanted = std::min(layout.tile_count, fronts.front().passed() + layout.lag + gap);
-    if (known < wanted) waiting.wait([&] { return (known = followed.passed) >= wanted; });
+    if (known < wanted) {
+      const Stopwatch stopwatch(waited);
+      waiting.wait([&] { return (known = followed.passed) >= wanted; });
+    }
     std::size_t before = known, most = stride;
     for (Front& front : fronts) {
       front.follow(before, most);
@@ -70,6 +75,7 @@ void make_pass(std::span<Front> fronts, const Layout& layout, const Trail& follo
     left.passed = before;
     waiting.notify();
   }
+  return waited;
 }
 
 std::size_t choose_depth(const Layout& layout, std::size_t threads, const TiledProblem& problem) {
@@ -78,18 +84,22 @@ std::size_t choose_depth(const Layout& layout, std::size_t threads, const TiledP
   if (layout.slot_count <= (threads + 14) * cached_nodes) return 1;
   // All the passes under way fill no more than half the tiles, so that a thread may stall and hold up no other.
   const std::size_t room = layout.tile_count / (2 * threads);
-  return std::clamp<std::size_t>((room - std::min(room, gap)) / layout.lag, 1, deepest);
+  // A step trails by about half the lag, and a pass that spans much more than the core's cache loses more than it
+  // spares.
+  const std::size_t longest_pass = std::min(room - std::min(room, gap), 4 * cached_nodes / tile_size);
+  return std::clamp<std::size_t>(longest_pass / layout.lag, 1, best_depth);
 }
 
 }  // namespace
 
 Wavefront::Wavefront(const Kernel& kernel, const Layout& layout, ThreadTeam& team, const TiledProblem& problem)
-    : kernel_(kernel), layout_(layout), team_(team), depth_(choose_depth(layout, team.size(), problem)) {
-  if (depth_ == 1) return;
-  std::size_t places = 0;
-  for (const Slab& slab : layout.slabs) places = std::max(places, slab.ring_size + slab.gathered_ghosts);
-  for (std::size_t count = depth_ * team.size(); count > 0; --count) windows_.emplace_back(places, problem.dimensions);
-}
+    : kernel_(kernel),
+      layout_(layout),
+      team_(team),
+      depth_(choose_depth(layout, team.size(), problem)),
+      dealer_(team.size()) {}
+
+std::size_t Wavefront::window_count() const { return depth_ == 1 ? 0 : PassDealer::deepest(depth_) * team_.size(); }
 
 std::size_t Wavefront::depth_for(std::size_t steps) const {
   const std::size_t threads = team_.size();
@@ -102,37 +112,35 @@ std::size_t Wavefront::depth_for(std::size_t steps) const {
 
 std::size_t Wavefront::steps_together(std::size_t left) const {
   constexpr std::size_t most = 1024;
-  const std::size_t steps = std::min(left, most) / team_.size() * team_.size();
+  const std::size_t steps = std::min(left, most);
   return depth_for(steps) > 1 ? steps : 1;
 }
 
-void Wavefront::take_steps(const Sweep& sweep, std::span<Losses> losses) {
-  const std::size_t steps = losses.size(), threads = team_.size(), depth = depth_for(steps);
-  const std::size_t passes = round_up(steps, threads * depth) / depth;
-  // The passes of a round, one for each thread, are equally deep.
-  const auto first_step = [&](std::size_t pass) {
-    const auto each_before = [&](std::size_t round) { return steps * round / passes; };
-    const std::size_t round = pass / threads;
-    return each_before(round) * threads + (each_before(round + 1) - each_before(round)) * (pass % threads);
-  };
-  std::vector<Trail> trails(passes + 1);
+void Wavefront::take_steps(const Sweep& sweep, std::span<const Window> windows, std::span<Losses> losses) {
+  dealer_.begin(losses.size(), depth_for(losses.size()));
+  std::vector<Trail> trails(losses.size() + 1);  // by the step that follows
   trails[0].passed = layout_.tile_count;
   Waiting waiting;
-  // Passes are claimed in order, so the one that a thread waits for is always under way.
-  std::atomic<std::size_t> next_pass = 0;
-  team_.for_each(threads, [&](std::size_t thread) {
+  const std::size_t deepest = PassDealer::deepest(depth_);
+  // Passes are dealt in order, so the one that a thread waits for is always under way.
+  team_.for_each(team_.size(), [&](std::size_t thread) {
     std::vector<Front> fronts;
-    fronts.reserve(depth);  // nothing may throw once a pass is claimed
-    for (std::size_t pass = next_pass++; pass < passes; pass = next_pass++) {
+    fronts.reserve(deepest);  // nothing may throw once a pass is dealt
+    for (PassDealer::Steps steps = dealer_.deal(thread); steps.first < steps.end; steps = dealer_.deal(thread)) {
       fronts.clear();
-      for (std::size_t step = first_step(pass); step < first_step(pass + 1); ++step) {
+      for (std::size_t step = steps.first; step < steps.end; ++step) {
         Sweep own = sweep;
         own.first = sweep.first && step == 0;
-        own.last = sweep.last && step == steps - 1;
-        own.prefetch = fronts.empty() || layout_.lag * tile_size > cached_nodes;
-        fronts.emplace_back(kernel_, layout_, own, windows_[thread * depth_ + fronts.size()], losses[step]);
+        own.last = sweep.last && step + 1 == losses.size();
+        own.prefetch = fronts.empty();
+        fronts.emplace_back(kernel_, layout_, own, windows[thread * deepest + fronts.size()], losses[step]);
       }
-      make_pass(fronts, layout_, trails[pass], trails[pass + 1], waiting);
+      double seconds = 0, waited = 0;
+      {
+        const Stopwatch stopwatch(seconds);
+        waited = make_pass(fronts, layout_, trails[steps.first], trails[steps.end], waiting);
+      }
+      dealer_.report(thread, steps, seconds - waited);
     }
   });
 }

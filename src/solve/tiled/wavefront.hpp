@@ -7,10 +7,10 @@
 
 #include <cstddef>
 #include <span>
-#include <vector>
 
 #include "base/thread_team.hpp"
 #include "solve/tiled/kernel.hpp"
+#include "solve/tiled/pass_dealer.hpp"
 
 namespace hooke::tiled {
 
@@ -19,15 +19,18 @@ class Wavefront {
   /// Keeps references to all but the problem.
   Wavefront(const Kernel& kernel, const Layout& layout, ThreadTeam& team, const TiledProblem& problem);
 
-  /// The most steps in a pass.
+  /// The steps in a pass, if the threads are equally fast and there are steps enough.
   [[nodiscard]] std::size_t depth() const { return depth_; }
+
+  /// How many windows it needs, each big enough for any slab.
+  [[nodiscard]] std::size_t window_count() const;
 
   /// How many of the steps that are `left` to give to `take_steps`; or one, if they are better taken slab by slab.
   [[nodiscard]] std::size_t steps_together(std::size_t left) const;
 
   /// Takes a step for each of the `losses`, and adds to them. The sweep's `first` and `last` apply to the first and the
   /// last of those, and the slabs are open.
-  void take_steps(const Sweep& sweep, std::span<Losses> losses);
+  void take_steps(const Sweep& sweep, std::span<const Window> windows, std::span<Losses> losses);
 
  private:
   [[nodiscard]] std::size_t depth_for(std::size_t steps) const;
@@ -36,7 +39,7 @@ class Wavefront {
   const Layout& layout_;
   ThreadTeam& team_;
   std::size_t depth_;
-  std::vector<Window> windows_;  ///< by thread, then by step of its pass
+  PassDealer dealer_;
 };
 
 }  // namespace hooke::tiled
