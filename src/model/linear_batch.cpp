@@ -75,6 +75,13 @@ struct LinearBatch::Link {
     if (value_of(length) == 0) [[unlikely]]
       return pull_coincident(pass, a, b, stiffness, damping, rest_length);
     const T per_length = tension() * inverse_length;
+    if constexpr (FixedDimensions == 2) {
+      // Stored as they will be read, in pairs, or the reading would stall.
+      const Lanes force = per_length * Lanes{offset[0], offset[1]};
+      const TwoPlaces near{static_cast<std::size_t>(a)}, far{static_cast<std::size_t>(b)};
+      near.set(pass.force, near(pass.force) + force);
+      return far.set(pass.force, far(pass.force) - force);
+    }
     for (int axis = 0; axis < dimensions; ++axis) {
       const T force = per_length * offset[axis];
       pass.force[a + axis] += force;

@@ -91,6 +91,7 @@ Pass<double> Dynamics::pass_at(double time, double* values) {
   const Model& model = *model_;
   double *position = values, *velocity = position + coordinates(), *internal = velocity + coordinates();
   const Pass<double> pass{.dimensions = model.dimensions,
+                          .live = is_live,
                           .size = model.size,
                           .time = time,
                           .position = position,
@@ -101,7 +102,6 @@ Pass<double> Dynamics::pass_at(double time, double* values) {
                           .acceleration = acceleration.data(),
                           .net_force = net_force_.data(),
                           .contact_force = contact_force.data(),
-                          .live = is_live,
                           .force = force.data(),
                           .internal_rate = internal_rate.data()};
   for (const Tank& tank : model.tanks)

@@ -9,6 +9,8 @@ Pass<Dual>& Differentiator::load(const Pass<double>& pass, int coordinate_count)
   velocity.assign(pass.velocity, pass.velocity + coordinate_count);
   force.assign(coordinate_count, 0.0);
   return pass_ = {.dimensions = pass.dimensions,
+                  .live = pass.live,
+                  .engaged = pass.engaged,
                   .size = pass.size,
                   .time = pass.time,
                   .position = position.data(),
@@ -19,8 +21,6 @@ Pass<Dual>& Differentiator::load(const Pass<double>& pass, int coordinate_count)
                   .acceleration = pass.acceleration,
                   .net_force = pass.net_force,
                   .contact_force = pass.contact_force,
-                  .live = pass.live,
-                  .engaged = pass.engaged,
                   .force = force.data()};
 }
 
