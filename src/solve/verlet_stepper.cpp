@@ -146,8 +146,9 @@ bool VerletStepper::can_leap() const {
 
 double VerletStepper::reach(double wanted) const {
   if (!can_leap()) return FixedStepper::reach(wanted);
-  // A leap is short enough to report progress and take an interrupt.
-  const double most = std::min(1 + 5e8 * tiles_->threads() / static_cast<double>(dynamics_.model().link_count + 200),
+  // A leap is short enough to report progress and take an interrupt, even if there are fewer cores than threads.
+  const double spring_steps = 5e8 * std::min(tiles_->threads(), 4);
+  const double most = std::min(1 + spring_steps / static_cast<double>(dynamics_.model().link_count + 200),
                                static_cast<double>(std::min(next_check_, pause_at) - steps));
   const double needed = std::ceil((wanted - grid_time(grid_index())) / step_ - 1e-9);
   return grid_time(grid_index() + std::floor(std::max(1.0, std::min(needed, most))));

@@ -22,7 +22,7 @@ struct Sweep {
   std::span<TileContact> contacts{};  ///< by tile, if there are grounds
   std::span<const double> gravity{}, wind{};
   std::span<double> outside_force{};
-  bool prefetch = false;  ///< the scene is too big for the nearest caches
+  bool prefetch = false;  ///< the nodes will not be in the nearest caches
 
   TiledState state{};
   double step = 0;
