@@ -51,6 +51,7 @@ class Dynamics {
 
   [[nodiscard]] const Model& model() const { return *model_; }
   [[nodiscard]] const std::shared_ptr<const Model>& shared_model() const { return model_; }
+  [[nodiscard]] const ContactPolicy& contact_policy() const { return policy_; }
   /// Null if nothing can touch.
   [[nodiscard]] Contacts* contacts() const { return contacts_.get(); }
   /// The model's batches, then the contacts.

@@ -9,6 +9,7 @@
 #include "solve/projection.hpp"
 #include "solve/row_events.hpp"
 #include "solve/settler.hpp"
+#include "solve/tiling.hpp"
 #include "solve/watcher.hpp"
 
 namespace hooke {
@@ -70,17 +71,22 @@ void Settler::fit_start(bool may_jump) {
 void Settler::leave_grounds() {
   Contacts& contacts = *dynamics_.contacts();
   const Model& model = dynamics_.model();
+  const auto lifted = lift_tiled_nodes(model, dynamics_.contact_policy().left_out, state_.values.data());
   std::vector<Touch> sunk;
   for (int round = 0; round < 8; ++round) {
     const std::size_t earlier = sunk.size();
     contacts.set_rigid(sunk);
     std::array<std::optional<Contacts::Overlap>, 2> deepest;
+    const auto weigh = [&](const Contacts::Overlap& overlap) {
+      auto& worst = deepest[overlap.is_with_ground ? 0 : 1];
+      if (overlap.depth > (worst ? worst->depth : 1e-5 * model.size)) worst = overlap;
+    };
+    if (lifted) weigh(*lifted);
     for (const Contacts::Overlap& overlap : contacts.overlaps(state_.values.data())) {
       if (std::binary_search(state_.compliant.begin(), state_.compliant.end(), overlap.touch, std::less<Touch>()))
         continue;
       if (overlap.is_with_ground && overlap.depth > 1e-8 * model.size) sunk.push_back(overlap.touch);
-      auto& worst = deepest[overlap.is_with_ground ? 0 : 1];
-      if (overlap.depth > (worst ? worst->depth : 1e-5 * model.size)) worst = overlap;
+      weigh(overlap);
     }
     for (const auto& overlap : deepest)
       if (overlap && round == 0)

@@ -1,6 +1,8 @@
 #include "solve/tiling.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "solve/tiled/aligned_array.hpp"
 
@@ -53,6 +55,42 @@ std::vector<std::uint8_t> find_tiled_nodes(const Model& model) {
   leave_out_touched(model, is_tiled);
   leave_out_other_surfaces(model, is_tiled);
   return is_tiled;
+}
+
+std::optional<Contacts::Overlap> lift_tiled_nodes(const Model& model, const std::vector<std::uint8_t>& is_tiled,
+                                                  double* position) {
+  constexpr int most_rounds = 1000;
+  const std::vector<Surfaces::HalfSpace>& grounds = model.surfaces.half_spaces;
+  std::optional<Contacts::Overlap> deepest;
+  std::vector<double> lifts(grounds.size());
+  for (int node = 0; node < std::ssize(is_tiled) && !grounds.empty(); ++node) {
+    if (is_tiled[node] == 0 || !model.nodes[node].has_mass()) continue;
+    double* place = position + model.first_of(node);
+    const auto depth_in = [&](const Surfaces::HalfSpace& ground) {
+      double depth = model.nodes[node].radius;
+      for (int axis = 0; axis < model.dimensions; ++axis)
+        depth -= (place[axis] - ground.point[axis]) * ground.normal[axis];
+      return depth;
+    };
+    bool is_moving = false;
+    for (const Surfaces::HalfSpace& ground : grounds) {
+      const double depth = depth_in(ground);
+      is_moving |= depth > 1e-8 * model.size;
+      if (depth > (deepest ? deepest->depth : 0))
+        deepest = {{}, depth, true, {model.directory.part_of(node), 0}, ground.owner};
+    }
+    // Hildreth's method: in a corner, a ground takes back the lift that another has made needless.
+    std::fill(lifts.begin(), lifts.end(), 0.0);
+    for (int round = 0; round < most_rounds && std::exchange(is_moving, false); ++round) {
+      for (std::size_t index = 0; index < grounds.size(); ++index) {
+        const double more = std::max(depth_in(grounds[index]), -lifts[index]);
+        lifts[index] += more;
+        for (int axis = 0; axis < model.dimensions; ++axis) place[axis] += more * grounds[index].normal[axis];
+        is_moving |= std::abs(more) > 1e-13 * model.size;
+      }
+    }
+  }
+  return deepest;
 }
 
 std::unique_ptr<TiledVerlet> make_tiles(const Model& model, const std::vector<std::uint8_t>& is_tiled,

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "contact/contacts.hpp"
 #include "model/model.hpp"
 #include "solve/tiled/tiled_verlet.hpp"
 
@@ -12,6 +14,11 @@ namespace hooke {
 /// Marks the nodes that only linear links, gravity, drag and flat ground act on, which the tuned path can move by
 /// itself. Empty if the model has too few linear links for that path.
 std::vector<std::uint8_t> find_tiled_nodes(const Model& model);
+
+/// Moves each of those nodes that is inside a ground to the nearest place outside all of them. Gives the deepest
+/// overlap.
+std::optional<Contacts::Overlap> lift_tiled_nodes(const Model& model, const std::vector<std::uint8_t>& is_tiled,
+                                                  double* position);
 
 /// `outside` lists the nodes that `is_tiled` leaves out.
 std::unique_ptr<TiledVerlet> make_tiles(const Model& model, const std::vector<std::uint8_t>& is_tiled,
