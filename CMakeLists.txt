@@ -26,6 +26,11 @@ endif()
 hooke_precompile(hooke)
 set_source_files_properties(src/api/version.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS HOOKE_VERSION="${PROJECT_VERSION}")
+if(EMSCRIPTEN)
+  # Clang flattens only one level of calls, which would leave the planar rows of a heap working on vectors of any length.
+  set_source_files_properties(src/contact/rigid_touches.cpp src/parts/rod.cpp PROPERTIES
+    COMPILE_OPTIONS "-mllvm;-inline-threshold=3000")
+endif()
 
 if(HOOKE_PROGRAM AND EMSCRIPTEN)
   add_subdirectory(editor/engine)
