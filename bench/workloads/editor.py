@@ -12,6 +12,7 @@ from measure import Bench, Json, WorkloadError, report
 from workloads import junk_heap
 from workloads._springs import sheet_scene
 
+REAL_TIME = "1\N{MULTIPLICATION SIGN}"  # as the editor labels it
 SCRIPT = Path(__file__).parents[2] / "editor" / "bench" / "measure.mjs"
 OPTIONAL = True
 BAYS = 14
@@ -56,11 +57,11 @@ def heap() -> Json:
     return {"hooke": 1, "gravity": [0, -9.81], "parts": parts, "run": {"method": "realtime"}}
 
 
-def play(bench: Bench, scene: Json, seconds: float) -> dict[str, float]:
+def play(bench: Bench, scene: Json, seconds: float, speed: str) -> dict[str, float]:
     """The medians of what the script measures, each round in a new browser."""
     scene_file = bench.scratch / "scene.json"
     scene_file.write_text(json.dumps(scene))
-    command = ["node", str(SCRIPT), str(bench.build / "pages" / "editor.html"), str(scene_file), str(seconds)]
+    command = ["node", str(SCRIPT), str(bench.build / "pages" / "editor.html"), str(scene_file), str(seconds), speed]
     rounds = []
     for _ in range(bench.rounds):
         done = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -75,13 +76,14 @@ def measure(bench: Bench) -> None:
     if not page.exists():
         raise WorkloadError(f"{page} is missing. Build it with ./dev pages")
     report("size of the page", f"{page.stat().st_size / 1e6:.2f} MB")
-    for name, scene, seconds in [
-        ("100 parts, realtime", machine("realtime"), 4),
-        ("100 parts, auto", machine("auto"), 4),
-        ("10,100 springs, verlet", sheet_scene(51) | {"run": {"method": "verlet"}}, 4),
-        ("junk heap, realtime", heap(), junk_heap.SECONDS),
+    for name, scene, seconds, speed in [
+        ("100 parts, realtime", machine("realtime"), 4, REAL_TIME),
+        ("100 parts, auto", machine("auto"), 4, REAL_TIME),
+        ("10,100 springs, verlet", sheet_scene(51) | {"run": {"method": "verlet"}}, 4, REAL_TIME),
+        ("junk heap, realtime", heap(), junk_heap.SECONDS, REAL_TIME),
+        ("junk heap, at the greatest speed", heap(), 4, "Max"),
     ]:
-        got = play(bench, scene, seconds)
+        got = play(bench, scene, seconds, speed)
         report(name, f"usable in {got['usable_ms']:.0f} ms; plays at {got['speed']:.2f} of real time")
         report("  frames", f"{got['frames_per_second']:.0f} a second; the longest {got['longest_frame_ms']:.0f} ms")
         report("  work per frame", f"{got['worker_ms']:.1f} ms in the worker, {got['page_ms']:.1f} ms in the page")

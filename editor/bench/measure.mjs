@@ -1,12 +1,12 @@
 // Opens a scene in the editor, plays it, and prints what that cost as JSON. bench/workloads/editor.py calls it.
-// usage: node measure.mjs EDITOR.html SCENE.json SECONDS
+// usage: node measure.mjs EDITOR.html SCENE.json SECONDS SPEED
 
 import { execSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { chromium } from "@playwright/test";
 
-const [editorFile, sceneFile, seconds] = process.argv.slice(2);
+const [editorFile, sceneFile, seconds, speed] = process.argv.slice(2);
 
 /** Runs in the page before its own script. */
 function listen() {
@@ -71,6 +71,7 @@ try {
     return { ...seen, cpu, page: 1000 * metrics.find(({ name }) => name === "TaskDuration").value };
   };
 
+  await page.getByRole("combobox", { name: "Speed" }).selectOption({ label: speed });
   await page.getByRole("button", { name: "Play", exact: true }).click();
   await page.waitForFunction(() => window.seen.pictures > 0 || window.seen.failure);
   const before = await look();
