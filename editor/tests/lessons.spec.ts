@@ -112,25 +112,34 @@ test("spring scales", async ({ page }) => {
     await lesson.card.getByLabel(`Mass of ${name}`).fill(mass.toFixed(2));
     await page.keyboard.press("Enter");
   };
-  const squeeze = (centimetres: number) => expect.poll(() => lesson.number("Squeeze")).toBeCloseTo(centimetres, 1);
+  /** Gives the reading that matched, as the pan may still be swinging through it. */
+  const squeeze = async (centimetres: number) => {
+    let reading = Number.NaN;
+    const read = async () => {
+      reading = await lesson.number("Squeeze");
+      return reading;
+    };
+    await expect.poll(read).toBeCloseTo(centimetres, 1);
+    return reading;
+  };
 
   await putOn("500 g");
   await lesson.next();
   await squeeze((100 * 0.5 * 9.81) / 50);
   await move("500 g", pan + 0.45 * metre, zero + 0.5 * metre);
   await putOn("A");
-  await squeeze((100 * 0.82 * 9.81) / 50);
+  const onEarth = await squeeze((100 * 0.82 * 9.81) / 50);
   await answer("A", 0.5);
   await expect(lesson.card.getByText("Too little")).toBeVisible();
-  await answer("A", (50 * (await lesson.number("Squeeze"))) / 100 / 9.81);
+  await answer("A", (50 * onEarth) / 100 / 9.81);
   await lesson.next();
   await lesson.card.getByRole("button", { name: "Moon" }).click();
   await lesson.next();
   await squeeze((100 * 0.82 * 1.62) / 50);
   await move("A", pan + 0.68 * metre, zero + 0.5 * metre);
   await putOn("B");
-  await squeeze((100 * 1.37 * 1.62) / 50);
-  await answer("B", (50 * (await lesson.number("Squeeze"))) / 100 / 1.62);
+  const onMoon = await squeeze((100 * 1.37 * 1.62) / 50);
+  await answer("B", (50 * onMoon) / 100 / 1.62);
   await lesson.done();
 });
 
