@@ -6,6 +6,7 @@ option(HOOKE_INSTALL "Have install rules" ${PROJECT_IS_TOP_LEVEL})
 option(HOOKE_TESTS "Build the tests, which need GoogleTest and Python" OFF)
 option(HOOKE_PYTHON "Build the Python package, which needs nanobind" OFF)
 option(HOOKE_UNITY "Compile each folder of the library as one unit, which halves the time" ON)
+option(HOOKE_BUNDLE_NLOPT "Compile NLopt in though the system has it, as a package needs" OFF)
 set(HOOKE_SANITIZERS "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/compiler.cmake)
@@ -16,7 +17,7 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 # These need flags of their own. Highway also includes its kernel again for each instruction set.
 set(apart "/(format|version|kernel)\\.cpp$")
 if(EMSCRIPTEN)
-  list(FILTER library_sources EXCLUDE REGEX "/(crc32|zip)\\.cpp$") # the pages write no checkpoints or FMUs
+  list(FILTER library_sources EXCLUDE REGEX "/(crc32|zip|optimise/.*)\\.cpp$") # the pages have no use for these
   string(APPEND apart "|/(rigid_contacts|rod)\\.cpp$")
 endif()
 hooke_join_folders(library_sources "${PROJECT_SOURCE_DIR}/src" "${apart}")
@@ -31,10 +32,12 @@ if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
   find_package(ZLIB REQUIRED)
   target_link_libraries(hooke PRIVATE Threads::Threads ZLIB::ZLIB $<$<PLATFORM_ID:Darwin>:iconv>)
+  include(cmake/nlopt.cmake)
 endif()
 hooke_precompile(hooke)
 # These folders set up, describe and export. They take little time to run, and -O2 takes half as long again to compile.
-set(cold_units api api/analysis api/reference io/fmu io/import io/report scene studies studies/fit cli)
+set(cold_units api api/analysis api/reference io/fmu io/import io/report scene studies studies/fit
+  studies/optimise cli)
 list(TRANSFORM cold_units REPLACE ".+" "${PROJECT_BINARY_DIR}/units/\\0.cpp")
 set_source_files_properties(${cold_units} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 set_source_files_properties(src/base/format.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

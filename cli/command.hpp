@@ -49,6 +49,7 @@ Command modes_command();
 Command response_command();
 Command spectrum_command();
 Command sweep_command();
+Command optimise_command();
 Command fit_command();
 Command import_command();
 Command export_command();

@@ -17,12 +17,22 @@ Exit fail(Exit status, const std::string& message) {
   return status;
 }
 
+/// `optimize`, `--minimize` and `--maximize` are taken too.
+std::vector<std::string> spelled_with_s(std::vector<std::string> words) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    std::string& word = words[i];
+    const bool is_command = word == "optimize" && (i == 0 || (i == 1 && words[0] == "help"));
+    if (is_command || word.starts_with("--minimize") || word.starts_with("--maximize")) word[word.find('z')] = 's';
+  }
+  return words;
+}
+
 Exit perform(const std::vector<std::string>& words) {
   try {
     return dispatch({run_command(), check_command(), edit_command(), statics_command(), modes_command(),
-                     response_command(), spectrum_command(), sweep_command(), fit_command(), import_command(),
-                     export_command(), examples_command(), parts_command(), schema_command()},
-                    words);
+                     response_command(), spectrum_command(), sweep_command(), optimise_command(), fit_command(),
+                     import_command(), export_command(), examples_command(), parts_command(), schema_command()},
+                    spelled_with_s(words));
   } catch (const InputError& error) {
     for (const Diagnostic& problem : error.problems()) say((problem.file.empty() ? "hooke: " : "") + problem.text());
     return Exit::bad_input;

@@ -36,7 +36,7 @@ std::vector<Option> scene_options(const std::vector<Option>& others) {
   std::vector<Option> options = {
       {"SCENE", "", "A scene file, or - for standard input", Option::Count::required},
       {"--set", "NAME=VALUE", "Give a parameter another value; repeatable", Option::Count::repeatable},
-      {"--record", "A,B", "The outputs to record, in place of the scene's", Option::Count::repeatable},
+      {"--record", "A,B", "The outputs or expressions to record, in place of the scene's", Option::Count::repeatable},
   };
   options.insert(options.end(), others.begin(), others.end());
   return options;
@@ -70,12 +70,9 @@ std::vector<std::filesystem::path> scene_inputs(const Scene& scene, const Argume
 std::vector<std::string> names_in(const Arguments& arguments, const std::string& option, std::string_view sample) {
   std::vector<std::string> names;
   for (const std::string& list : arguments.all(option)) {
-    for (std::size_t from = 0; from <= list.size();) {
-      const std::size_t comma = std::min(list.find(',', from), list.size());
-      names.push_back(trimmed(list.substr(from, comma - from)));
-      if (names.back().empty())
-        bad_usage(fmt::format("{} {}: a name is missing. Write, say, {}.", option, list, sample));
-      from = comma + 1;
+    for (const std::string& name : pieces_of(list, ',')) {
+      if (name.empty()) bad_usage(fmt::format("{} {}: a name is missing. Write, say, {}.", option, list, sample));
+      names.push_back(name);
     }
   }
   return names;

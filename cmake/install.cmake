@@ -24,7 +24,8 @@ install(TARGETS hooke EXPORT hooke ARCHIVE COMPONENT development INCLUDES DESTIN
 install(DIRECTORY include/hooke TYPE INCLUDE COMPONENT development)
 install(EXPORT hooke NAMESPACE hooke:: FILE hooke-targets.cmake DESTINATION "${config_folder}" COMPONENT development)
 write_basic_package_version_file(hooke-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/hooke-config.cmake "${PROJECT_BINARY_DIR}/hooke-config-version.cmake"
+configure_file(cmake/hooke-config.cmake.in hooke-config.cmake @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/hooke-config.cmake" "${PROJECT_BINARY_DIR}/hooke-config-version.cmake"
   DESTINATION "${config_folder}" COMPONENT development)
 
 set(documents "${CMAKE_INSTALL_DATAROOTDIR}/doc/hooke")

@@ -19,7 +19,7 @@ LAYERS = """
     analysis/statics analysis/linear analysis/spectrum
     compile parts parts/joints parts/nodes parts/springs parts/devices parts/generators
     io io/checkpoint io/results io/vtk io/report io/import io/import/jbeam io/fmu
-    api api/reference api/analysis api/run studies studies/fit
+    api api/reference api/analysis api/run studies studies/fit studies/optimise
 """.split()  # noqa: SIM905
 # What the order alone would allow. No part names a solver, and collision detection knows none.
 SOLVERS = ("constraints", "collision", "contact", "solve", "analysis")

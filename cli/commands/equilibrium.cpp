@@ -26,7 +26,7 @@ class Work {
         out_(arguments.text("--out").value_or("-")),
         report_(report_file(arguments)),
         command_line_(arguments.command_line),
-        destinations_({out_, other, report_}, scene_inputs(scene, arguments, {.start = "as_drawn", .record = record})),
+        destinations_({out_, other, report_}, inputs(arguments)),
         bar_(1, !arguments.has("--quiet")) {}
 
   KeepGoing progress() {
@@ -55,6 +55,13 @@ class Work {
   const std::filesystem::path other;
 
  private:
+  [[nodiscard]] std::vector<std::filesystem::path> inputs(const Arguments& arguments) const {
+    std::vector<std::filesystem::path> files =
+        scene_inputs(scene, arguments, {.until = 0, .start = "as_drawn", .record = record});
+    if (arguments.has("--psd")) files.emplace_back(*arguments.text("--psd"));
+    return files;
+  }
+
   std::filesystem::path out_, report_;
   std::string command_line_;
   Destinations destinations_;
@@ -89,7 +96,9 @@ std::vector<double> frequencies(const Arguments& arguments) {
                               to = quantity_option(arguments, "--to", "Hz");
   const bool has_range = from || to || arguments.has("--points") || arguments.has("--linear");
   if (arguments.has("--at") ? has_range : !from || !to)
-    bad_usage("Give the frequencies either as a list, --at 1,2,5, or as a range, --from 1 --to 100 --points 200.");
+    bad_usage(
+        "Give the frequencies either as a list, --at 1,2,5, or as a range, --from 1 --to 100 --points 200; or a random "
+        "input, --psd FILE.");
   if (from && to) {
     const std::int64_t points = count_option(arguments, "--points", most_points).value_or(usual_points);
     return frequency_range(*from, *to, static_cast<int>(points), arguments.has("--linear"));
@@ -97,7 +106,28 @@ std::vector<double> frequencies(const Arguments& arguments) {
   return values_option(arguments, "--at", "Hz");
 }
 
+Exit random_response(const Arguments& arguments) {
+  for (const std::string option : {"--at", "--from", "--to", "--points", "--linear"})
+    if (arguments.has(option))
+      bad_usage(option + " does not go with --psd, whose file gives the frequencies. Remove it.");
+  const Psd psd = Psd::load(*arguments.text("--psd"), arguments.text("--column").value_or(""),
+                            arguments.text("--unit").value_or(""));
+  Work work(arguments);
+  const RandomResponse found = find_random_response(
+      work.scene,
+      {.input = *arguments.text("--input"), .psd = psd, .record = work.record, .progress = work.progress()});
+  const Exit status = work.finish(found, found.equilibrium);
+  if (!arguments.has("--quiet"))
+    say(fmt::format("The input is {:.6g}{}{} rms, from {:.6g} to {:.6g} Hz: {}.", psd.rms(),
+                    psd.unit.empty() ? "" : " ", psd.unit, psd.frequencies_hz.front(), psd.frequencies_hz.back(),
+                    psd.description));
+  return status;
+}
+
 Exit response(const Arguments& arguments) {
+  if (arguments.has("--psd")) return random_response(arguments);
+  for (const std::string option : {"--column", "--unit"})
+    if (arguments.has(option)) bad_usage(option + " is for the file of --psd. Add that, or remove it.");
   std::vector<double> at = frequencies(arguments);
   Work work(arguments);
   const Response found = find_response(work.scene, {.input = *arguments.text("--input"),
@@ -134,7 +164,7 @@ Command modes_command() {
 }
 
 Command response_command() {
-  return {"response", "Find the frequency response to a force or a moving base",
+  return {"response", "Find the response to a force or a moving base, harmonic or random",
           with_common_options({
               {"--input", "PARAMETER", "What is shaken: a parameter in a force or an anchor's motion",
                Option::Count::required},
@@ -143,9 +173,13 @@ Command response_command() {
               {"--to", "F", "Its highest"},
               {"--points", "N", "Its number of frequencies, in equal ratios; 200 by default"},
               {"--linear", "", "In equal steps instead, as they are from 0 Hz"},
+              {"--psd", "FILE", "Instead, a random input's density against Hz; prints output,rms,three_sigma"},
+              {"--column", "NAME", "The density's header or number in that file; by default the second"},
+              {"--unit", "UNIT", "Its unit, such as g^2/Hz, if not the file's; 1 is SI"},
           }),
           R"(  hooke response isolator.json --input u --at 1,6,25
-  hooke response isolator.json --input u --from 1 --to 100 --record unit.ay,floor.fy)",
+  hooke response isolator.json --input u --from 1 --to 100 --record unit.ay,floor.fy
+  hooke response isolator.json --input u --psd launch.csv --record unit.ay/9.81)",
           response};
 }
 

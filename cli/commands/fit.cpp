@@ -8,6 +8,7 @@
 #include "command.hpp"
 #include "hooke/report.hpp"
 #include "hooke/results.hpp"
+#include "hooke/sweep.hpp"
 #include "report_option.hpp"
 #include "scene_options.hpp"
 #include "signals.hpp"
@@ -44,7 +45,9 @@ FitOptions fit_options(const Arguments& arguments) {
                         .run = run_options(arguments)};
   const Measurements measurements = Measurements::load(*arguments.text("--data"));
   for (const std::string& pair : arguments.all("--match")) {
-    const std::size_t equals = pair.find('=');
+    // An expression has its own = only inside brackets.
+    const std::size_t equals =
+        pair.find('=', pair.find(pieces_of(pair, '=').front()) + pieces_of(pair, '=').front().size());
     if (equals == 0 || equals == std::string::npos || equals + 1 == pair.size())
       bad_usage("--match " + pair + ": write OUTPUT=COLUMN, as in --match bob.x=Position.");
     const std::string output = pair.substr(0, pair.find_last_not_of(' ', equals - 1) + 1);

@@ -46,7 +46,8 @@ Exit import_files(const Arguments& arguments) {
                                                  .parts = arguments.all("--part"),
                                                  .base = arguments.text("--base").value_or(""),
                                                  .pose = pose_option(arguments),
-                                                 .hold = arguments.has("--hold")});
+                                                 .hold = arguments.has("--hold"),
+                                                 .velocity = values_option(arguments, "--velocity", "m/s")});
   Destinations destinations({out}, imported.files);
   defer_interrupts();
   destinations.save(out, imported.json);
@@ -77,6 +78,7 @@ Command import_command() {
               {"--out", "SCENE", "Write the scene here, not to standard output"},
               {"--up", "AXIS", "x, y or z: gravity acts against it"},
               {"--scale", "LENGTH", "What 1 in a coordinate stands for, such as \"1 mm\""},
+              {"--velocity", "VX,VY,VZ", "With which all that is not fixed starts, such as \"0,-50 km/h,0\""},
               {"--as", "KIND", "OBJ: cloth or shell; by default a closed mesh is a shell"},
               {"--pin", "WHERE", "OBJ: top, corners, none, or vertices such as 1,21"},
               {"--mass", "M", "OBJ: of the whole. Tables: of each node that has none"},

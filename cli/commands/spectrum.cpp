@@ -23,33 +23,43 @@ SpectrumOptions spectrum_options(const Arguments& arguments) {
 
 Exit find_spectrum(const Arguments& arguments) {
   SpectrumOptions options = spectrum_options(arguments);
-  const std::string file = *arguments.text("RECORD"), out = arguments.text("--out").value_or("-");
-  const Record record =
-      Record::load(file, arguments.text("--column").value_or(""), arguments.text("--time").value_or(""),
-                   {.unit = arguments.text("--unit").value_or(""),
-                    .time_unit = arguments.text("--time-unit").value_or(""),
-                    .dt = quantity_option(arguments, "--dt", "s")});
-  if (arguments.has("--scale")) record.require_scalable();
-  const std::string report = report_file(arguments);
-  Destinations destinations({out, report}, {file});
+  std::vector<std::filesystem::path> files{*arguments.text("RECORD")};
+  for (const std::string& file : arguments.all("MORE")) files.emplace_back(file);
+  const FileUnits units = {.unit = arguments.text("--unit").value_or(""),
+                           .time_unit = arguments.text("--time-unit").value_or(""),
+                           .dt = quantity_option(arguments, "--dt", "s")};
+  std::vector<Record> records;
+  for (const std::filesystem::path& file : files) {
+    records.push_back(
+        Record::load(file, arguments.text("--column").value_or(""), arguments.text("--time").value_or(""), units));
+    if (arguments.has("--scale")) records.back().require_scalable();
+  }
+  const std::string out = arguments.text("--out").value_or("-"), report = report_file(arguments);
+  Destinations destinations({out, report}, files);
 
   defer_interrupts();
   ProgressBar bar(1, !arguments.has("--quiet"));
   options.progress = bar.until_interrupted();
-  const Spectrum result = spectrum(record, options);
-  bar.clear();
-  for (const Diagnostic& warning : record.warnings) warn(warning);
-  if (options.damping > 1)
-    warn({"--damping", 0, "", "",
-          fmt::format("{} is above critical. For {}%, give {}.", options.damping, options.damping,
-                      options.damping / 100)});
-  destinations.save(out, to_csv(result, arguments.has("--all")));
-  if (!report.empty()) destinations.save(report, report_page(record, result, arguments.command_line));
-  destinations.close();
-  if (!arguments.has("--quiet"))
-    say(fmt::format("Read {} over {:.6g} s: {}.", counted(std::ssize(record.time), "point"),
-                    record.time.back() - record.time.front(), record.description));
-  return result.interrupted ? Exit::interrupted : Exit::done;
+  const auto finish = [&](const auto& source, const auto& result) {
+    bar.clear();
+    for (const Record& record : records)
+      for (const Diagnostic& warning : record.warnings) warn(warning);
+    if (options.damping > 1)
+      warn({"--damping", 0, "", "",
+            fmt::format("{} is above critical. For {}%, give {}.", options.damping, options.damping,
+                        options.damping / 100)});
+    destinations.save(out, to_csv(result, arguments.has("--all")));
+    if (!report.empty()) destinations.save(report, report_page(source, result, arguments.command_line));
+    destinations.close();
+    for (const Record& record : records)
+      if (!arguments.has("--quiet"))
+        say(fmt::format("Read {} over {:.6g} s{}: {}.", counted(std::ssize(record.time), "point"),
+                        record.time.back() - record.time.front(), records.size() > 1 ? " from " + record.name : "",
+                        record.description));
+    return result.interrupted ? Exit::interrupted : Exit::done;
+  };
+  return records.size() == 1 ? finish(records[0], spectrum(records[0], options))
+                             : finish(records, spectra(records, options));
 }
 
 }  // namespace
@@ -59,6 +69,8 @@ Command spectrum_command() {
           "Find the response spectrum of a ground motion or a shock",
           {
               {"RECORD", "", "A PEER .AT2 file, or a CSV of time and acceleration", Option::Count::required},
+              {"MORE", "", "Further records: each gets its columns, and so do their mean and envelope",
+               Option::Count::repeatable},
               {"--damping", "Z", "The ratio to critical damping; 0.05 by default"},
               {"--periods", "T,T", "A list, or a range such as 0.01:10:200:log", Option::Count::repeatable},
               {"--scale", "S", "Multiply the record by this, once it is in SI"},
@@ -74,6 +86,7 @@ Command spectrum_command() {
           },
           R"(  hooke spectrum quake.AT2 --damping 0.02 --periods 0,0.1,0.5,1,2
   hooke spectrum drop.csv --column "Acceleration z" --all --periods 1e-4:0.1:100:log
+  hooke spectrum records/*.AT2 --report suite.html
   hooke spectrum samples.txt --dt "5 ms" --unit g)",
           find_spectrum};
 }

@@ -126,7 +126,8 @@ Exit make_sweep(const Arguments& arguments) {
 Command sweep_command() {
   return {"sweep", "Run a scene over a grid of parameters, or at random, on all cores",
           scene_options(with_solver_options({
-              {"--vary", "NAME=VALUES", "1,2,5 or 100:200:11 (11 values) or 1:1000:4:log; repeatable",
+              {"--vary", "NAME=VALUES",
+               "1,2,5 or 100:200:11 (11 values) or 1:1000:4:log; for a table, FILE,FILE; repeatable",
                Option::Count::repeatable},
               {"--random", "NAME=LAW",
                "uniform(LOW,HIGH), normal(MEAN,DEVIATION), lognormal, loguniform, triangular, exponential, weibull or "
@@ -134,7 +135,9 @@ Command sweep_command() {
                Option::Count::repeatable},
               {"--runs", "N", "How many draws, at each point of the grid"},
               {"--seed", "S", "The same seed gives the same draws; 0 by default"},
-              {"--measure", "F(OUTPUT)", "max, min, max_abs, last, mean, rms, t_max or t_min; repeatable",
+              {"--measure", "F(OUTPUT)",
+               "max, min, max_abs, last, mean, rms, t_max, t_min or static; also psa(OUTPUT,PERIOD), frequency(N) and "
+               "damping_ratio(N); repeatable",
                Option::Count::repeatable},
               {"--threads", "N", "How many runs go at once; one for each core by default"},
               {"--scheduler", "ADDRESS", "Make the runs on the Dask cluster with this address or scheduler file"},
@@ -145,7 +148,8 @@ Command sweep_command() {
               {"--sample", "DT", "Only sets the step of rk4 and euler: no measure depends on samples"},
           })),
           R"-(  hooke sweep scene.json --vary k=100:200:11 --vary c=1,2 --measure 'max(m.x)'
-  hooke sweep scene.json --random 'wind=uniform(0,8)' --runs 1000 --seed 1 --measure 'last(probe.x)')-",
+  hooke sweep scene.json --random 'wind=uniform(0,8)' --runs 1000 --seed 1 --measure 'last(probe.x)'
+  hooke sweep building.json --vary quake=a.AT2,b.AT2 --measure 'psa(roof.ax, 0.2)' --measure 'frequency(1)')-",
           make_sweep};
 }
 

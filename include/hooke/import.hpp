@@ -24,6 +24,7 @@ struct ImportOptions {
   std::string base{};  ///< URDF: "fixed" to the world, by default, or "free" on a ground
   std::map<std::string, std::string> pose{};  ///< URDF: joints' values, each a number or a quantity such as "30 deg"
   bool hold = false;                          ///< URDF: each joint follows a parameter of its own name
+  std::vector<double> velocity{};             ///< with which all that is not fixed starts: a number for each axis
 };
 
 struct Imported {

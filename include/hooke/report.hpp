@@ -5,6 +5,7 @@
 
 #include "hooke/fit.hpp"
 #include "hooke/modes.hpp"
+#include "hooke/optimise.hpp"
 #include "hooke/response.hpp"
 #include "hooke/simulation.hpp"
 #include "hooke/spectrum.hpp"
@@ -63,6 +64,9 @@ class SweepReport {
 std::string report_page(const Scene& scene, const Equilibrium& equilibrium, const std::string& command = {});
 std::string report_page(const Scene& scene, const Modes& modes, const std::string& command = {});
 std::string report_page(const Scene& scene, const Response& response, const std::string& command = {});
+std::string report_page(const Scene& scene, const RandomResponse& response, const std::string& command = {});
+std::string report_page(const Scene& scene, const Optimum& optimum, const std::string& command = {});
+std::string report_page(const std::vector<Record>& records, const Spectra& spectra, const std::string& command = {});
 std::string report_page(const Scene& scene, const Fit& fit, const std::string& command = {});
 std::string report_page(const Record& record, const Spectrum& spectrum, const std::string& command = {});
 

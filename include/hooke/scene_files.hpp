@@ -17,6 +17,9 @@ std::vector<std::string> named_files(const Scene& scene);
 /// The scene with these of its files under new names. Its messages keep their lines.
 Scene with_files_renamed(const Scene& scene, const std::map<std::string, std::string>& new_names);
 
+/// The scene with another file for a table that has one. Throws `InputError`.
+Scene with_table_file(const Scene& scene, const std::string& table, const std::filesystem::path& file);
+
 struct UpgradedText {
   std::string text{};
   std::vector<Diagnostic> warnings{};  ///< where a file names a unit that the scene does not convert

@@ -19,6 +19,10 @@
 
 namespace hooke {
 
+/// Takes the recorded outputs as straight pieces, one after the other: a duration, and their values at its ends.
+/// The pieces follow the solver's steps, not the samples, and a rigid impact is a very short one with its impulse.
+using Tracer = std::function<void(double duration, std::span<const double> first, std::span<const double> last)>;
+
 /// Overrides of the scene's `run` and `record`.
 struct RunOptions {
   std::optional<double> until{}, sample{}, tolerance{}, step{};
@@ -30,6 +34,7 @@ struct RunOptions {
   bool averages = false;     ///< integrate the recorded outputs over time
   bool ledger = false;       ///< keep the energy ledger though it is not recorded, which leaves the motion as it is
   bool checkpoints = false;  ///< keep what `Simulation::checkpoint` needs, which does so too
+  Tracer trace{};
 };
 
 struct Event {

@@ -61,4 +61,18 @@ Spectrum spectrum(const Record& record, const SpectrumOptions& options = {});
 /// `period,sd,psv,psa`, and `sv,sa` if asked for.
 std::string to_csv(const Spectrum& spectrum, bool with_sv_and_sa = false);
 
+/// The spectra of several records, at the same periods.
+struct Spectra {
+  std::vector<std::string> names{};  ///< the records', as short as keeps them apart
+  std::vector<Spectrum> each{};
+  Spectrum mean{}, envelope{};  ///< the arithmetic mean, and the greatest
+  bool interrupted = false;
+};
+
+/// The default periods cover every record's. Throws `InputError`.
+Spectra spectra(const std::vector<Record>& records, const SpectrumOptions& options = {});
+
+/// `period`, then `NAME.sd,NAME.psv,NAME.psa` and perhaps `NAME.sv,NAME.sa` for each record, `mean` and `envelope`.
+std::string to_csv(const Spectra& spectra, bool with_sv_and_sa = false);
+
 }  // namespace hooke

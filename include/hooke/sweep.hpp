@@ -15,19 +15,22 @@ namespace hooke {
 
 struct SweepOptions {
   /// The axes of a grid, the last changing fastest: "k=100:200:11", "k=1:1000:4:log" or "c=1,2.5,4 N*s/m".
+  /// For a table they are its files: "quake=a.AT2,b.AT2".
   std::vector<std::string> vary{};
   /// Parameters drawn for each run: "wind=uniform(0,8)". docs/studies.md lists the laws.
   std::vector<std::string> random{};
   std::int64_t runs = 0;  ///< how many draws, at each point of the grid
   std::uint64_t seed = 0;
   /// "max(m.x)", or `min`, `max_abs`, `last`, `mean`, `rms`, `t_max` or `t_min`; "last(t)" is when the run ended.
+  /// Also "psa(floor.ax, 0.2)", "static(m.x)", "frequency(1)" and "damping_ratio(1)".
   /// By default, `last` of each recorded output.
   std::vector<std::string> measures{};
   RunOptions run{};  ///< its `threads` is how many runs go at once; by default one for each core
 };
 
 struct SweepColumn {
-  std::string name, unit;  ///< the unit is SI, and empty if it is not known
+  std::string name, unit;            ///< the unit is SI, and empty if it is not known
+  std::vector<std::string> files{};  ///< of a table that is varied, whose value is the file's place here, from 0
 };
 
 struct SweepRow {
@@ -76,7 +79,10 @@ std::string csv_header(const Sweep& sweep);
 std::string to_csv(const Sweep& sweep, const SweepRow& row);
 
 /// The SI values of "1,2.5,40 ms", "0:10:11" (11 evenly spaced) or "0.01:10:4:log", checked against `unit`.
-/// Throws `InputError`.
-std::vector<double> value_list(std::string_view text, std::string_view unit);
+/// They may use the parameters of `scene`. Throws `InputError`.
+std::vector<double> value_list(std::string_view text, std::string_view unit, const Scene* scene = nullptr);
+
+/// The trimmed pieces between the separators that no bracket encloses: "a.x, max(b.x, 0)" has two.
+std::vector<std::string> pieces_of(std::string_view text, char separator);
 
 }  // namespace hooke

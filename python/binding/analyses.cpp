@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "binding.hpp"
+#include "hooke/optimise.hpp"
 #include "hooke/report.hpp"
 
 namespace hooke::python {
@@ -64,9 +65,68 @@ nb::dict response(const Scene& scene, const std::string& input, const Numbers& f
   return found;
 }
 
+nb::dict random_response(const Scene& scene, const std::string& input, const Psd& psd, const Texts& record,
+                         nb::handle progress) {
+  RandomResponse shaken;
+  Watch(progress).complete([&](const KeepGoing& keep_going) {
+    shaken = find_random_response(scene, {input, psd, record, keep_going});
+  });
+  nb::dict found = equilibrium_of(shaken.equilibrium);
+  found["input_rms"] = psd.rms();
+  found["frequencies"] = array(shaken.frequencies_hz);
+  found["curves"] = list_of(shaken.curves, [](const RandomCurve& curve) {
+    return nb::make_tuple(curve.output, curve.unit, curve.rms, array(curve.density));
+  });
+  found["page"] = page_of(scene, std::move(shaken));
+  return found;
+}
+
+nb::dict best_point(const Scene& scene, const Texts& free, const std::string& minimise, const std::string& maximise,
+                    const Texts& subject_to, const nb::dict& given, nb::handle progress) {
+  OptimiseOptions options = {free, minimise, maximise, subject_to, run_options(given)};
+  Optimum best;
+  Watch(progress).complete([&](const KeepGoing& keep_going) {
+    options.progress = keep_going;
+    best = optimise(scene, options);
+  });
+  const auto named = [](const auto& one) { return nb::make_tuple(one.name, one.unit, one.value); };
+  const auto trial_of = [](const Trial& one) { return nb::make_tuple(one.parameters, one.measures, one.is_feasible); };
+  return dictionary({{"parameters", list_of(best.parameters, named)},
+                     {"measures", list_of(best.measures, named)},
+                     {"trials", list_of(best.trials, trial_of)},
+                     {"shortfall", text(best.shortfall())},
+                     {"warnings", diagnostics(best.warnings)},
+                     {"page", page_of(scene, best)}});
+}
+
 Record read_record(const std::filesystem::path& file, const std::string& column, const std::string& time_column,
                    const std::string& unit, const std::string& time_unit, std::optional<double> dt) {
   return unlocked([&] { return Record::load(file, column, time_column, {unit, time_unit, dt}); });
+}
+
+nb::dict spectrum_columns(const Spectrum& peaks) {
+  return dictionary({{"period", column(peaks.points, &SpectrumPoint::period)},
+                     {"sd", column(peaks.points, &SpectrumPoint::sd)},
+                     {"psv", column(peaks.points, &SpectrumPoint::psv)},
+                     {"psa", column(peaks.points, &SpectrumPoint::psa)},
+                     {"sv", column(peaks.points, &SpectrumPoint::sv)},
+                     {"sa", column(peaks.points, &SpectrumPoint::sa)}});
+}
+
+nb::dict suite_by_period(const std::vector<Record>& records, double damping, const Numbers& periods, double scale,
+                         nb::handle progress) {
+  Spectra suite;
+  Watch(progress).complete([&](const KeepGoing& keep_going) {
+    suite = spectra(records, {damping, copied(periods), scale, keep_going});
+  });
+  std::vector<Diagnostic> warnings;
+  for (const Record& record : records) warnings.insert(warnings.end(), record.warnings.begin(), record.warnings.end());
+  return dictionary({{"names", list_of(suite.names, text)},
+                     {"each", list_of(suite.each, spectrum_columns)},
+                     {"mean", spectrum_columns(suite.mean)},
+                     {"envelope", spectrum_columns(suite.envelope)},
+                     {"warnings", diagnostics(warnings)},
+                     {"page", page_of(records, suite)}});
 }
 
 nb::dict peaks_by_period(const Record& record, double damping, const Numbers& periods, double scale,
@@ -75,15 +135,11 @@ nb::dict peaks_by_period(const Record& record, double damping, const Numbers& pe
   Watch(progress).complete([&](const KeepGoing& keep_going) {
     peaks = spectrum(record, {damping, copied(periods), scale, keep_going});
   });
-  return dictionary({{"period", column(peaks.points, &SpectrumPoint::period)},
-                     {"sd", column(peaks.points, &SpectrumPoint::sd)},
-                     {"psv", column(peaks.points, &SpectrumPoint::psv)},
-                     {"psa", column(peaks.points, &SpectrumPoint::psa)},
-                     {"sv", column(peaks.points, &SpectrumPoint::sv)},
-                     {"sa", column(peaks.points, &SpectrumPoint::sa)},
-                     {"description", text(record.description)},
-                     {"warnings", diagnostics(record.warnings)},
-                     {"page", page_of(record, peaks)}});
+  nb::dict found = spectrum_columns(peaks);
+  found["description"] = text(record.description);
+  found["warnings"] = diagnostics(record.warnings);
+  found["page"] = page_of(record, peaks);
+  return found;
 }
 
 Measurements measured_columns(Texts headers, const nb::list& arrays) {
@@ -136,10 +192,21 @@ void bind_analyses(nb::module_& module) {
   module.def("response", &response, any, any, any, any, or_none);
   const nb::class_<Record> record(module, "Record");
   module.def("read_record", &read_record, any, any, any, any, any, or_none);
-  module.def("record", [](const Numbers& time, const Numbers& acceleration) {
-    return Record{"record", copied(time), copied(acceleration)};
+  module.def("record", [](const std::string& name, const Numbers& time, const Numbers& acceleration) {
+    return Record{name, copied(time), copied(acceleration)};
   });
   module.def("spectrum", &peaks_by_period, any, any, any, any, or_none);
+  module.def("spectra", &suite_by_period, any, any, any, any, or_none);
+  const nb::class_<Psd> psd(module, "Psd");
+  module.def("read_psd", [](const std::filesystem::path& file, const std::string& column, const std::string& unit) {
+    return unlocked([&] { return Psd::load(file, column, unit); });
+  });
+  module.def("psd", [](const Numbers& hertz, const Numbers& density) {
+    return Psd{"psd", copied(hertz), copied(density)};
+  });
+  module.def("random_response", &random_response, any, any, any, any, or_none);
+  module.def("optimise", &best_point, any, any, any, any, any, any, or_none);
+  module.def("pieces_of", [](std::string_view list) { return pieces_of(list, ','); });
   nb::class_<Match>(module, "Match")
       .def("value_column", [](const Match& match) { return match.source.value_column; })
       .def("time_column", [](const Match& match) { return match.source.time_column; });

@@ -96,6 +96,10 @@ void bind_sweep(nb::module_& module) {
       .def("has_stop", &Sweep::has_stop)
       .def("grid", &Sweep::grid)
       .def("parameters", [](const Sweep& sweep) { return columns_of(sweep.parameters()); })
+      .def("files",
+           [](const Sweep& sweep) {
+             return list_of(sweep.parameters(), [](const SweepColumn& one) { return list_of(one.files, text); });
+           })
       .def("measures", [](const Sweep& sweep) { return columns_of(sweep.measures()); })
       .def("warnings", [](const Sweep& sweep) { return diagnostics(sweep.warnings()); })
       .def("rows", &some_rows)

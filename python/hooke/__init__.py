@@ -8,7 +8,7 @@
 (11,)
 
 Start from `Scene`, then `run` it, step it with a `Simulation`, or analyse it with `statics`, `modes`, `response`,
-`sweep` or `fit`. Numbers are SI, and angles are in radians.
+`random_response`, `sweep`, `optimise` or `fit`. Numbers are SI, and angles are in radians.
 """
 
 from pathlib import Path as _Path
@@ -18,14 +18,16 @@ from hooke._errors import InputError, Problem, SceneWarning, SolverError
 from hooke._exchange import Imported, export_fmu, import_model
 from hooke._fit import Fit, fit
 from hooke._linear import Equilibrium, Modes, Response, modes, response, statics
+from hooke._optimise import Optimum, optimise
 from hooke._options import RunOptions
 from hooke._oscillator import Oscillator
 from hooke._pose import Pose, Surface
+from hooke._random import RandomResponse, random_response
 from hooke._report import Report
 from hooke._run import Event, Peak, Result, run
 from hooke._scene import Scene
 from hooke._simulation import Simulation, Snapshot
-from hooke._spectrum import Spectrum, spectrum
+from hooke._spectrum import Spectra, Spectrum, spectra, spectrum
 from hooke._sweep import Sweep, sweep
 from hooke._table import Table
 
@@ -36,10 +38,12 @@ __all__ = [
     "Imported",
     "InputError",
     "Modes",
+    "Optimum",
     "Oscillator",
     "Peak",
     "Pose",
     "Problem",
+    "RandomResponse",
     "Report",
     "Response",
     "Result",
@@ -49,6 +53,7 @@ __all__ = [
     "Simulation",
     "Snapshot",
     "SolverError",
+    "Spectra",
     "Spectrum",
     "Surface",
     "Sweep",
@@ -57,8 +62,11 @@ __all__ = [
     "fit",
     "import_model",
     "modes",
+    "optimise",
+    "random_response",
     "response",
     "run",
+    "spectra",
     "spectrum",
     "statics",
     "sweep",

@@ -41,6 +41,7 @@ def import_model(
     base: str | None = None,
     pose: Mapping[str, Quantity] | None = None,
     hold: bool = False,
+    velocity: Iterable[Quantity] = (),
 ) -> Imported:
     """Makes a scene of an OBJ mesh, tables of nodes and members, JBeam files or a URDF robot, as `hooke import` does.
 
@@ -56,6 +57,7 @@ def import_model(
         base: for URDF, "fixed" to the world, by default, or "free" on a ground.
         pose: for URDF, the joints' values at which it is drawn.
         hold: for URDF, each joint follows a parameter of its own name, and its `effort` is what holds it.
+        velocity: with which all that is not fixed starts: a value for each axis.
     """
 
     def optional(name: str, value: Quantity | None, unit: str) -> float | None:
@@ -74,6 +76,7 @@ def import_model(
         list(pose or {}),
         [str(value) for value in (pose or {}).values()],
         bool(hold),
+        [quantity("velocity", component, "m/s") for component in velocity],
     )
     warn(warnings)
     return Imported(Scene.parse(text, name=f"{Path(file).stem} (imported)"), left_out, assumed, taken)

@@ -67,7 +67,7 @@ def names(given: Names | None) -> list[str]:
     """Text is a list with commas, as on the command line."""
     if given is None:
         return []
-    return [str(name).strip() for name in (given.split(",") if isinstance(given, str) else given)]
+    return [str(name).strip() for name in (_core.pieces_of(given) if isinstance(given, str) else given)]
 
 
 def vector(name: str, given: ArrayLike) -> Array:

@@ -2,7 +2,8 @@
 
 import pickle
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from hooke import _core
 from hooke._errors import InputError, Problem
+from hooke._files import CarriedFile
 from hooke._options import Array
 from hooke._scene import Scene
 
@@ -35,14 +37,25 @@ class Plan:
     seed: int
     measures: list[str]
     options: dict[str, Any]
+    files: dict[int, list[tuple[str, bytes]]] = field(default_factory=dict)
+    """By its place in `vary`, the path and content of each file of a table, for a machine that lacks them."""
+
+    def with_files(self, engine: _core.Sweep) -> "Plan":
+        files = {axis: [Path(name).absolute() for name in names] for axis, names in enumerate(engine.files()) if names}
+        return replace(self, files={axis: [(str(one), one.read_bytes()) for one in files[axis]] for axis in files})
 
     def prepare(self) -> _core.Sweep:
         scene = self.scene._for_engine()
         return _core.sweep(scene, self.vary, self.random, self.runs, self.seed, self.measures, self.options)
 
-    def portable(self, rows: Rows) -> Rows:
+    def portable(self, rows: Rows, carried: Iterable[CarriedFile] = ()) -> Rows:
         """The rows without any word that depends on the machine that made them."""
-        mend = self.scene._without_temporary_names
+
+        def mend(message: str) -> str:
+            for file in carried:
+                message = message.replace(str(file.path), file.shown)
+            return self.scene._without_temporary_names(message)
+
         warnings = [replace(one, file=mend(one.file), text=mend(one.text)) for one in rows.warnings]
         return rows._replace(failures={run: mend(reason) for run, reason in rows.failures.items()}, warnings=warnings)
 
@@ -52,7 +65,14 @@ def make_rows(version: str, pickled_plan: bytes, first: int, end: int) -> Rows:
     if version != _core.version():
         raise InputError(f"a worker has Hooke {_core.version()}, not {version}. Install the same on every machine.")
     plan: Plan = pickle.loads(pickled_plan)
-    return plan.portable(Rows(*plan.prepare().rows(first, end)))
+    carried: list[CarriedFile] = []
+    for axis, files in plan.files.items():
+        for shown, content in files:
+            carried.append(CarriedFile(shown))
+            carried[-1].path.write_bytes(content)
+        paths = ",".join(str(file.path) for file in carried[-len(files) :])
+        plan.vary[axis] = f"{plan.vary[axis].partition('=')[0]}={paths}"
+    return plan.portable(Rows(*plan.prepare().rows(first, end)), carried)
 
 
 def joined(batches: Iterable[Rows]) -> Rows:

@@ -1,10 +1,10 @@
 """The response spectrum of a base's acceleration."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,6 +20,7 @@ from hooke._table import Table
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+Source: TypeAlias = FilePath | tuple[ArrayLike, ArrayLike]
 UNITS = {"period": "s", "sd": "m", "psv": "m/s", "psa": "m/s^2", "sv": "m/s", "sa": "m/s^2"}
 
 
@@ -48,8 +49,37 @@ class Spectrum(Table, Reported):
         return figure
 
 
+class Spectra(Table, Reported):
+    """A row for each "period", then "NAME.sd", "NAME.psa" and so on for each record, for "mean" and for "envelope"."""
+
+    def __init__(self, found: Mapping[str, Any]) -> None:
+        self.names: list[str] = found["names"]
+        """The records', as the columns have them."""
+        each = dict(zip(self.names, found["each"], strict=True)) | {name: found[name] for name in ("mean", "envelope")}
+        cells = [(name, quantity) for name in each for quantity in UNITS if quantity != "period"]
+        super().__init__(
+            {"period": found["mean"]["period"]} | {f"{name}.{one}": each[name][one] for name, one in cells},
+            {"period": "s"} | {f"{name}.{one}": UNITS[one] for name, one in cells},
+        )
+        self._make_page = partial(found["page"].make, "hooke.spectra(…)")
+
+    def plot(self, quantity: str = "psa") -> "Figure":
+        """Plots the mean and the envelope of one quantity, over each record's in grey."""
+        shown = self["period"] > 0
+        figure, (axes,) = _plots.panels(1)
+
+        def line(name: str, **style: Any) -> Any:
+            return axes.semilogx(self["period"][shown], self[f"{name}.{quantity}"][shown], **style)[0]
+
+        records = [line(name, color="0.7", linewidth=0.8) for name in self.names]
+        lines = [line("mean", color="C0"), line("envelope", color="C3", linestyle="--"), records[0]]
+        _plots.legend(axes, lines, ["mean", "envelope", "records"])
+        axes.set(xlabel="period (s)", ylabel=_plots.label(quantity, UNITS[quantity]))
+        return figure
+
+
 def spectrum(
-    record: FilePath | tuple[ArrayLike, ArrayLike],
+    record: Source,
     *,
     damping: float = 0.05,
     periods: ArrayLike | None = None,
@@ -75,20 +105,60 @@ def spectrum(
     """
     seconds = np.empty(0) if periods is None else value_list("periods", periods, "s")
     with naming_keywords(), listening(progress) as listener:
-        if isinstance(record, str | os.PathLike):
-            units = unit_text(unit), unit_text(time_unit), step(dt)
-            read = _core.read_record(Path(record), column_name(column), column_name(time), *units)
-        elif len(record) != 2 or any(given is not None for given in (column, time, unit, time_unit, dt)):
-            raise InputError("give a file, or else (times, accelerations) in SI, without columns, units or `dt`.")
-        else:
-            times, accelerations = vector("times", record[0]), vector("accelerations", record[1])
-            if len(times) != len(accelerations):
-                raise InputError(
-                    f"there are {len(times)} times and {len(accelerations)} accelerations. Give one for each."
-                )
-            read = _core.record(times, accelerations)
+        read = _read("record", record, column, time, unit, time_unit, dt)
         found = _core.spectrum(read, float(damping), seconds, float(scale), listener)
+    _warn(found, damping)
+    return Spectrum(found)
+
+
+def spectra(
+    records: Iterable[Source],
+    *,
+    damping: float = 0.05,
+    periods: ArrayLike | None = None,
+    scale: float = 1.0,
+    column: str | int | None = None,
+    time: str | int | None = None,
+    unit: str | None = None,
+    time_unit: str | None = None,
+    dt: Quantity | None = None,
+    progress: Progress = False,
+) -> Spectra:
+    """Finds the spectra of several records at the same periods, with their mean and their envelope.
+
+    Each record and keyword is as for `spectrum`. Pairs of arrays are named "record_1", "record_2" and so on.
+    """
+    if isinstance(records, str | os.PathLike):
+        raise InputError("give a list of records, or use `spectrum` for one.")
+    seconds = np.empty(0) if periods is None else value_list("periods", periods, "s")
+    with naming_keywords(), listening(progress) as listener:
+        read = [_read(f"record_{n}", one, column, time, unit, time_unit, dt) for n, one in enumerate(records, 1)]
+        found = _core.spectra(read, float(damping), seconds, float(scale), listener)
+    _warn(found, damping)
+    return Spectra(found)
+
+
+def _read(
+    name: str,
+    record: Source,
+    column: str | int | None,
+    time: str | int | None,
+    unit: str | None,
+    time_unit: str | None,
+    dt: Quantity | None,
+) -> _core.Record:
+    if isinstance(record, str | os.PathLike):
+        units = unit_text(unit), unit_text(time_unit), step(dt)
+        return _core.read_record(Path(record), column_name(column), column_name(time), *units)
+    if len(record) != 2 or any(given is not None for given in (column, time, unit, time_unit, dt)):
+        raise InputError("give a file, or else (times, accelerations) in SI, without columns, units or `dt`.")
+    times, accelerations = vector("times", record[0]), vector("accelerations", record[1])
+    if len(times) != len(accelerations):
+        raise InputError(f"there are {len(times)} times and {len(accelerations)} accelerations. Give one for each.")
+    return _core.record(name, times, accelerations)
+
+
+def _warn(found: Mapping[str, Any], damping: float) -> None:
     warn(found["warnings"])
     if damping > 1:
         warn([f"damping={damping} is above critical. For {damping}%, give {damping / 100}."])
-    return Spectrum(found)

@@ -1,7 +1,8 @@
 """Many runs of one scene, over a grid or at random."""
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from hooke import _core, _plots
 from hooke._errors import raise_with, warn
 from hooke._executors import Executor, connected, spread
-from hooke._options import RunOptions, run_options, vector, whole
+from hooke._options import FilePath, RunOptions, run_options, vector, whole
 from hooke._plan import Plan, Rows, joined
 from hooke._progress import Progress, listening
 from hooke._report import Reported
@@ -34,6 +35,9 @@ class Sweep(Table, Reported):
         runs = rows.runs.tolist()
         status = np.array([f"failed: {rows.failures[run]}" if run in rows.failures else "ok" for run in runs], object)
         columns = {**dict(zip(units, numbers.T, strict=True)), "status": status}
+        for (name, _), files in zip(engine.parameters(), engine.files(), strict=True):
+            if files:
+                columns[name] = np.array(files, object)[columns[name].astype(int)]
         if engine.has_stop():
             columns["stopped_" if "stopped" in columns else "stopped"] = np.isin(rows.runs, rows.stopped)
         super().__init__(columns, units)
@@ -65,7 +69,7 @@ class Sweep(Table, Reported):
             across, *others = self._varied
             groups: dict[str, list[int]] = {}
             for row in np.argsort(self[across], kind="stable"):
-                groups.setdefault(", ".join(f"{other} = {self[other][row]:g}" for other in others), []).append(row)
+                groups.setdefault(", ".join(f"{other} = {_text(self[other][row])}" for other in others), []).append(row)
             style = "." if self._is_random else ".-"
             lines = [axes.plot(self[across][rows], column[rows], style)[0] for rows in groups.values()]
             if others and axes is panels[0]:
@@ -78,7 +82,7 @@ class Sweep(Table, Reported):
 def sweep(
     scene: Scene,
     *,
-    vary: Mapping[str, ArrayLike] | None = None,
+    vary: Mapping[str, ArrayLike | Sequence[FilePath]] | None = None,
     random: Mapping[str, str] | None = None,
     runs: int = 0,
     seed: int = 0,
@@ -90,12 +94,13 @@ def sweep(
     """Runs a scene many times. The rows are the same, and in the same order, wherever the runs are made.
 
     Args:
-        vary: the axes of a grid, the last changing fastest: {"k": [100, 150], "c": "0.1:10:5:log"}.
+        vary: the axes of a grid, the last changing fastest: {"k": [100, 150], "c": "0.1:10:5:log"}. For a table they
+            are its files: {"quake": ["a.AT2", "b.AT2"]}.
         random: parameters to draw, with their laws: {"wind": "uniform(0, 8)"}.
         runs: how many draws, at each point of the grid.
         seed: the same one gives the same draws.
-        measure: such as "max(bob.x)"; also min, max_abs, last, mean, rms, t_max and t_min. By default, the last value
-            of each recorded output.
+        measure: such as "max(bob.x)"; also min, max_abs, last, mean, rms, t_max, t_min and static; "psa(floor.ax, 0.2)",
+            "frequency(1)" and "damping_ratio(1)". By default, the last value of each recorded output.
         executor: a `concurrent.futures` executor, a Dask client, or a Dask scheduler's address. By default the runs
             go on all of this machine's cores, or on as many as `threads`.
         options: as for `run`.
@@ -129,7 +134,7 @@ def sweep(
                     raise interruption
             else:
                 with connected(executor) as workers:
-                    spread(plan, engine.size(), workers, batches.append, listener)
+                    spread(plan.with_files(engine), engine.size(), workers, batches.append, listener)
     except BaseException as error:
         raise_with(error, Sweep(plan, engine, joined(batches)))
     rows = joined(batches)
@@ -142,9 +147,13 @@ def sweep(
     return Sweep(plan, engine, rows)
 
 
-def _values(name: str, values: ArrayLike) -> str:
+def _text(value: str | float) -> str:
+    return value if isinstance(value, str) else f"{value:g}"
+
+
+def _values(name: str, values: Any) -> str:
     if isinstance(values, str):
         return values
-    if isinstance(values, list | tuple) and any(isinstance(value, str) for value in values):
+    if isinstance(values, list | tuple) and any(isinstance(value, str | os.PathLike) for value in values):
         return ",".join(map(str, values))
     return ",".join(map(repr, vector(f"vary['{name}']", values).tolist()))

@@ -57,6 +57,8 @@ void check_options(const ImportOptions& options, Format format) {
   for (const auto& [name, is_given] :
        {std::pair{"--base", !options.base.empty()}, {"--pose", !options.pose.empty()}, {"--hold", options.hold}})
     require(!is_given || format == Format::urdf, name, "it is for URDF files only. Remove it.");
+  require(options.velocity.empty() || format != Format::urdf || options.base == "free", "--velocity",
+          "a robot whose base is fixed cannot travel. Add --base free.");
   require(options.up.empty() || format != Format::urdf, "--up", "in a URDF file, z is up. Remove it.");
   for (const auto& [name, value] :
        {std::pair{"--scale", options.scale}, {"--mass", options.mass}, {"--stiffness", options.stiffness}}) {
@@ -124,6 +126,7 @@ Imported import_model(const Paths& given, const ImportOptions& options) {
                 : format == Format::urdf  ? draft_urdf(files.front(), options)
                 : format == Format::jbeam ? draft_jbeam(files, options)
                                           : draft_structure(files, options);
+  if (!options.velocity.empty()) draft.set_velocity(options.velocity);
   return proved(draft, files);
 }
 

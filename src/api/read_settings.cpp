@@ -42,11 +42,15 @@ void read_run(ObjectReader& run, const Model& model, Settings& settings) {
     run.report("step", formatted("that makes over {:.0e} steps. Give a longer one.", limits::fixed_steps));
   settings.starts_at_equilibrium = run.text("start") == "equilibrium";
   if (settings.method != Settings::Method::verlet && settings.method != Settings::Method::realtime) return;
+  const auto reads_forces = [&](const Probe& probe) {
+    return probe.kind == Probe::Kind::observed ? model.observed[probe.coordinate].needs_forces : probe.follows_forces();
+  };
   for (const Formula& formula : model.formulas)
-    if (ranges::any_of(formula.probes, [](const Probe& probe) { return probe.follows_forces(); }))
+    if (!formula.is_rate() && ranges::any_of(formula.probes, reads_forces))
       run.context().problems.push_back(
           {model.file, formula.line, model.directory.name(formula.owner), formula.field,
-           formatted("the method '{}' cannot run a signal that uses an acceleration or a force. Use --method auto.",
+           formatted("the method '{}' cannot run a signal that uses an acceleration or a force. Use --method auto, or "
+                     "filter it through one of the \"states\".",
                      settings.method_name)});
 }
 
@@ -88,6 +92,7 @@ Settings read_settings(ObjectReader& scene, const Model& model, const RunOptions
   settings.wants_peaks = options.peaks;
   settings.wants_averages = options.averages;
   settings.wants_ledger = options.ledger;
+  settings.trace = options.trace;
   ReadingContext& context = scene.context();
   const Value merged = merged_run(scene.raw("run"), options);
   ObjectReader run(context, merged, scene.declaration("run").members, "", "run.");

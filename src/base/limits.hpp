@@ -17,6 +17,7 @@ inline constexpr int xml_depth = 100;
 inline constexpr std::size_t expression_length = 100'000;
 inline constexpr int expression_depth = 200;
 inline constexpr int parameter_depth = 200;
+inline constexpr std::size_t states = 200;
 inline constexpr std::size_t changes = 10'000;
 inline constexpr std::size_t polygon_corners = 10'000;
 inline constexpr std::size_t hull_corners = 500;  ///< a hull that has more is simplified

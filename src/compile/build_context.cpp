@@ -69,7 +69,14 @@ EvalContext<double> BuildContext::drawn() {
           .position = birth != nullptr ? birth_position.data() : position.data(),
           .velocity = first != nullptr ? first->start->velocity.data() : start.velocity.data(),
           .mass = model.mass.data(),
+          .internal = model.starting_internals.data(),
           .frames = frames.data()};
+}
+
+std::vector<double> BuildContext::up() const {
+  Vector<double> way = -1.0 * direction_of(Vector<double>((first != nullptr ? *first : model).starting_gravity));
+  if (norm(way) == 0) way[model.dimensions - 1] = 1;
+  return {way.begin(), way.end()};
 }
 
 Vector<double> BuildContext::laid_offset(int from, int to) {

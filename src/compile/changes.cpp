@@ -16,15 +16,10 @@ using Type = Value::Type;
 Change::Query read_query(BuildContext& build, const Value& value) {
   Environment& environment = build.context.current;
   std::vector<Output> inputs;
-  const auto find = [&](std::string_view name, bool /*called*/) -> std::optional<Symbol> {
-    if (name == "t") return Symbol{.kind = Symbol::Kind::time};
-    if (name.find('.') == std::string_view::npos) return std::nullopt;
-    inputs.push_back(find_output(build.model, build.context, name));
-    return Symbol{.kind = Symbol::Kind::input, .input = static_cast<int>(inputs.size()) - 1};
-  };
+  const auto find = [&](std::string_view name) { return find_plain_output(build.model, build.context, name); };
   const bool is_formula = value.is(Type::text) && !environment.measured(value.text, "any");
   const std::string source = is_formula ? value.text : formatted("{}", environment.evaluate(value, "any"));
-  Expression expression = environment.compile(source, {find, [] { return std::vector<std::string>{"t"}; }});
+  Expression expression = compile_query(environment, source, find, inputs);
   return {{.expression = std::move(expression), .line = value.line, .is_signal = false}, std::move(inputs)};
 }
 

@@ -7,6 +7,7 @@
 #include "base/format.hpp"
 #include "base/ranges.hpp"
 #include "base/suggest.hpp"
+#include "compile/surroundings.hpp"
 #include "scene/unit_check.hpp"
 
 namespace hooke {
@@ -236,10 +237,13 @@ void Compiler::add_last(int part, std::function<void(PartBuilder&)> build) {
 
 ReadingContext Compiler::context_with(const ParameterValues& changed, int dimensions) const {
   const Value* parameters = document_->root.find("parameters");
-  return {.file = document_->file,
-          .dimensions = dimensions,
-          .current = Environment(parameters, changed, &tables_),
-          .starting = Environment(parameters, at_start_, &tables_)};
+  ReadingContext context{.file = document_->file,
+                         .dimensions = dimensions,
+                         .current = Environment(parameters, changed, &tables_),
+                         .starting = Environment(parameters, at_start_, &tables_)};
+  for (Environment* environment : {&context.current, &context.starting})
+    environment->add_signals(document_->root.find("signals"), document_->root.find("states"));
+  return context;
 }
 
 std::shared_ptr<const Model> Compiler::build_model(const ParameterValues& changed, const Extras& extras,
@@ -263,6 +267,7 @@ std::shared_ptr<const Model> Compiler::build_model(const ParameterValues& change
     return type != nullptr ? &type->declaration.fields : nullptr;
   });
   if (!first_) check_parameters(scene, tables_);
+  model->definitions = std::make_shared<Definitions>(Definitions{document_, changed, tables_});
   const std::size_t earlier_problems = context.problems.size();
   model->dimensions = context.dimensions = scene.integer("dimensions");
   model->dofs = DofLayout(model->dimensions);
@@ -274,18 +279,19 @@ std::shared_ptr<const Model> Compiler::build_model(const ParameterValues& change
   } else if (parts != nullptr && has_space) {
     std::vector<Pending> pending = enter_parts(build, *parts);
     place_parts(build, pending);
+    const std::vector<const Value*> signals = read_signals_and_states(scene);
     model->gravity = scene.vector_signal("gravity");
-    model->impact_time = scene.number("impact_time");
-    PartBuilder air(build, scene.member("air"), {});
-    model->air_density = air.number("density");
-    model->wind = air.vector_signal("wind");
     for (const Signal& component : model->gravity.components)
       model->starting_gravity.push_back(scene.at_start(component));
+    model->impact_time = scene.number("impact_time");
+    read_surroundings(scene);
     build_parts(pending);
+    add_node_damping(scene);
     for (const auto& batch : model->batches) {
       batch->number_rows(model->row_count);
       model->row_count += batch->row_count();
     }
+    bind_signals(scene, signals);
     read_changes(scene);
     if (build_last_) {
       static const Value nothing{.type = Type::object};

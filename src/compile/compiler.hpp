@@ -63,6 +63,11 @@ class Compiler final : public ModelSource {
   std::vector<Diagnostic> warnings_;
 };
 
+/// Reads the scene's `states` once its nodes are placed, and gives those of its `signals` that have a good name.
+std::vector<const Value*> read_signals_and_states(PartBuilder& scene);
+/// Finds the outputs that signals read, once the parts are built.
+void bind_signals(PartBuilder& scene, const std::vector<const Value*>& signals);
+
 /// Reads the scene's `changes` into the model.
 void read_changes(PartBuilder& scene);
 

@@ -24,17 +24,21 @@ std::string missing_node(const Model& model, const ReadingContext& context, std:
   return model.directory.unknown(name, "node");
 }
 
-Output find_output(const Model& model, const ReadingContext& context, std::string_view name) {
+Output find_plain_output(const Model& model, const ReadingContext& context, std::string_view name) {
   const std::string_view owner = name.substr(0, name.rfind('.'));
   try {
-    if (context.problems.size() > limits::suggestions && owner != "energy" && owner != "momentum" &&
-        !model.directory.find_node(owner) && !model.find_element(owner))
+    if (context.problems.size() > limits::suggestions && owner != "energy" && owner != "momentum" && owner != name &&
+        !model.directory.find_part(owner) && !model.directory.find_node(owner) && !model.find_element(owner))
       throw ExpressionError("there is no node or link '" + std::string(owner) + "'.");
-    return find_output(model, name);
+    return find_plain_output(model, name);
   } catch (const ExpressionError&) {
     if (!is_faulty(model, context, owner)) throw;
     return {};
   }
+}
+
+Output find_output(const Model& model, const ReadingContext& context, std::string_view text) {
+  return find_output(model, text, [&](std::string_view name) { return find_plain_output(model, context, name); });
 }
 
 }  // namespace hooke

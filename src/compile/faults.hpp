@@ -17,7 +17,10 @@ bool is_faulty(const Model& model, const ReadingContext& context, std::string_vi
 /// part that makes it, and is not shown.
 std::string missing_node(const Model& model, const ReadingContext& context, std::string_view name);
 
-/// `find_output`, with a stand-in for the output of a faulty part.
-Output find_output(const Model& model, const ReadingContext& context, std::string_view name);
+/// The functions of these names, with a stand-in for the output of a faulty part.
+///@{
+Output find_plain_output(const Model& model, const ReadingContext& context, std::string_view name);
+Output find_output(const Model& model, const ReadingContext& context, std::string_view text);
+///@}
 
 }  // namespace hooke

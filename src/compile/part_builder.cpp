@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <numbers>
 #include "base/format.hpp"
 #include "base/ranges.hpp"
 #include "base/suggest.hpp"
@@ -21,7 +22,7 @@ PartBuilder::PartBuilder(BuildContext& build, const Value& object, const Fields&
 void PartBuilder::stand_at(const LinkSite& site, Label label) {
   site_ = &site;
   label_ = label;
-  touched_.clear();
+  forget_touched();
 }
 
 double PartBuilder::mass_of(int node) const {
@@ -50,138 +51,6 @@ int PartBuilder::add_internal(double value) {
 DrawnLink* PartBuilder::drawn_link() {
   std::vector<DrawnLink>& drawn_links = model().drawn_links;
   return !drawn_links.empty() && drawn_links.back().label == label_ ? &drawn_links.back() : nullptr;
-}
-
-Signal PartBuilder::noted(std::string_view name, int axis, const Signal& signal) {
-  if (label_.part >= 0 && label_.ordinal == 0 && !entry().node_with)
-    model().signals.push_back({label_.part, axis, &declaration(name), signal});
-  return signal;
-}
-
-Formula& PartBuilder::add_formula(Expression expression, const Field& declared, int at_line) {
-  std::vector<double>& discrete = model().starting_discrete;
-  const int first_discrete = static_cast<int>(discrete.size());
-  discrete.resize(discrete.size() + expression.switch_count());
-  return model().formulas.emplace_back(Formula{.expression = std::move(expression),
-                                               .first_discrete = first_discrete,
-                                               .owner = label_,
-                                               .field = declared.name,
-                                               .line = at_line,
-                                               .minimum = declared.minimum,
-                                               .maximum = declared.maximum});
-}
-
-Signal PartBuilder::signal_from(const Field& declared, const Value& value) {
-  if (value.is(Type::flag) && declared.maximum == 1) return value.flag ? 1 : 0;
-  if (!value.is(Type::text)) return checked(declared, value);
-  std::vector<Probe> probes;
-  const auto find = [&](std::string_view name, bool /*called*/) -> std::optional<Symbol> {
-    if (name == "t") return Symbol{.kind = Symbol::Kind::time};
-    const std::size_t dot = name.rfind('.');
-    if (dot == std::string_view::npos) return std::nullopt;
-    const std::string_view owner = name.substr(0, dot);
-    if (!model().directory.find_node(owner)) {
-      const std::string fault = missing_node(model(), context(), owner);
-      if (!fault.empty()) throw ExpressionError(fault + " A signal can use the outputs of nodes only.");
-      report(declared.name, fault);
-      return Symbol{.kind = Symbol::Kind::time};
-    }
-    probes.push_back(find_output(model(), context(), name).probe);
-    return Symbol{.kind = Symbol::Kind::input, .input = static_cast<int>(probes.size()) - 1};
-  };
-  try {
-    if (context().current.measured(value.text, declared.unit)) return checked(declared, value);
-    Expression expression = context().current.compile(value.text, {find, [] { return std::vector<std::string>{"t"}; }});
-    if (expression.is_constant()) return bounded(declared, expression.evaluate<double>(0.0, nullptr), value.line);
-    for (const Probe& probe : probes) {
-      touch(probe.node);
-      model().has_feedback |= probe.follows_forces();
-    }
-    Formula& formula = add_formula(std::move(expression), declared, value.line);
-    formula.probes = std::move(probes);
-    return Signal(&formula);
-  } catch (const ExpressionError& error) {
-    report(declared.name, error.what(), value.line);
-    return 1;
-  }
-}
-
-bool PartBuilder::varies(std::string_view name) {
-  const Value* value = raw(name);
-  if (value == nullptr || !value->is(Type::text) || context().current.quantity_in(value->text, declaration(name).unit))
-    return false;
-  const auto find = [](std::string_view word, bool /*called*/) {
-    const bool is_changing = word == "t" || word.find('.') != std::string_view::npos;
-    return is_changing ? std::optional(Symbol{.kind = Symbol::Kind::time}) : std::nullopt;
-  };
-  try {
-    return !context().current.compile(value->text, {find, nullptr}).is_constant();
-  } catch (const ExpressionError&) {
-    return true;  // reading it as a signal reports the fault
-  }
-}
-
-double PartBuilder::at_start(const Signal& signal) const {
-  const Formula* formula = signal.formula();
-  if (formula == nullptr) return signal.constant();
-  const EvalContext<double> drawn = build_->drawn();
-  return formula->with_inputs<double>(
-      [&](const Probe& probe) { return probe.follows_forces() ? 0 : probe.read(drawn); },
-      [&](const double* inputs) { return formula->expression.evaluate(0.0, inputs); });
-}
-
-Signal PartBuilder::signal(std::string_view name) {
-  const Value* value = raw(name);
-  return noted(name, 0, value != nullptr ? signal_from(declaration(name), *value) : Signal(number(name)));
-}
-
-VectorSignal PartBuilder::vector_signal(std::string_view name) {
-  VectorSignal signal{std::vector<Signal>(dimensions())};
-  const Value* value = raw(name);
-  if (value != nullptr && expect_vector(name, *value))
-    for (int axis = 0; axis < dimensions(); ++axis)
-      signal.components[axis] = noted(name, axis, signal_from(declaration(name), value->items[axis]));
-  return signal;
-}
-
-VectorSignal PartBuilder::axial_signal(std::string_view name) {
-  return dimensions() == 3 ? vector_signal(name) : VectorSignal{{signal(name)}};
-}
-
-void PartBuilder::depend_on(const VectorSignal& signal) {
-  for (const Signal& component : signal.components)
-    if (component.formula() != nullptr)
-      for (const Probe& probe : component.formula()->probes) touch(probe.node);
-}
-
-const Formula* PartBuilder::law(std::string_view name, const std::vector<std::string>& inputs, bool has_time) {
-  const Value* value = raw(name);
-  if (value == nullptr) return nullptr;
-  const auto find = [&](std::string_view word, bool /*called*/) -> std::optional<Symbol> {
-    if (word == "t" && !has_time) throw ExpressionError(formatted("this law cannot use t. Use {}.", listed(inputs)));
-    if (word == "t") return Symbol{.kind = Symbol::Kind::time};
-    const auto found = ranges::find(inputs, word);
-    if (word.find('.') != std::string_view::npos)
-      throw ExpressionError(
-          formatted("a law cannot use '{}'. Use t, {}; or a `force` part, which can.", word, listed(inputs)));
-    if (found == inputs.end()) return std::nullopt;
-    if (context().current.has_parameter(word))
-      throw ExpressionError(
-          formatted("'{}' is both the link's own measure and a parameter. Rename the parameter.", word));
-    return Symbol{.kind = Symbol::Kind::input, .input = static_cast<int>(found - inputs.begin())};
-  };
-  try {
-    const Field& declared = declaration(name);
-    const bool is_formula = value->is(Type::text) && !context().current.measured(value->text, declared.unit);
-    const std::string source = is_formula ? value->text : formatted("{}", checked(declared, *value));
-    Formula& formula =
-        add_formula(context().current.compile(source, {find, [&] { return inputs; }}), declared, value->line);
-    formula.is_signal = false;
-    return &formula;
-  } catch (const ExpressionError& error) {
-    report(name, error.what(), value->line);
-    return nullptr;
-  }
 }
 
 Attachment PartBuilder::point_at(std::span<const double> position) {
@@ -293,11 +162,54 @@ std::pair<Attachment, Attachment> PartBuilder::ends_or_world() {
   return {Attachment{}, attachment("b")};
 }
 
+void PartBuilder::read_rim(Path& path, const Value& entry) {
+  ObjectReader rim(context(), entry, declaration("via").members, part(), "via.");
+  if (dimensions() != 2)
+    rim.fail("round", R"(a link wraps a wheel only in two dimensions. Give points that it runs through.)");
+  const std::string id = rim.text("round");
+  const bool is_clockwise = rim.flag("clockwise");
+  rim.require_sound();
+  const std::optional<int> node = model().directory.find_node(id);
+  if (!node) rim.fail("round", missing_node(model(), context(), id));
+  const double radius = model().nodes[*node].radius;
+  if (radius == 0) rim.fail("round", formatted("'{}' has no rim. Name a wheel, or a node with a \"radius\".", id));
+  path.rims.resize(path.points.size());
+  path.rims.push_back({is_clockwise ? -radius : radius});
+  path.points.push_back(model().centre_of(*node));
+}
+
+/// As drawn, the link lies on each rim for less than a whole turn.
+void PartBuilder::lay_round_rims(Path& path) {
+  constexpr double whole = 2 * std::numbers::pi, grazing = 1e-9;
+  path.rims.resize(path.points.size());
+  require_sound();
+  const EvalContext<double> drawn = build_->drawn();
+  for (std::size_t end = 1; end < path.points.size(); ++end) {
+    Path::Rim &from = path.rims[end - 1], &to = path.rims[end];
+    const double least = std::abs(to.radius - from.radius);
+    if (least > 0 && norm(Pair(drawn, path.points[end - 1], path.points[end]).offset) <= least)
+      fail("via", formatted("no straight line leads from point {} of its path to the next, as one is within the "
+                            "other's rim. Move them apart.",
+                            end));
+    to.heading = path.heading(drawn, end);
+    if (const double way = std::copysign(1.0, from.radius); from.radius != 0)
+      to.heading += way * whole * std::ceil((way * (from.heading - to.heading) - grazing) / whole);
+    to.near = add_discrete({to.heading});
+  }
+}
+
 Path PartBuilder::path_between(std::pair<Attachment, Attachment> both) {
   auto [a, b] = std::move(both);
-  Path path{has("via") ? attachments("via") : std::vector<Attachment>{}};
-  path.points.insert(path.points.begin(), std::move(a));
+  Path path{{std::move(a)}};
+  if (const Value* via = has("via") ? raw("via") : nullptr;
+      via != nullptr && expect("via", *via, Type::list, "a list in [ ]")) {
+    for (const Value& entry : via->items) {
+      entry.find("round") != nullptr ? read_rim(path, entry) : path.points.push_back(attachment_from("via", entry));
+      touch(path.points.back().node);
+    }
+  }
   path.points.push_back(std::move(b));
+  if (!path.rims.empty()) lay_round_rims(path);
   if (has("axis")) path.axis = direction("axis");
   return path;
 }
@@ -328,6 +240,7 @@ void PartBuilder::add_link_surface(const Path& path) {
   }
   if (dimensions() != 2 && dimensions() != 3)
     fail("solid", "links can be solid only in two or three dimensions. Remove it, and make the nodes solid.");
+  if (!path.rims.empty()) fail("solid", "a link that wraps a wheel cannot be solid. Remove this, or use a `chain`.");
   const int surface = material();
   for (std::size_t i = 1; i < path.points.size(); ++i)
     model().surfaces.links.push_back(

@@ -16,12 +16,13 @@
 namespace hooke {
 
 class PartBuilder;
+class PartGauge;
 class SceneFiles;
 
 /// A type of part: its declaration, and how to put it into a model.
 struct PartType {
-  /// Parts are built in this order: anchors take up their poses, chains are laid, tanks are filled, then the rest,
-  /// and last what couples joints.
+  /// Parts are built in this order: anchors take up their poses, chains are laid, tanks and seas are filled, then the
+  /// rest, and last what names joints or grounds.
   enum class Stage : std::uint8_t { anchors, chains, tanks, rest, couplings };
 
   PartDeclaration declaration;
@@ -70,6 +71,21 @@ struct BuildContext {
   double generated_nodes = 0, generated_links = 0;
   bool is_overfull = false;
 
+  const Value* air = nullptr;    ///< the scene's
+  std::any water{};              ///< what the `water` leaves for whatever may be in it
+  double stiffness_damping = 0;  ///< Rayleigh's β
+
+  /// Outputs that signals read, and that can be found only once every part is built.
+  struct LateOutput {
+    std::string name;
+    Diagnostic place;            ///< of its first use
+    PartGauge* gauge = nullptr;  ///< null for one that is observed
+    int slot = 0;
+  };
+  std::map<std::string, LateOutput, std::less<>> late_outputs{};
+  /// By batch and element, those of them that it reads.
+  std::map<std::pair<int, int>, std::vector<const Gauge*>> gauges_read{};
+
   /// Makes room for many nodes at once. Growing by doubling would leave as much again in freed blocks.
   void reserve_nodes(std::size_t more);
   int add_node(const NodeDraft& draft);
@@ -77,6 +93,8 @@ struct BuildContext {
   void lay_out();
   /// The model as it is drawn, at time zero; for a part that was added in mid-run, as it stood then.
   [[nodiscard]] EvalContext<double> drawn();
+  /// The unit vector against gravity at the start; without any, the last axis.
+  [[nodiscard]] std::vector<double> up() const;
   /// From one node to another, as they are laid.
   [[nodiscard]] Vector<double> laid_offset(int from, int to);
   [[nodiscard]] const PartType* find_type(std::string_view name) const;
@@ -122,7 +140,18 @@ class PartBuilder : public ObjectReader {
   /// An expression of `t` and of `inputs`, which the element supplies in that order.
   const Formula* law(std::string_view name, const std::vector<std::string>& inputs, bool has_time = true);
   /// Makes the next element depend on what `signal` reads.
+  ///@{
+  void depend_on(const Signal& signal);
   void depend_on(const VectorSignal& signal);
+  ///@}
+  /// A signal that the part has written by itself.
+  Signal add_signal(Expression expression, std::vector<Probe> probes, const Field& declared, int at_line);
+  /// The height of a point, or else of the origin.
+  Probe height_probe(std::optional<Attachment> point);
+  /// Lets the signals that are read from now on use `height`.
+  void measure_height(const Probe& probe) { height_ = probe; }
+  /// Rayleigh's β, unless the link's `rayleigh` is false.
+  double stiffness_damping() { return flag("rayleigh") ? build_->stiffness_damping : 0; }
 
   /// The world's origin if the field is absent.
   Attachment attachment(std::string_view name);
@@ -161,14 +190,23 @@ class PartBuilder : public ObjectReader {
     if (is_new) built.batches.push_back(std::make_unique<ElementBatch<Element>>());
     static_cast<ElementBatch<Element>&>(*built.batches[number->second])
         .add(std::move(element), label_, touched_coordinates());
+    if (!gauges_.empty()) build_->gauges_read[{number->second, built.batches[number->second]->size() - 1}] = gauges_;
   }
   void touch(int node) { touched_.push_back(node); }
 
+  /// Starts on an element that has nothing to do with the last.
+  void forget_touched() {
+    touched_.clear();
+    gauges_.clear();
+  }
   /// Makes this the builder of a generator's link.
   void stand_at(const LinkSite& site, Label label);
 
  private:
   Signal signal_from(const Field& declared, const Value& value);
+  Probe probe_of(const Field& declared, std::string_view name, int at_line);
+  void read_rim(Path& path, const Value& entry);
+  void lay_round_rims(Path& path);
   Formula& add_formula(Expression expression, const Field& declared, int at_line);
   Attachment attachment_from(std::string_view name, const Value& value);
   std::pair<Attachment, Attachment> join(Attachment a, Attachment b);
@@ -180,6 +218,8 @@ class PartBuilder : public ObjectReader {
   Label label_;
   const LinkSite* site_ = nullptr;
   std::vector<int> touched_;
+  std::vector<const Gauge*> gauges_;
+  std::optional<Probe> height_;
 };
 
 }  // namespace hooke

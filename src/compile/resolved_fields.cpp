@@ -88,8 +88,14 @@ class Resolver {
 
   Value attachments(const Value& written) {
     Value list{.type = Type::list};
-    for (const Value& item : written.items)
-      if (list.items.emplace_back(attachment(item)).is(Type::null)) return {};
+    for (const Value& item : written.items) {
+      const Value *wheel = item.find("round"), *way = item.find("clockwise");
+      Value& resolved = list.items.emplace_back(attachment(wheel != nullptr ? *wheel : item));
+      if (resolved.is(Type::null)) return {};
+      if (wheel == nullptr || !wheel->is(Type::text)) continue;
+      const double radius = model_.nodes[model_.directory.find_node(wheel->text).value_or(0)].radius;
+      add_member(resolved, "rim", json_of(way != nullptr && way->flag ? -radius : radius));
+    }
     return list;
   }
 

@@ -17,13 +17,8 @@ using namespace text_scan;
 
 bool mentions(const Value& value, std::string_view name) {
   if (value.key == "description" || value.key == "view" || value.key == "id" || value.key == "type") return false;
-  const std::string_view text = value.text;
-  const auto joins = [&](std::size_t at) {
-    return at < text.size() && (is_letter(text[at]) || is_digit(text[at]) || text[at] == '_' || text[at] == '.');
-  };
-  for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1))
-    if (!joins(at - 1) && !joins(at + name.size())) return true;
-  return ranges::any_of(value.items, [&](const Value& item) { return mentions(item, name); });
+  return has_name(value.text, name) ||
+         ranges::any_of(value.items, [&](const Value& item) { return mentions(item, name); });
 }
 
 /// The unit of the first field in `value` that holds the parameter alone.
@@ -54,6 +49,15 @@ std::string si_unit(const std::string& written) {
 }
 
 }  // namespace
+
+bool has_name(std::string_view text, std::string_view name) {
+  const auto joins = [&](std::size_t at) {
+    return at < text.size() && (is_letter(text[at]) || is_digit(text[at]) || text[at] == '_' || text[at] == '.');
+  };
+  for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1))
+    if (!joins(at - 1) && !joins(at + name.size())) return true;
+  return false;
+}
 
 ParameterFacts parameter_facts(const Document& document, const std::string& name, const std::string& option) {
   const Value* parameters = document.root.find("parameters");

@@ -8,6 +8,13 @@
 
 namespace hooke {
 
+Environment Definitions::environment() const {
+  const Value& root = document->root;
+  Environment made(root.find("parameters"), changed, &tables);
+  made.add_signals(root.find("signals"), root.find("states"));
+  return made;
+}
+
 State initial_state(const Model& model) {
   State state{.discrete = model.starting_discrete};
   state.values.reserve(2 * model.start->position.size() + model.starting_internals.size() + 2);
@@ -51,8 +58,10 @@ bool Model::has_sole_ground() const {
 }
 
 bool Model::tells_grounds_apart(std::span<const Output> outputs) const {
-  const auto is_ground = [](const Output& output) { return output.kind == Output::Kind::ground; };
-  bool is_read = ranges::any_of(outputs, is_ground);
+  const auto is_ground = [](const Output& output) {
+    return output.uses([](const Output& input) { return input.kind == Output::Kind::ground; });
+  };
+  bool is_read = ranges::any_of(outputs, is_ground) || ranges::any_of(observed, is_ground);
   for (const Change& change : changes) {
     is_read |= change.when && ranges::any_of(change.when->inputs, is_ground);
     for (const Change::Assignment& assignment : change.assignments)

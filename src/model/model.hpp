@@ -16,6 +16,8 @@
 #include "model/elements/linear_batch.hpp"
 #include "model/output.hpp"
 #include "model/surfaces.hpp"
+#include "scene/document.hpp"
+#include "scene/environment.hpp"
 
 namespace hooke {
 
@@ -32,6 +34,23 @@ struct Drive {
 /// An internal state that adds to a node's mass.
 struct Tank {
   int node = 0, slot = 0;
+};
+
+/// An entry of the scene's `states`. Its place in the list is its slot among the internal states.
+struct StateVariable {
+  std::string name;
+  int line = 0;
+  Signal rate{};
+  std::string rate_text{};  ///< as an output
+};
+
+/// What the names in a scene's expressions stand for, so that more can be compiled later.
+struct Definitions {
+  std::shared_ptr<const Document> document;
+  ParameterValues changed;
+  Tables tables;
+
+  [[nodiscard]] Environment environment() const;
 };
 
 /// An entry of the scene's `changes`.
@@ -111,9 +130,8 @@ struct Model {
   };
   std::shared_ptr<const Start> start;
 
-  VectorSignal gravity, wind;
-  double air_density = 0;
-  double impact_time = 1e-3;  ///< over which an impulse counts as a force
+  VectorSignal gravity, wind;  ///< the wind is that at the origin
+  double impact_time = 1e-3;   ///< over which an impulse counts as a force
 
   std::vector<std::unique_ptr<Batch>> batches;  ///< the first is `linear`
   LinearBatch* linear = nullptr;
@@ -124,6 +142,14 @@ struct Model {
   Surfaces surfaces;
 
   std::deque<Formula> formulas;
+  std::vector<StateVariable> states;
+  std::vector<int> state_inputs;  ///< the coordinates that their rates read
+  std::vector<std::unique_ptr<Gauge>> gauges;
+  std::vector<Output> observed;  ///< what signals read from the last evaluation, besides the outputs of nodes
+  std::shared_ptr<const Definitions> definitions;
+  /// Why it cannot move in time, though it can be analysed.
+  std::vector<Diagnostic> unfit_to_run;
+  bool has_loss_factors = false;
   bool has_feedback = false;  ///< some signal uses a result of the forces that it helps to make
   std::vector<double> starting_discrete, starting_internals;
   int first_frame = 0;  ///< among the discrete states: see `ReferenceFrame`
@@ -163,6 +189,7 @@ struct Model {
             .position = start->position.data(),
             .velocity = start->velocity.data(),
             .mass = mass.data(),
+            .internal = starting_internals.data(),
             .frames = starting_discrete.data() + first_frame};
   }
   /// Whether a force can move or turn it.

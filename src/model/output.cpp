@@ -1,9 +1,11 @@
 #include "model/output.hpp"
 
+#include <map>
 #include "base/format.hpp"
 #include "base/ranges.hpp"
 #include "base/suggest.hpp"
 #include "model/model.hpp"
+#include "scene/unit_inference.hpp"
 
 namespace hooke {
 namespace {
@@ -89,7 +91,7 @@ Output element_output(const Model& model, const ElementPlace& place, std::string
               .element = place.element,
               .which = which,
               .reaction = declared.reaction,
-              .needs_forces = model.batches[place.batch]->row_count() > 0};
+              .needs_forces = model.batches[place.batch]->row_count() > 0 && !is_kinematic(declared)};
     known.push_back(declared.name);
   }
   refuse(owner, name, known);
@@ -103,7 +105,77 @@ Output ground_output(int dimensions, int part, std::string_view owner, std::stri
   refuse(owner, name, known);
 }
 
+Output generator_output(const Model& model, int part, std::string_view owner, std::string_view name) {
+  if (name == "broken") return {.kind = Kind::broken, .element = part};
+  std::vector<std::string> known;
+  for (const auto& [kind, prefix] : {std::pair{Probe::Kind::position, ""}, std::pair{Probe::Kind::velocity, "v"}}) {
+    if (const auto axis = axis_named(name, prefix, *prefix == 0 ? "x" : prefix, model.dimensions))
+      return {.kind = Kind::centre, .probe = {kind, -1}, .element = part, .which = *axis};
+    for (int axis = 0; axis < std::min(model.dimensions, 3); ++axis) known.push_back(prefix + axis_name(axis, 3));
+  }
+  known.emplace_back("broken");
+  refuse(owner, name, known);
+}
+
+/// An id may hold any character, so a text that starts with one and a dot is an output before it is an expression.
+bool is_plain(const Model& model, std::string_view text) {
+  constexpr std::string_view marks = "+-*/^()<>=!, ";
+  if (ranges::any_of(model.states, [&](const StateVariable& state) { return state.name == text; })) return true;
+  const std::size_t dot = text.rfind('.');
+  if (dot == std::string_view::npos) {
+    const Environment environment = model.definitions->environment();
+    return model.directory.find_part(text) && !environment.has_signal(text) && !environment.has_parameter(text);
+  }
+  const std::string_view owner = text.substr(0, dot);
+  return text.find_first_of(marks, dot) == std::string_view::npos &&
+         (model.directory.find_part(owner) || model.directory.find_node(owner) || model.directory.find_link(owner) ||
+          (owner.find_first_of(marks) == std::string_view::npos &&
+           owner.find_first_not_of("0123456789") != std::string_view::npos));
+}
+
+/// Names that stand for expressions are looked into once each.
+class UnitFinder {
+ public:
+  explicit UnitFinder(const Model& model) : model_(model), root_(model.definitions->document->root) {}
+
+  std::string of_expression(std::string_view text) {
+    return UnitInference(root_.find("parameters"), [&](std::string_view name) { return of_name(name); })
+        .unit_of_signal(text);
+  }
+
+ private:
+  std::string of_name(std::string_view name) {
+    if (name.find('.') != std::string_view::npos) return output_unit(model_, name);
+    const auto [known, is_new] = units_.try_emplace(std::string(name));
+    if (!is_new) return known->second;
+    if (const Value* signals = root_.find("signals"); signals != nullptr && signals->find(name) != nullptr)
+      known->second = of_expression(signals->find(name)->text);
+    for (const StateVariable& state : model_.states)
+      if (state.name == name) known->second = of_expression("(" + state.rate_text + ")*t");
+    return known->second;
+  }
+
+  const Model& model_;
+  const Value& root_;
+  std::map<std::string, std::string> units_;
+};
+
 }  // namespace
+
+bool Output::uses(const std::function<bool(const Output&)>& test) const {
+  return formula ? ranges::any_of(formula->inputs, test) : test(*this);
+}
+
+bool is_kinematic(const OutputDeclaration& output) {
+  return output.unit == "m" || output.unit == "rad" || output.unit == "m/s" || output.unit == "rad/s";
+}
+
+double element_value(const Model& model, const Output& output, const Evaluation& evaluation) {
+  const Batch& batch = *model.batches[output.batch];
+  if (output.reaction < 0) return batch.output(output.element, output.which, evaluation);
+  const auto [force, torque] = batch.reaction(output.element, evaluation);
+  return output.reaction < 3 ? force[output.reaction] : torque[torque.size() == 3 ? output.reaction - 3 : 0];
+}
 
 std::string axis_name(int axis, int dimensions) {
   return dimensions <= 3 ? std::string(1, "xyz"[axis]) : formatted("x{}", axis + 1);
@@ -118,7 +190,9 @@ std::optional<int> axis_named(std::string_view name, std::string_view prefix, st
   return std::nullopt;
 }
 
-Output find_output(const Model& model, std::string_view name) {
+Output find_plain_output(const Model& model, std::string_view name) {
+  for (int slot = 0; slot < std::ssize(model.states); ++slot)
+    if (model.states[slot].name == name) return {.kind = Kind::state, .which = slot};
   const std::size_t dot = name.rfind('.');
   if (dot == std::string_view::npos)
     throw ExpressionError(formatted("'{0}' is not an output. Write PART.OUTPUT, such as '{0}.x'.", name));
@@ -130,11 +204,41 @@ Output find_output(const Model& model, std::string_view name) {
     return element_output(model, *place, owner, word);
   if (const std::optional<int> part = model.directory.find_part(owner); part && model.surfaces.is_ground(*part))
     return ground_output(model.dimensions, *part, owner, word);
+  if (const std::optional<int> part = model.directory.find_part(owner); part && model.directory[*part].node_with)
+    return generator_output(model, *part, owner, word);
   throw ExpressionError(model.directory.unknown(owner, "node or link"));
+}
+
+Expression compile_query(Environment& environment, std::string_view text, const OutputFinder& find,
+                         std::vector<Output>& inputs) {
+  std::map<std::string, int, std::less<>> places;
+  const auto find_symbol = [&](std::string_view name, bool /*called*/) -> std::optional<Symbol> {
+    if (name == "t") return Symbol{.kind = Symbol::Kind::time};
+    if (name.find('.') == std::string_view::npos && !environment.has_state(name)) return std::nullopt;
+    const auto [place, is_new] = places.try_emplace(std::string(name), inputs.size());
+    if (is_new) inputs.push_back(find(name));
+    return Symbol{.kind = Symbol::Kind::input, .input = place->second};
+  };
+  return environment.compile(text, {find_symbol, [] { return std::vector<std::string>{"t"}; }});
+}
+
+Output find_output(const Model& model, std::string_view text, const OutputFinder& find_plain) {
+  const auto find = [&](std::string_view name) {
+    return find_plain ? find_plain(name) : find_plain_output(model, name);
+  };
+  if (is_plain(model, text)) return find(text);
+  auto formula = std::make_shared<OutputFormula>(OutputFormula{std::string(text), model.definitions});
+  Environment environment = model.definitions->environment();
+  formula->expression = compile_query(environment, text, find, formula->inputs);
+  const bool needs_forces = ranges::any_of(formula->inputs, [](const Output& input) { return input.needs_forces; });
+  return {.kind = Kind::expression, .needs_forces = needs_forces, .formula = std::move(formula)};
 }
 
 std::string output_unit(const Model& model, std::string_view name) {
   const Output output = find_output(model, name);
+  if (output.kind == Kind::expression || output.kind == Kind::state) return UnitFinder(model).of_expression(name);
+  if (output.kind == Kind::broken) return "1";
+  if (output.kind == Kind::centre) return output.probe.kind == Probe::Kind::position ? "m" : "m/s";
   const std::size_t dot = name.rfind('.');
   if (output.kind == Kind::element)
     return model.find_element(name.substr(0, dot))->declaration->outputs[output.which].unit;

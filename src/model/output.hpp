@@ -6,11 +6,17 @@
 #include <string_view>
 #include <vector>
 
+#include <functional>
+#include <memory>
 #include "model/elements/signal.hpp"
+#include "scene/environment.hpp"
+#include "scene/field.hpp"
 
 namespace hooke {
 
+struct Definitions;
 struct Model;
+struct OutputFormula;
 
 /// Where a named output comes from. It holds for every compilation of one scene.
 struct Output {
@@ -18,6 +24,10 @@ struct Output {
     node,
     element,
     ground,
+    state,
+    centre,  ///< of a generator's mass, or its velocity
+    broken,
+    expression,
     momentum,
     angular_momentum,
     kinetic,
@@ -30,17 +40,46 @@ struct Output {
   };
   Kind kind = Kind::node;
   Probe probe{};
-  int batch = 0, element = 0, which = 0;  ///< a ground's `element` is its part, and `which` is also an axis, or −1
-  int reaction = -1;                      ///< as `OutputDeclaration::reaction`
+  int batch = 0, element = 0,
+      which = 0;      ///< a ground's or a generator's `element` is its part, and `which` is also an axis, or −1
+  int reaction = -1;  ///< as `OutputDeclaration::reaction`
   bool needs_forces = false;
 
-  [[nodiscard]] bool needs_ledger() const { return kind >= Kind::supplied; }
+  std::shared_ptr<const OutputFormula> formula{};  ///< of an expression
+
+  /// Whether `test` holds for it or, if it is an expression, for any of its inputs.
+  [[nodiscard]] bool uses(const std::function<bool(const Output&)>& test) const;
+  [[nodiscard]] bool needs_ledger() const {
+    return uses([](const Output& input) { return input.kind >= Kind::supplied; });
+  }
 };
 
-/// An output such as "cart.x". Throws `ExpressionError` if there is none of that name.
-Output find_output(const Model& model, std::string_view name);
+/// An expression of outputs. Its parameters and tables are those of `definitions`.
+struct OutputFormula {
+  std::string text;
+  std::shared_ptr<const Definitions> definitions;
+  Expression expression{};
+  std::vector<Output> inputs{};
+};
 
-/// Its SI unit. Throws as `find_output` does.
+/// The value of an output of the kind `element`.
+double element_value(const Model& model, const Output& output, const Evaluation& evaluation);
+
+/// Whether an output of a part with constraints can be read without their forces: it is a length, an angle or a rate.
+bool is_kinematic(const OutputDeclaration& output);
+
+/// Finds an output that is no expression: "cart.x", or a state. Throws `ExpressionError` if there is none of that name.
+Output find_plain_output(const Model& model, std::string_view name);
+using OutputFinder = std::function<Output(std::string_view name)>;
+
+/// Compiles an expression of `t`, parameters, signals and outputs, and adds those to `inputs`.
+Expression compile_query(Environment& environment, std::string_view text, const OutputFinder& find,
+                         std::vector<Output>& inputs);
+
+/// An output, or an expression of outputs. Throws `ExpressionError`.
+Output find_output(const Model& model, std::string_view text, const OutputFinder& find_plain = {});
+
+/// Its SI unit, or nothing if that cannot be told. Throws as `find_output` does.
 std::string output_unit(const Model& model, std::string_view name);
 
 /// What is recorded when the scene does not say.

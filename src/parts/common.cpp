@@ -1,4 +1,5 @@
 #include "parts/common.hpp"
+#include <numbers>
 
 namespace hooke {
 
@@ -115,6 +116,47 @@ Field break_force_field() {
       .positive()
       .or_infinite()
       .otherwise(R"("inf")");
+}
+
+Field via_field() {
+  return field("via", Kind::attachments, "",
+               "Points that it runs through without friction; what reaches one stops there. In the plane, an entry may "
+               "instead be a wheel that it wraps.")
+      .having({field("round", Kind::node, "", "A wheel, or any node with a radius. The link cannot leave its rim.")
+                   .required(),
+               field("clockwise", Kind::flag, "", "The way round, going from `a` to `b`.")
+                   .as(Role::handed)
+                   .otherwise("false")});
+}
+
+Field rayleigh_field() {
+  return field("rayleigh", Kind::flag, "", "Whether the scene's `damping` adds β·k to its damper.").otherwise("true");
+}
+
+Fields loss_fields() {
+  return {
+      number("loss_factor", "1", "η, as for rubber: its stiffness is k·(1 + i·η) at every frequency.").non_negative(),
+      number("loss_frequency", "Hz", "A run needs it, and has the damper η·k/(2π·`loss_frequency`).")
+          .positive()
+          .needs({"loss_factor"})};
+}
+
+ProportionalDamping ProportionalDamping::read(PartBuilder& part) {
+  if (!part.has("loss_factor")) return {part.stiffness_damping()};
+  Model& model = part.model();
+  model.has_loss_factors = true;
+  const double factor = part.number("loss_factor");
+  if (!part.has("loss_frequency") && factor > 0 && model.unfit_to_run.empty())
+    model.unfit_to_run.emplace_back(part.place_of("loss_factor")).message =
+        "no damper loses the same share of its energy at every frequency, so a run needs to know at which one to match "
+        R"(it. Add "loss_frequency", such as the natural frequency that `hooke modes` gives.)";
+  return {part.stiffness_damping(), factor, 1 / (2 * std::numbers::pi * part.number_or("loss_frequency", INFINITY))};
+}
+
+std::vector<Surfaces::Piece> planar_pieces(const Model& model, int node) {
+  const Node& own = model.nodes[node];
+  if (own.compound >= 0) return model.surfaces.compounds[own.compound];
+  return {{own.outline >= 0 ? model.surfaces.outlines[own.outline] : Outline{{0, 0}}, own.radius}};
 }
 
 PartType device_type(const char* name, const char* summary, const char* details, const Fields& fields,

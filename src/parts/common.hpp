@@ -34,6 +34,29 @@ Field collide_field();
 Field attached_field();
 Field break_force_field();
 
+/// `via`.
+Field via_field();
+/// `rayleigh`.
+Field rayleigh_field();
+/// `loss_factor` and `loss_frequency`.
+Fields loss_fields();
+
+/// The damping that a spring has in proportion to its stiffness: c = (β + η/ω)·k.
+struct ProportionalDamping {
+  double rayleigh = 0, loss_factor = 0;
+  double loss_time = 0;  ///< 1/ω in a run
+
+  static ProportionalDamping read(PartBuilder& part);
+
+  template <class T>
+  [[nodiscard]] double time(const EvalContext<T>& context) const {
+    return rayleigh + loss_factor * (context.loss_time < 0 ? loss_time : context.loss_time);
+  }
+};
+
+/// A node's shapes in its own axes, in the plane. One that has none is a circle, perhaps of no radius.
+std::vector<Surfaces::Piece> planar_pieces(const Model& model, int node);
+
 /// A device's type, with its `on`.
 PartType device_type(const char* name, const char* summary, const char* details, const Fields& fields,
                      std::vector<OutputDeclaration> outputs, void (*build)(PartBuilder&));

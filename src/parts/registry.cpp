@@ -7,9 +7,9 @@
 #define HOOKE_FOR_EACH_PART(DO) \
   DO(particle) DO(body) DO(wheel) DO(anchor) \
   DO(spring) DO(damper) DO(elastic) DO(torsion_spring) DO(bend) DO(mount) DO(bushing) \
-  DO(rod) DO(string) DO(pin) DO(weld) DO(hinge) DO(slider) DO(universal) DO(coupling) DO(friction) \
-  DO(force) DO(rocket) DO(parachute) DO(balloon) DO(motor) DO(gas) \
-  DO(ground) \
+  DO(rod) DO(string) DO(pin) DO(weld) DO(hinge) DO(slider) DO(universal) DO(gear) DO(coupling) DO(friction) \
+  DO(force) DO(rocket) DO(parachute) DO(fin) DO(balloon) DO(motor) DO(gas) \
+  DO(ground) DO(water) DO(clearance) \
   DO(chain) DO(lattice) DO(mesh)
 // clang-format on
 

@@ -14,31 +14,6 @@ namespace {
 
 using Type = Value::Type;
 
-/// The members of one of the scene's maps whose names an expression can use.
-std::vector<const Value*> named_entries(ObjectReader& scene, const std::string& key) {
-  std::vector<const Value*> entries;
-  const Value* map = scene.raw(key);
-  if (map == nullptr) return entries;
-  if (!map->is(Type::object)) {
-    scene.report(key, formatted("it is {}. Give an object of names, {{\"name\": …}}.", described(*map)));
-    return entries;
-  }
-  const auto is_letter = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_' || letter > 127;
-  };
-  for (const Value& entry : map->items) {
-    const std::string& name = entry.key;
-    if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) != 0 || !ranges::all_of(name, is_letter))
-      scene.report(key + "." + name, "an expression cannot use this name. Use letters, digits and _, a letter first.",
-                   entry.line);
-    else if (name == "t" || Expression::is_built_in(name))
-      scene.report(key + "." + name, "expressions already use this name. Choose another.", entry.line);
-    else
-      entries.push_back(&entry);
-  }
-  return entries;
-}
-
 ColumnChoice column_choice(ObjectReader& table, std::string_view name) {
   const Value* value = table.raw(name);
   if (value == nullptr) return {};
@@ -96,11 +71,36 @@ std::shared_ptr<const Table> read_table(ReadingContext& context, const Value& en
   TablePoints points = points_of(table, files, use);
   if (table.has("file"))
     files.note(formatted("Table '{}', from {}", entry.key, table.text("file")), points.description());
+  if (!points.motors.empty()) files.motors[entry.key] = {points.propellant_mass, points.loaded_mass};
   context.warnings.insert(context.warnings.end(), points.warnings.begin(), points.warnings.end());
   return std::make_shared<Table>(std::move(points.x), std::move(points.y), interpolate, outside);
 }
 
 }  // namespace
+
+std::vector<const Value*> named_entries(ObjectReader& scene, const std::string& key) {
+  std::vector<const Value*> entries;
+  const Value* map = scene.raw(key);
+  if (map == nullptr) return entries;
+  if (!map->is(Type::object)) {
+    scene.report(key, formatted("it is {}. Give an object of names, {{\"name\": …}}.", described(*map)));
+    return entries;
+  }
+  const auto is_letter = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter > 127;
+  };
+  for (const Value& entry : map->items) {
+    const std::string& name = entry.key;
+    if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) != 0 || !ranges::all_of(name, is_letter))
+      scene.report(key + "." + name, "an expression cannot use this name. Use letters, digits and _, a letter first.",
+                   entry.line);
+    else if (name == "t" || Expression::is_built_in(name))
+      scene.report(key + "." + name, "expressions already use this name. Choose another.", entry.line);
+    else
+      entries.push_back(&entry);
+  }
+  return entries;
+}
 
 std::filesystem::path path_in(const std::filesystem::path& folder, std::string written) {
   std::replace(written.begin(), written.end(), '\\', '/');

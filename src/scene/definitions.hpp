@@ -37,6 +37,12 @@ class SceneFiles {
   /// Each as "SUBJECT: TEXT".
   [[nodiscard]] std::vector<std::string> notes() const;
 
+  /// What the header of a motor's file says, in kg. Zero is not known.
+  struct Motor {
+    double propellant = 0, loaded = 0;
+  };
+  std::map<std::string, Motor, std::less<>> motors;  ///< by the name of the table
+
  private:
   std::map<std::string, std::string> notes_;
   std::map<std::string, std::filesystem::path> names_;
@@ -52,6 +58,9 @@ void read_tables(ObjectReader& scene, const Value& root, SceneFiles& files, Tabl
                  const FieldsOfType& fields_of);
 /// Reads one of them. Throws `InputError`, or `Abandoned` once the problem is noted.
 TablePoints read_table_points(ReadingContext& context, const Value& entry, SceneFiles& files, const TableUse& use);
+
+/// The members of one of the scene's maps whose names an expression can use.
+std::vector<const Value*> named_entries(ObjectReader& scene, const std::string& key);
 
 /// Checks the scene's `parameters`.
 void check_parameters(ObjectReader& scene, const Tables& tables);

@@ -4,6 +4,7 @@
 
 #include "base/format.hpp"
 #include "base/limits.hpp"
+#include "base/ranges.hpp"
 #include "scene/expression/lexer.hpp"
 #include "scene/text/text_scan.hpp"
 
@@ -51,8 +52,26 @@ Environment::Environment(const Value* parameters, ParameterValues changed, const
   for (auto& entry : parameters_) entry.second.quantity = quantity_in(entry.second.definition->text, "any");
 }
 
+void Environment::add_signals(const Value* signals, const Value* states) {
+  for (const auto& [written, known] : {std::pair{signals, &signals_}, std::pair{states, &states_}})
+    if (written != nullptr && written->is(Value::Type::object))
+      for (const Value& entry : written->items) known->emplace(entry.key, &entry);
+}
+
 std::function<bool(std::string_view)> Environment::is_parameter() const {
-  return [this](std::string_view name) { return has_parameter(name); };
+  return [this](std::string_view name) { return has_parameter(name) || has_signal(name) || has_state(name); };
+}
+
+bool Environment::uses_undeclared(const Value& value, std::string_view name) const {
+  if (is_parameter()(name)) return false;
+  if (!text_scan::contains(value.text, name))
+    return ranges::any_of(value.items, [&](const Value& item) { return uses_undeclared(item, name); });
+  try {
+    return ranges::any_of(expression::tokenize(value.text, is_parameter()),
+                          [&](const Token& token) { return token.text == name; });
+  } catch (const ExpressionError&) {
+    return false;  // compiling it reports the fault
+  }
 }
 
 std::optional<Quantity> Environment::quantity_in(std::string_view text, std::string_view unit) const {
@@ -116,10 +135,18 @@ Expression Environment::compile(std::string_view text, const Scope& more) {
     if (tables_ != nullptr)
       if (const auto table = tables_->find(name); table != tables_->end())
         return Symbol{.kind = Symbol::Kind::table, .table = table->second};
+    if (const auto signal = signals_.find(name); signal != signals_.end() && more.find) {
+      const Value* definition = signal->second;
+      if (definition == nullptr) return Symbol{.kind = Symbol::Kind::time};
+      if (!definition->is(Value::Type::text)) return Symbol{.value = definition->number};
+      return Symbol{.kind = Symbol::Kind::definition, .text = definition->text};
+    }
     if (more.find)
       if (std::optional<Symbol> symbol = more.find(name, called)) return symbol;
     if (const std::optional<double> value = parameter(name)) return Symbol{.value = *value};
-    if (!more.find && (name == "t" || name.find('.') != std::string_view::npos))
+    if (const auto* const own = ranges::find(place_names, name); place && own != place_names.end())
+      return Symbol{.value = (*place)[own - place_names.begin()]};
+    if (!more.find && (name == "t" || name.find('.') != std::string_view::npos || has_signal(name) || has_state(name)))
       throw ExpressionError(formatted(
           "this field is not a signal, so it cannot use '{}'. Use a parameter, and set it in \"changes\".", name));
     return std::nullopt;
@@ -128,6 +155,8 @@ Expression Environment::compile(std::string_view text, const Scope& more) {
     std::vector<std::string> known = more.names ? more.names() : std::vector<std::string>{};
     if (++suggestions_ > limits::suggestions) return known;
     for (const auto& entry : parameters_) known.push_back(entry.first);
+    for (const auto* named : {&signals_, &states_})
+      for (const auto& entry : *named) known.emplace_back(entry.first);
     if (tables_ != nullptr)
       for (const auto& entry : *tables_) known.push_back(entry.first);
     return known;

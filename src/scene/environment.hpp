@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <array>
 #include "scene/expression/expression.hpp"
 #include "scene/json/value.hpp"
 #include "scene/units/units.hpp"
@@ -22,6 +23,19 @@ class Environment {
   Environment() = default;
   /// `parameters` is the scene's object of that name, or null. `changed` overrides it.
   Environment(const Value* parameters, ParameterValues changed, const Tables* tables);
+
+  /// Makes the names in the scene's `signals` and `states` known. Either may be null.
+  void add_signals(const Value* signals, const Value* states);
+  /// Has a signal stand for nothing in particular, so that its fault is reported once.
+  void mark_faulty(std::string_view signal) { signals_.find(signal)->second = nullptr; }
+  [[nodiscard]] bool has_signal(std::string_view name) const { return signals_.contains(name); }
+  [[nodiscard]] bool has_state(std::string_view name) const { return states_.contains(name); }
+
+  /// What a generator's link may know of its place: its midpoint and its length, as drawn.
+  static constexpr std::array<std::string_view, 4> place_names = {"x0", "y0", "z0", "length0"};
+  std::optional<std::array<double, 4>> place{};
+  /// Whether any text in `value` has this name, and the scene gives it no meaning of its own.
+  [[nodiscard]] bool uses_undeclared(const Value& value, std::string_view name) const;
 
   /// A JSON number, a number with a unit or an expression of the parameters. Throws `ExpressionError`.
   double evaluate(const Value& value, std::string_view unit);
@@ -55,6 +69,7 @@ class Environment {
   void evaluate_names_in(const Parameter& parameter);
 
   std::map<std::string, Parameter, std::less<>> parameters_;
+  std::map<std::string_view, const Value*> signals_, states_;
   ParameterValues changed_;
   const Tables* tables_ = nullptr;
   int depth_ = 0;

@@ -66,6 +66,40 @@ Fields table_fields() {
   };
 }
 
+Fields state_fields() {
+  return {
+      number("start", "any", "Its value at the start.").otherwise("0").starting(),
+      number("rate", "any", "Its derivative by time. It may use any output, and the state itself.").signal().required(),
+  };
+}
+
+Fields air_fields() {
+  return {
+      number("density", "kg/m^3", R"(It may use `height`. `"standard"` is the U.S. Standard Atmosphere of 1976.)")
+          .non_negative()
+          .signal()
+          .one_of({"standard"})
+          .otherwise("1.225"),
+      number("altitude", "m", "Of the origin above the sea, in the standard atmosphere.").otherwise("0"),
+      field("wind", Kind::vector, "m/s", "The air's velocity. It may use `height`.").signal().otherwise_as("still"),
+  };
+}
+
+Fields damping_fields() {
+  return {
+      number("ratio", "1", "To critical damping, at both frequencies.")
+          .non_negative()
+          .needs({"at"})
+          .excludes({"mass", "stiffness"}),
+      field("at", Kind::numbers, "Hz", "Two frequencies.").positive().needs({"ratio"}),
+      number("mass", "1/s", "Instead, α: the damping of each node per unit of its mass and inertia.")
+          .non_negative()
+          .otherwise("0"),
+      number("stiffness", "s", "And β: that of each spring per unit of its stiffness.").non_negative().otherwise("0"),
+      field("relative_to", Kind::node, "", "What α acts against, such as a shaken ground.").otherwise_as("the world"),
+  };
+}
+
 Fields change_fields() {
   return {
       field("id", Kind::text, "", "Its name in the events."),
@@ -107,18 +141,19 @@ const Fields& scene_fields() {
       field("description", Kind::text, "", "Free text."),
       field("dimensions", Kind::integer, "1", "Of space.").between(1, most_dimensions).otherwise("2").starting(),
       field("gravity", Kind::vector, "m/s^2", "Its acceleration.").signal().otherwise_as("zero"),
-      field("air", Kind::object, "", "What drag, parachutes and balloons move in.")
-          .having({number("density", "kg/m^3", "Of the air.").non_negative().otherwise("1.225"),
-                   field("wind", Kind::vector, "m/s", "The air's velocity.").signal().otherwise_as("still")}),
+      field("air", Kind::object, "", "What drag, parachutes, fins and balloons move in.").having(air_fields()),
+      field("damping", Kind::object, "", "Rayleigh's damping of the whole machine.").having(damping_fields()),
       number("impact_time", "s", "A rigid impact counts as a force of its impulse over this time.")
           .positive()
           .otherwise("0.001"),
       field("parameters", Kind::map, "any", "Named values for expressions.").having(parameter_fields()),
       field("tables", Kind::map, "", "Named functions of one argument.").having(table_fields()),
+      field("signals", Kind::map, "any", "Named expressions of `t`, outputs, states and other signals.").signal(),
+      field("states", Kind::map, "", "Named values that are integrated with the motion.").having(state_fields()),
       field("parts", Kind::parts, "", "The machine.").required(),
       field("changes", Kind::objects, "", "Things that happen once during the run.").having(change_fields()),
       field("run", Kind::object, "", "How to simulate it.").having(run_fields()),
-      field("record", Kind::names, "", "The outputs to write.")
+      field("record", Kind::names, "", "The outputs to write, or expressions of them.")
           .otherwise_as("the moving nodes' positions; with over 100 nodes, the energies"),
       field("view", Kind::anything, "", "The editor's camera and plots; kept and not read."),
   };

@@ -88,10 +88,14 @@ int ObjectReader::line(std::string_view name) const {
   return value != nullptr ? value->line : object_->line;
 }
 
-void ObjectReader::report(std::string_view name, const std::string& message, int at_line) {
+Diagnostic ObjectReader::place_of(std::string_view name, int at_line) const {
   std::string path = prefix_ + std::string(name);
   if (path.ends_with('.')) path.pop_back();
-  context_->problems.push_back({context_->file, at_line > 0 ? at_line : line(name), part_, path, message});
+  return {context_->file, at_line > 0 ? at_line : line(name), part_, path, ""};
+}
+
+void ObjectReader::report(std::string_view name, const std::string& message, int at_line) {
+  context_->problems.emplace_back(place_of(name, at_line)).message = message;
 }
 
 void ObjectReader::warn(std::string_view name, const std::string& message) {

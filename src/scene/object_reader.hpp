@@ -62,6 +62,8 @@ class ObjectReader {
   /// Checks the fields that nothing has read.
   void check_rest();
 
+  /// A message that says only where a field is.
+  [[nodiscard]] Diagnostic place_of(std::string_view name, int at_line = 0) const;
   void report(std::string_view name, const std::string& message, int at_line = 0);
   void warn(std::string_view name, const std::string& message);
   /// Gives up on the object. The message is dropped if a stand-in may have caused it.

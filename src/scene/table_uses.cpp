@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include <span>
 #include "scene/text/text_scan.hpp"
 
 namespace hooke {
@@ -55,6 +56,9 @@ class UseFinder {
       for (const Value& item : value.items) visit(item, declared);
     if (value.is(Value::Type::text) && !declared.unit.empty() && contains(value.text, "("))
       note_calls(value.text, declared.unit, declared.kind == Field::Kind::law);
+    for (const Value& entry :
+         declared.name == "signals" || declared.name == "states" ? std::span(value.items) : std::span<const Value>())
+      entry.is(Value::Type::text) ? note_calls(entry.text, "any", false) : visit_object(entry, declared.members);
     if (!value.is(Value::Type::object) || declared.kind == Field::Kind::map) return;
     const Value* type = value.find("type");
     const Fields* fields = declared.kind == Field::Kind::parts || declared.kind == Field::Kind::link

@@ -136,6 +136,11 @@ const UnitInference::Inferred& UnitInference::infer_parameter(std::string_view n
   return inferred = std::move(found);
 }
 
+std::string UnitInference::unit_of_signal(std::string_view text) {
+  const InferredUnit unit = infer(text, ExpressionKind::signal, 0).unit;
+  return unit.source >= Source::time && dimension_of(unit.text()) ? unit.text() : "";
+}
+
 bool UnitInference::has_unit(std::string_view name) {
   return is_parameter(name) && infer_parameter(name, 0).unit.source == Source::written;
 }

@@ -41,6 +41,8 @@ class UnitInference {
                              ExpressionKind kind = ExpressionKind::constant);
   /// The unit that a new value for the parameter must have, or "any".
   std::string unit_of(std::string_view parameter);
+  /// The SI unit of an expression of time and outputs; empty if it cannot be told.
+  std::string unit_of_signal(std::string_view text);
   /// Whether `name` is a parameter whose unit can be told.
   bool has_unit(std::string_view name);
   [[nodiscard]] bool is_parameter(std::string_view name) const { return parameters_.contains(name); }

@@ -78,7 +78,7 @@ class Walker {
       if (declared.name == "set")
         texts(entry, "any", ExpressionKind::signal, entry_path, entry.key);
       else if (entry.is(Type::text) && !declared.unit.empty())
-        texts(entry, declared.unit, ExpressionKind::constant, entry_path);
+        texts(entry, declared.unit, declared.is_signal ? ExpressionKind::signal : ExpressionKind::constant, entry_path);
       else
         object(entry, declared.members, entry_path + ".");
     }

@@ -2,10 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
+#include <map>
+#include "analysis/spectrum/record_oscillator.hpp"
 #include "base/format.hpp"
 #include "base/ranges.hpp"
 #include "base/suggest.hpp"
+#include "hooke/modes.hpp"
+#include "scene/document.hpp"
 #include "scene/text/text_scan.hpp"
 #include "studies/phrases.hpp"
 
@@ -24,29 +29,75 @@ class LastRow : public Observer {
   const std::function<bool()>& keep_going_;
 };
 
-}  // namespace
-
-void Measures::add(const std::string& text) {
-  const std::vector<std::string> names = {"max", "min", "max_abs", "t_max", "t_min", "mean", "rms", "last"};
-  const std::optional<Call> call = call_in(text);
-  const auto name = ranges::find(names, call ? call->name : "");
-  if (!call || name == names.end() || call->arguments.size() != 1 || call->arguments[0].empty())
-    text_scan::refuse(
-        "--measure", 0,
-        formatted("{} is no measure.{} Write {} of one output, such as max(m.x).", text_scan::excerpt(text),
-                  call && name == names.end() ? did_you_mean(call->name, names) : "", listed(names)));
-  add(static_cast<Kind>(name - names.begin()), call->arguments[0]);
+void add_warnings(const std::vector<Diagnostic>& warnings, SweepRow& row) {
+  for (const Diagnostic& warning : warnings)
+    if (ranges::none_of(row.warnings, [&](const Diagnostic& known) { return known.text() == warning.text(); }))
+      row.warnings.push_back(warning);
 }
 
-void Measures::add(Kind kind, const std::string& output) {
-  if (kind == Kind::last && output == "t") return measures_.push_back({Kind::end_time, 0});
-  const auto place = static_cast<std::size_t>(ranges::find(outputs_, output) - outputs_.begin());
-  if (place == outputs_.size()) outputs_.push_back(output);
-  measures_.push_back({kind, place});
+}  // namespace
+
+void Measures::add(const std::string& text, const Scene& scene, const std::string& option) {
+  constexpr double most_modes = 500, shortest_period = 1e-12, longest_period = 1e12;
+  const std::vector<std::string> names = {"max", "min",  "max_abs", "t_max",  "t_min",     "mean",
+                                          "rms", "last", "psa",     "static", "frequency", "damping_ratio"};
+  const std::optional<Call> call = call_in(text);
+  const auto name = ranges::find(names, call ? call->name : "");
+  Measure measure = {.kind = static_cast<Kind>(name - names.begin()), .option = option};
+  if (!call || name == names.end() || call->arguments.size() != (measure.kind == Kind::psa ? 2 : 1) ||
+      ranges::contains(call->arguments, ""))
+    text_scan::refuse(
+        option, 0,
+        formatted("{} is no measure.{} Write max, min, max_abs, t_max, t_min, mean, rms, last or static "
+                  "of one output, such as max(m.x); psa(OUTPUT, PERIOD); or frequency(N) or "
+                  "damping_ratio(N) of a mode.",
+                  text_scan::excerpt(text), call && name == names.end() ? did_you_mean(call->name, names) : ""));
+  const auto refuse = [&](const std::string& problem) {
+    text_scan::refuse(option, 0, formatted("{}: {}", text_scan::excerpt(text), problem));
+  };
+  const auto number = [&](const char* unit) {
+    try {
+      return scene.evaluate(call->arguments.back(), unit);
+    } catch (const InputError& error) {
+      refuse(error.problems().front().message);
+    }
+    return 0.0;
+  };
+  if (measure.kind >= Kind::frequency) {
+    const double mode = number("1");
+    if (mode < 1 || mode > most_modes || mode != std::floor(mode))
+      refuse(formatted("give the mode's number, from 1 to {}.", most_modes));
+    measure.place = static_cast<std::size_t>(mode) - 1;
+    mode_count_ = std::max(mode_count_, measure.place + 1);
+    return measures_.push_back(measure);
+  }
+  if (measure.kind == Kind::psa) {
+    measure.period = number("s");
+    if (measure.period == 0)
+      measure.kind = Kind::max_abs;
+    else if (measure.period < shortest_period || measure.period > longest_period)
+      refuse(formatted("give a period of 0, or from {:.0e} to {:.0e} s.", shortest_period, longest_period));
+  }
+  add(measure, call->arguments[0]);
+}
+
+void Measures::add(Measure measure, const std::string& output) {
+  if (measure.kind == Kind::last && output == "t") return measures_.push_back({Kind::end_time});
+  std::vector<std::string>& outputs = measure.kind == Kind::at_rest ? static_outputs_ : outputs_;
+  measure.place = ranges::find(outputs, output) - outputs.begin();
+  if (measure.place == outputs.size()) outputs.push_back(output);
+  measures_.push_back(std::move(measure));
+}
+
+bool Measures::needs_run() const {
+  return ranges::any_of(measures_,
+                        [](const Measure& one) { return one.kind < Kind::at_rest || one.kind == Kind::end_time; });
 }
 
 RunOptions Measures::prepared(RunOptions options) const {
+  if (!needs_run()) return {.until = 0, .start = "as_drawn", .threads = 1};
   options.record = outputs_;
+  options.threads = 1;
   for (const Measure& measure : measures_) {
     options.peaks |= measure.kind <= Kind::t_min;
     options.averages |= measure.kind == Kind::mean || measure.kind == Kind::rms;
@@ -55,39 +106,106 @@ RunOptions Measures::prepared(RunOptions options) const {
 }
 
 std::string Measures::unit(std::size_t measure, const Simulation& simulation) const {
-  const auto [kind, output] = measures_[measure];
-  return kind == Kind::t_max || kind == Kind::t_min || kind == Kind::end_time ? "s" : simulation.unit(outputs_[output]);
+  const Measure& one = measures_[measure];
+  if (one.kind == Kind::t_max || one.kind == Kind::t_min || one.kind == Kind::end_time) return "s";
+  if (one.kind >= Kind::frequency) return one.kind == Kind::frequency ? "Hz" : "1";
+  try {
+    return simulation.unit((one.kind == Kind::at_rest ? static_outputs_ : outputs_)[one.place]);
+  } catch (const InputError& error) {
+    text_scan::refuse(one.option, 0, error.problems().front().message);
+  }
 }
 
-std::optional<std::vector<double>> Measures::take(Simulation& simulation,
-                                                  const std::function<bool()>& keep_going) const {
+void Measures::take_from_run(const Scene& scene, RunOptions options, const KeepGoing& keep_going, SweepRow& row) const {
+  constexpr double floor_damping = 0.05;
+  std::map<const Measure*, RecordOscillator> oscillators;
+  for (const Measure& measure : measures_)
+    if (measure.kind == Kind::psa)
+      oscillators.emplace(&measure, RecordOscillator(2 * std::numbers::pi / measure.period, floor_damping));
+  if (!oscillators.empty())
+    options.trace = [&](double duration, std::span<const double> first, std::span<const double> last) {
+      for (auto& [measure, oscillator] : oscillators)
+        oscillator.follow(0, duration, first[measure->place], last[measure->place]);
+    };
+  Simulation simulation(scene, options);
   LastRow last(keep_going);
-  if (!simulation.run(last)) return std::nullopt;
+  if (!simulation.run(last)) throw Interrupted();
   const std::vector<Peak> peaks = simulation.peaks();
   const std::vector<Average> averages = simulation.averages();
-  const auto value_of = [&](Kind kind, std::size_t output) {
-    switch (kind) {
-      case Kind::max: return peaks.at(output).max;
-      case Kind::min: return peaks.at(output).min;
-      case Kind::max_abs: return std::max(peaks.at(output).max, -peaks.at(output).min);
-      case Kind::t_max: return peaks.at(output).time_of_max;
-      case Kind::t_min: return peaks.at(output).time_of_min;
+  const auto value_of = [&](const Measure& measure) {
+    const std::size_t output = measure.place;
+    const auto peak = [&] {
+      const auto found = ranges::find_if(peaks, [&](const Peak& one) { return one.output == outputs_[output]; });
+      return found != peaks.end() ? *found : Peak{"", NAN, NAN, NAN, NAN};
+    };
+    switch (measure.kind) {
+      case Kind::max: return peak().max;
+      case Kind::min: return peak().min;
+      case Kind::max_abs: return std::max(peak().max, -peak().min);
+      case Kind::t_max: return peak().time_of_max;
+      case Kind::t_min: return peak().time_of_min;
       case Kind::mean: return averages.at(output).mean;
       case Kind::rms: return averages.at(output).rms;
       case Kind::last: return last.values.at(output);
-      case Kind::end_time: break;
+      case Kind::psa:
+        return std::pow(2 * std::numbers::pi / measure.period, 2) * oscillators.at(&measure).final_peaks().displacement;
+      default: return simulation.time();
     }
-    return simulation.time();
   };
-  std::vector<double> values;
-  for (const auto& [kind, output] : measures_) {
-    values.push_back(value_of(kind, output));
-    if (std::isfinite(values.back())) continue;
-    const std::string& name = outputs_[output];
+  for (std::size_t i = 0; i < measures_.size(); ++i) {
+    row.measures[i] = value_of(measures_[i]);
+    if (std::isfinite(row.measures[i])) continue;
+    const std::string& name = outputs_[measures_[i].place];
     throw SolverError(simulation.time(), name.substr(0, name.rfind('.')),
                       formatted("'{}' has not stayed finite. Check the signals and laws that act on it.", name));
   }
-  return values;
+  row.warnings = simulation.warnings();
+  row.stopped = simulation.stopped();
+  for (const Peak& peak : peaks)
+    if (peak.is_min_nominal || peak.is_max_nominal)
+      row.warnings.push_back({scene.document()->file, 0, "", peak.output,
+                              "its peak is nominal: a rigid impact's impulse over the scene's impact_time. For a real "
+                              "one, give the surface a stiffness."});
+}
+
+void Measures::take_at_rest(const Scene& scene, const KeepGoing& keep_going, SweepRow& row) const {
+  const auto progress = [&](double /*share*/) { return !keep_going || keep_going(); };
+  const Modes found =
+      mode_count_ > 0
+          ? find_modes(scene, {.count = static_cast<int>(mode_count_), .record = static_outputs_, .progress = progress})
+          : Modes{find_equilibrium(scene, {.record = static_outputs_, .progress = progress})};
+  if (found.modes.size() < mode_count_)
+    text_scan::refuse(
+        scene.document()->file, 0,
+        formatted("there is no mode {}: the scene has {}. Ask for a lower one.", mode_count_, found.modes.size()));
+  for (std::size_t i = 0; i < measures_.size(); ++i) {
+    const Measure& measure = measures_[i];
+    if (measure.kind == Kind::at_rest) row.measures[i] = found.equilibrium.outputs[measure.place].value;
+    if (measure.kind == Kind::frequency) row.measures[i] = found.modes[measure.place].frequency_hz;
+    if (measure.kind == Kind::damping_ratio) row.measures[i] = found.modes[measure.place].damping_ratio;
+  }
+  add_warnings(found.equilibrium.warnings, row);
+}
+
+bool Measures::take(const std::function<Scene()>& make, const RunOptions& options, const KeepGoing& keep_going,
+                    SweepRow& row) const {
+  try {
+    const Scene scene = make();
+    row.measures.resize(measures_.size());
+    if (needs_run()) take_from_run(scene, options, keep_going, row);
+    if (mode_count_ > 0 || !static_outputs_.empty()) take_at_rest(scene, keep_going, row);
+    return true;
+  } catch (const Interrupted&) {
+    return false;
+  } catch (const InputError& error) {
+    row.failure = error.problems().front().text();
+  } catch (const SolverError& error) {
+    row.failure = error.what();
+  } catch (const std::bad_alloc&) {
+    row.failure = "out of memory. Make the scene smaller, or use fewer --threads.";
+  }
+  row.measures.clear();
+  return true;
 }
 
 }  // namespace hooke

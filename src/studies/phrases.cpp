@@ -21,7 +21,10 @@ struct Range {
   bool is_logarithmic = false;
 };
 
-Range range_in(const std::string& item, std::string_view unit) {
+Range range_in(const std::string& item, std::string_view unit, const Scene* scene) {
+  const auto quantity = [&](std::string_view text, std::string_view its_unit) {
+    return scene != nullptr ? scene->evaluate(text, its_unit) : hooke::quantity(text, its_unit);
+  };
   if (item.empty()) refuse("", 0, "a value is missing. Write, say, 1,2,5 or 100:200:11.");
   const std::vector<std::string> range = pieces_of(item, ':');
   if (range.size() == 1) return {quantity(item, unit)};
@@ -57,15 +60,18 @@ std::optional<Call> call_in(std::string_view text) {
   text = trimmed(text);
   const std::size_t open = text.find('(');
   if (open == std::string_view::npos || !text.ends_with(')')) return std::nullopt;
+  // "max(a) - min(a)" is two calls.
+  for (std::size_t at = open, depth = 0; at + 1 < text.size(); ++at)
+    if (depth += static_cast<int>(text[at] == '(') - static_cast<int>(text[at] == ')'); depth == 0) return std::nullopt;
   return Call{std::string(trimmed(text.substr(0, open))),
               pieces_of(text.substr(open + 1, text.size() - open - 2), ',')};
 }
 
-std::vector<double> value_list(std::string_view text, std::string_view unit) {
+std::vector<double> value_list(std::string_view text, std::string_view unit, const Scene* scene) {
   std::vector<Range> ranges;
   int count = 0;
   for (const std::string& item : pieces_of(text, ',')) {
-    count += ranges.emplace_back(range_in(item, unit)).count;
+    count += ranges.emplace_back(range_in(item, unit, scene)).count;
     if (count > limits::listed_values)
       refuse("", 0, formatted("that makes over {} values. Give fewer.", limits::listed_values));
   }

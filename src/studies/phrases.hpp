@@ -4,13 +4,11 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include "hooke/sweep.hpp"
 
 // The small grammar of a sweep's options.
 
 namespace hooke {
-
-/// The trimmed pieces between the separators that no bracket encloses.
-std::vector<std::string> pieces_of(std::string_view text, char separator);
 
 /// name(argument, …)
 struct Call {

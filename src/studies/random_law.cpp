@@ -89,7 +89,7 @@ double random_share(std::uint64_t seed, std::string_view stream, std::uint64_t d
   return (static_cast<double>(mixed(key ^ mixed(draw)) >> 12U) + 0.5) * 0x1p-52;
 }
 
-RandomLaw::RandomLaw(std::string_view text, std::string_view unit) {
+RandomLaw::RandomLaw(std::string_view text, std::string_view unit, const Scene& scene) {
   const std::optional<Call> call = call_in(text);
   const auto* const law = std::find_if(laws.data(), laws.data() + laws.size(),
                                        [&](const Law& known) { return call && known.name == call->name; });
@@ -103,7 +103,7 @@ RandomLaw::RandomLaw(std::string_view text, std::string_view unit) {
   }
   for (const std::string& argument : call->arguments) {
     if (argument.empty()) refuse("", 0, formatted("a value is missing. Write {}.", law->usage));
-    arguments_.push_back(quantity(argument, arguments_.size() < law->first_pure ? unit : "1"));
+    arguments_.push_back(scene.evaluate(argument, arguments_.size() < law->first_pure ? unit : "1"));
   }
   quantile_ = law->quantile;
   if (!law->accepts(arguments_)) refuse("", 0, formatted("write {}.", law->usage));

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 #include <vector>
+#include "hooke/scene.hpp"
 
 namespace hooke {
 
@@ -12,8 +13,8 @@ double random_share(std::uint64_t seed, std::string_view stream, std::uint64_t d
 /// A law of probability, such as "uniform(0, 8 m/s)".
 class RandomLaw {
  public:
-  /// Throws `InputError`.
-  RandomLaw(std::string_view text, std::string_view unit);
+  /// Its arguments may use the scene's parameters. Throws `InputError`.
+  RandomLaw(std::string_view text, std::string_view unit, const Scene& scene);
 
   /// The value below which this share of the draws falls.
   [[nodiscard]] double quantile(double share) const { return quantile_(arguments_, share); }

@@ -7,8 +7,10 @@
 #include "base/format.hpp"
 #include "base/limits.hpp"
 #include "base/ranges.hpp"
+#include "hooke/scene_files.hpp"
 #include "io/parameter_facts.hpp"
 #include "parts/registry.hpp"
+#include "scene/text/text_file.hpp"
 #include "scene/text/text_scan.hpp"
 #include "scene/unit_check.hpp"
 #include "studies/in_order.hpp"
@@ -31,6 +33,11 @@ bool has_stop_change(const Value& root) {
          });
 }
 
+bool is_table(const Scene& scene, std::string_view name) {
+  const Value* tables = scene.document()->root.find("tables");
+  return tables != nullptr && tables->find(name) != nullptr;
+}
+
 /// The first number with a unit in "1,2 mm", "1 mm:2 mm:5" or "normal(1 mm,0.1 mm)"; else nothing.
 std::string first_quantity(std::string_view values, bool is_law) {
   const std::vector<std::string> items = is_law ? call_in(values).value_or(Call{}).arguments : pieces_of(values, ',');
@@ -46,7 +53,8 @@ void check_written_units(Scene scene, const SweepOptions& options) {
     for (const std::string_view setting : *settings) {
       const std::size_t equals = setting.find('=');
       const std::string value = first_quantity(setting.substr(equals + 1), settings == &options.random);
-      if (!value.empty()) scene.set(trimmed(setting.substr(0, equals)), value);
+      const std::string_view name = trimmed(setting.substr(0, equals));
+      if (!value.empty() && !is_table(scene, name)) scene.set(name, value);
     }
   }
   std::vector<Diagnostic> problems;
@@ -62,16 +70,23 @@ struct Sweep::Implementation {
   /// Enters the parameter of NAME=TEXT, and has `read` take the text and its unit.
   template <class Read>
   void add_parameter(const std::string& option, std::string_view setting, const char* sample, Read read);
+  void add_table(const std::string& setting);
+  void check_uses(const SweepOptions& options);
   void count_runs(const SweepOptions& options);
   [[nodiscard]] Simulation any_simulation(const RunOptions& options, const std::string& option) const;
-  [[nodiscard]] std::vector<double> values_of(std::int64_t run) const;
+  /// The scene of one run. `values` gets its parameters; those that cannot be drawn stay NaN.
+  [[nodiscard]] Scene variant(std::int64_t run, std::vector<double>& values) const;
   [[nodiscard]] std::optional<SweepRow> make(std::int64_t run, const std::function<bool()>& keep_going) const;
 
   Scene scene;
   std::vector<std::string> names;
   std::vector<SweepColumn> parameter_columns, measure_columns;
   std::vector<std::vector<double>> grid;
-  std::vector<RandomLaw> laws;
+  struct Draw {
+    std::string law, unit;
+  };
+  std::vector<Draw> laws;
+  std::filesystem::path table_folder;  ///< the working folder, as it was
   std::uint64_t seed;
   std::int64_t draws = 1, size = 1;
   int threads;
@@ -88,12 +103,20 @@ Sweep::Implementation::Implementation(Scene base, const SweepOptions& options)
       threads(options.run.threads.value_or(static_cast<int>(std::thread::hardware_concurrency()))),
       has_stop(has_stop_change(scene.document()->root)),
       run_options(options.run) {
-  for (const std::string& setting : options.vary)
-    add_parameter("--vary", setting, "k=100:200:11",
-                  [&](std::string_view text, std::string_view unit) { grid.push_back(value_list(text, unit)); });
+  for (const std::string& setting : options.vary) {
+    if (const std::size_t equals = setting.find('=');
+        equals != std::string::npos && is_table(scene, trimmed(std::string_view(setting).substr(0, equals))))
+      add_table(setting);
+    else
+      add_parameter("--vary", setting, "k=100:200:11", [&](std::string_view text, std::string_view unit) {
+        grid.push_back(value_list(text, unit, &scene));
+      });
+  }
   for (const std::string& setting : options.random)
-    add_parameter("--random", setting, "wind=uniform(0,8)",
-                  [&](std::string_view text, std::string_view unit) { laws.emplace_back(text, unit); });
+    add_parameter("--random", setting, "wind=uniform(0,8)", [&](std::string_view text, std::string_view unit) {
+      const RandomLaw checked(text, unit, scene);
+      laws.push_back({std::string(text), std::string(unit)});
+    });
   count_runs(options);
   check_written_units(scene, options);
 
@@ -114,13 +137,65 @@ Sweep::Implementation::Implementation(Scene base, const SweepOptions& options)
   for (const std::string& text : options.measures) {
     if (ranges::count(texts, text) > 1)
       refuse("--measure", 0, formatted("{} is given twice. Remove one.", text_scan::excerpt(text)));
-    measures.add(text);
+    measures.add(text, scene, "--measure");
   }
   run_options = measures.prepared(run_options);
   const Simulation model = any_simulation(run_options, "--measure");
   for (std::size_t i = 0; i < texts.size(); ++i) measure_columns.push_back({texts[i], measures.unit(i, model)});
   run_options = without_rows(run_options, model);
-  input_files = model.input_files();
+  for (const std::filesystem::path& file : model.input_files())
+    if (!ranges::contains(input_files, file)) input_files.push_back(file);
+  has_stop &= measures.needs_run();
+  check_uses(options);
+}
+
+void Sweep::Implementation::add_table(const std::string& setting) {
+  const std::size_t equals = setting.find('=');
+  const std::string name(trimmed(std::string_view(setting).substr(0, equals)));
+  if (ranges::contains(names, name))
+    refuse("--vary " + setting, 0, formatted("'{}' is swept twice. Give all its files in one place.", name));
+  const std::vector<std::string> files = pieces_of(std::string_view(setting).substr(equals + 1), ',');
+  std::vector<double>& places = grid.emplace_back();
+  for (const std::string& file : files) {
+    if (std::error_code ignored; !std::filesystem::is_regular_file(file, ignored))
+      refuse("--vary " + name, 0,
+             formatted("there is no file {}. Give the table's files from the working folder, with commas between them.",
+                       text_scan::excerpt(file)));
+    places.push_back(static_cast<double>(places.size()));
+    input_files.push_back(std::filesystem::absolute(file));
+  }
+  table_folder = std::filesystem::current_path();
+  scene = with_table_file(scene, name, files.front());
+  names.push_back(name);
+  parameter_columns.push_back({name, "", files});
+}
+
+/// A value may use only those that are known before it, and each parameter should be used somewhere.
+void Sweep::Implementation::check_uses(const SweepOptions& options) {
+  std::vector<std::string> settings = options.vary;
+  settings.insert(settings.end(), options.random.begin(), options.random.end());
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (!parameter_columns[i].files.empty()) continue;
+    const auto uses = [&](std::string_view text) { return has_name(text, names[i]); };
+    bool is_used = ranges::any_of(options.measures, uses) || ranges::any_of(options.run.record, uses);
+    for (std::size_t other = 0; other < names.size(); ++other) {
+      const std::string& setting = settings[other];
+      if (other == i || !parameter_columns[other].files.empty() || !uses(setting.substr(setting.find('=') + 1)))
+        continue;
+      if (other < std::max(i, grid.size()))
+        refuse((other < grid.size() ? "--vary " : "--random ") + setting, 0,
+               formatted("'{}' is swept too, and has no value yet. {}", names[i],
+                         other < grid.size() ? "Vary their ratio as a parameter of its own." : "Draw it first."));
+      is_used = true;
+    }
+    const ParameterFacts facts = parameter_facts(*scene.document(), names[i], "");
+    if (is_used || facts.is_mentioned || ranges::any_of(input_files, [&](const std::filesystem::path& file) {
+          return file.extension() != ".stl" && uses(read_text_file(file));
+        }))
+      continue;
+    warnings.push_back({scene.document()->file, facts.line, "", "parameters." + names[i],
+                        "nothing in the scene or its files uses it, so sweeping it changes nothing."});
+  }
 }
 
 template <class Read>
@@ -138,9 +213,6 @@ void Sweep::Implementation::add_parameter(const std::string& option, std::string
   } catch (const InputError& error) {
     refuse(place, 0, error.problems().front().message);
   }
-  if (!facts.is_mentioned)
-    warnings.push_back({scene.document()->file, facts.line, "", "parameters." + name,
-                        "nothing in the scene file uses it, so sweeping it may change nothing."});
   names.push_back(name);
   parameter_columns.push_back({name, facts.unit});
 }
@@ -160,7 +232,8 @@ void Sweep::Implementation::count_runs(const SweepOptions& options) {
 Simulation Sweep::Implementation::any_simulation(const RunOptions& options, const std::string& option) const {
   for (const std::int64_t run : {std::int64_t{0}, size / 2, size - 1}) {
     try {
-      return Simulation(with_values(scene, names, values_of(run)), options);
+      std::vector<double> values;
+      return Simulation(variant(run, values), options);
     } catch (const InputError&) {   // NOLINT(bugprone-empty-catch): that run's row tells of it
     } catch (const SolverError&) {  // NOLINT(bugprone-empty-catch): likewise
     }
@@ -168,39 +241,29 @@ Simulation Sweep::Implementation::any_simulation(const RunOptions& options, cons
   return simulation_for(scene, options, option);
 }
 
-std::vector<double> Sweep::Implementation::values_of(std::int64_t run) const {
-  std::vector<double> values(names.size());
+Scene Sweep::Implementation::variant(std::int64_t run, std::vector<double>& values) const {
+  values.assign(names.size(), NAN);
   std::int64_t point = run / draws;
   for (std::size_t axis = grid.size(); axis-- > 0; point /= std::ssize(grid[axis]))
     values[axis] = grid[axis][point % std::ssize(grid[axis])];
-  // Every point of the grid meets the same draws, so that chance does not blur the points' differences.
-  for (std::size_t i = grid.size(); i < names.size(); ++i)
-    values[i] = laws[i - grid.size()].quantile(random_share(seed, names[i], run % draws));
-  return values;
+  Scene changed = scene;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    // Every point of the grid meets the same draws, so that chance does not blur the points' differences.
+    if (i >= grid.size()) {
+      const auto& [law, unit] = laws[i - grid.size()];
+      values[i] = RandomLaw(law, unit, changed).quantile(random_share(seed, names[i], run % draws));
+    }
+    if (const std::vector<std::string>& files = parameter_columns[i].files; files.empty())
+      changed.set(names[i], values[i]);
+    else
+      changed = with_table_file(changed, names[i], table_folder / files[static_cast<std::size_t>(values[i])]);
+  }
+  return changed;
 }
 
 std::optional<SweepRow> Sweep::Implementation::make(std::int64_t run, const std::function<bool()>& keep_going) const {
-  SweepRow row = {.run = run, .parameters = values_of(run)};
-  try {
-    Simulation simulation(with_values(scene, names, row.parameters), run_options);
-    std::optional<std::vector<double>> taken = measures.take(simulation, keep_going);
-    if (!taken) return std::nullopt;
-    row.measures = std::move(*taken);
-    row.warnings = simulation.warnings();
-    row.stopped = simulation.stopped();
-    for (const Peak& peak : simulation.peaks())
-      if (peak.is_min_nominal || peak.is_max_nominal)
-        row.warnings.push_back(
-            {scene.document()->file, 0, "", peak.output,
-             "its peak is nominal: a rigid impact's impulse over the scene's impact_time. For a real one, give "
-             "the surface a stiffness."});
-  } catch (const InputError& error) {
-    row.failure = error.problems().front().text();
-  } catch (const SolverError& error) {
-    row.failure = error.what();
-  } catch (const std::bad_alloc&) {
-    row.failure = "out of memory. Make the scene smaller, or use fewer --threads.";
-  }
+  SweepRow row = {.run = run};
+  if (!measures.take([&] { return variant(run, row.parameters); }, run_options, keep_going, row)) return std::nullopt;
   return row;
 }
 

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include <cmath>
+#include <span>
 #include "hooke/fit.hpp"
+#include "hooke/optimise.hpp"
 #include "hooke/spectrum.hpp"
 #include "hooke/sweep.hpp"
 #include "io/csv.hpp"
@@ -30,6 +33,44 @@ std::string to_csv(const Spectrum& spectrum, bool with_sv_and_sa) {
   return text;
 }
 
+std::string to_csv(const Spectra& spectra, bool with_sv_and_sa) {
+  std::vector<std::pair<std::string, const Spectrum*>> columns;
+  for (std::size_t i = 0; i < spectra.names.size(); ++i) columns.emplace_back(spectra.names[i], &spectra.each[i]);
+  columns.insert(columns.end(), {{"mean", &spectra.mean}, {"envelope", &spectra.envelope}});
+  const std::vector<std::string> quantities = {".sd", ".psv", ".psa", ".sv", ".sa"};
+  std::string text = "period,";
+  for (const auto& [name, spectrum] : columns) {
+    for (const std::string& quantity : std::span(quantities).first(with_sv_and_sa ? 5 : 3)) {
+      append_cell(text, name + quantity);
+      text += ',';
+    }
+  }
+  text.back() = '\n';
+  for (std::size_t row = 0; row < spectra.mean.points.size(); ++row) {
+    append_numbers(text, {spectra.mean.points[row].period});
+    for (const auto& [name, spectrum] : columns) {
+      const SpectrumPoint& point = spectrum->points[row];
+      append_numbers(text, {point.sd, point.psv, point.psa});
+      if (with_sv_and_sa) append_numbers(text, {point.sv, point.sa});
+    }
+    text.back() = '\n';
+  }
+  return text;
+}
+
+std::string to_csv(const Optimum& optimum) {
+  std::string text = "name,value\n";
+  const auto add = [&](const std::string& name, double value) {
+    append_cell(text, name);
+    text += ',';
+    append_number(text, value);
+    text += '\n';
+  };
+  for (const FreeParameter& parameter : optimum.parameters) add(parameter.name, parameter.value);
+  for (const OutputValue& measure : optimum.measures) add(measure.name, measure.value);
+  return text;
+}
+
 std::string csv_header(const Sweep& sweep) {
   std::string text;
   for (const auto* columns : {&sweep.parameters(), &sweep.measures()}) {
@@ -46,7 +87,13 @@ std::string csv_header(const Sweep& sweep) {
 
 std::string to_csv(const Sweep& sweep, const SweepRow& row) {
   std::string text;
-  append_numbers(text, row.parameters);
+  for (std::size_t i = 0; i < row.parameters.size(); ++i) {
+    if (const std::vector<std::string>& files = sweep.parameters()[i].files; !files.empty())
+      append_cell(text, files.at(static_cast<std::size_t>(row.parameters[i])));
+    else if (!std::isnan(row.parameters[i]))
+      append_number(text, row.parameters[i]);
+    text += ',';
+  }
   append_numbers(text, row.measures);
   text.append(sweep.measures().size() - row.measures.size(), ',');
   append_cell(text, row.failure.empty() ? "ok" : "failed: " + row.failure);

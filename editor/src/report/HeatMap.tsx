@@ -7,7 +7,12 @@ import { labelsOf, sorted } from "./series";
 
 export interface Levels extends Named {
   levels: number[];
+  /** Of a table that is varied: each level is a place in this list. */
+  files?: string[];
 }
+
+export const levelLabels = ({ levels, files }: Levels): string[] =>
+  files?.length ? levels.map((place) => files[place].replace(/.*[/\\]/, "")) : labelsOf(levels);
 
 interface HeatMapProps {
   across: Levels;
@@ -52,7 +57,7 @@ export function HeatMap({ across, up, measure, cells }: HeatMapProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const [hovered, hover] = useState<number | undefined>(undefined);
   const [width, height] = [across.levels.length, up.levels.length];
-  const [acrossLabels, upLabels] = useMemo(() => [labelsOf(across.levels), labelsOf(up.levels)], [across, up]);
+  const [acrossLabels, upLabels] = useMemo(() => [levelLabels(across), levelLabels(up)], [across, up]);
   const known = sorted(cells);
   const [low = Number.NaN, high = Number.NaN] = [known[0], known.at(-1)];
   useLayoutEffect(() => {

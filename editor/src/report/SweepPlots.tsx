@@ -2,9 +2,9 @@ import { useState } from "preact/hooks";
 import { type Axis, type Curve, formatQuantity, formatUnit, Plot } from "../plot";
 import { paddedRange } from "../plot/numbers";
 import type { Range } from "../plot/types";
-import { HeatMap, type Levels } from "./HeatMap";
-import { Card, Choice } from "./parts";
-import { distinct, histogram, labelsOf, percentile, sorted, suitsLog } from "./series";
+import { HeatMap, type Levels, levelLabels } from "./HeatMap";
+import { Card, Choice, Table, withUnit } from "./parts";
+import { distinct, histogram, percentile, sorted, suitsLog } from "./series";
 
 /** A column of the runs. Its levels are its distinct values, rising. */
 export interface Column extends Levels {
@@ -20,8 +20,8 @@ interface Slice {
 const axisOf = ({ name, unit, levels }: Column): Axis => ({ label: name, unit, isLog: suitsLog(levels) });
 /** Room for rising values, with a margin. */
 const around = (rising: ArrayLike<number>): Range => paddedRange([rising[0], rising[rising.length - 1]], false, 0.02);
-const levelText = ({ name, unit = "", levels }: Column, level: number): string =>
-  `${name} = ${labelsOf(levels)[levels.indexOf(level)]} ${formatUnit(unit)}`.trimEnd();
+const levelText = (column: Column, level: number): string =>
+  `${column.name} = ${levelLabels(column)[column.levels.indexOf(level)]} ${formatUnit(column.unit)}`.trimEnd();
 
 /** The measure's values at each level of a parameter, rising. */
 function byLevel({ measure, rows }: Slice, { values, levels }: Column): Float64Array[] {
@@ -62,6 +62,20 @@ function Lines({ across, family, hasDraws, ...slice }: Slice & { across: Column;
     else if (lists.length <= 100) curves.push(curve("runs", percentiles(lists, 50), { style: "points", colour: 0 }));
   }
   return <Plot x={axisOf(across)} y={{ label: family && hasDraws ? "median" : "" }} curves={curves} height={280} />;
+}
+
+/** Files have no order to plot against: a bar for each, which is the median if other things vary too. */
+function Bars({ across, ...slice }: Slice & { across: Column }) {
+  const values = percentiles(byLevel(slice, across), 50);
+  const most = Math.max(...values.filter(Number.isFinite).map(Math.abs));
+  const labels = levelLabels(across);
+  const row = (index: number) => [
+    labels[index],
+    values[index],
+    <meter key="bar" max={most} value={Math.abs(values[index]) || 0} aria-label={labels[index]} />,
+  ];
+  const head = slice.rows.length > values.length ? "Median" : "Value";
+  return <Table heads={[`<${across.name}`, withUnit({ name: head, unit: slice.measure.unit }), "<Size"]} count={values.length} row={row} />;
 }
 
 function Surface({ across, up, measure, rows }: Slice & { across: Column; up: Column }) {
@@ -119,7 +133,7 @@ export function SweepPlots({ measure, axes, drawn }: { measure: Column; axes: Co
     <Choice
       key={axis.name}
       label={`At ${axis.name}`}
-      choices={labelsOf(axis.levels)}
+      choices={levelLabels(axis)}
       chosen={placeOf(axis)}
       onChoose={(place) => setPlaces({ ...places, [axis.name]: place })}
     />
@@ -140,7 +154,7 @@ export function SweepPlots({ measure, axes, drawn }: { measure: Column; axes: Co
     <Card title={measure.name} tools={tools}>
       {across && (
         <div class="columns">
-          <Lines measure={measure} rows={rows} across={across} family={up} hasDraws={drawn.length > 0} />
+          {across.files?.length ? <Bars measure={measure} rows={rows} across={across} /> : <Lines measure={measure} rows={rows} across={across} family={up} hasDraws={drawn.length > 0} />}
           {up && <Surface measure={measure} rows={rows} across={across} up={up} />}
         </div>
       )}

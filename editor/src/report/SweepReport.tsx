@@ -5,19 +5,22 @@ import { Card, counted, Save, Table, withUnit } from "./parts";
 import { type Column, SweepPlots } from "./SweepPlots";
 import { distinct } from "./series";
 
-function columnOf({ name, unit, values: packed }: SweepColumn): Column {
+function columnOf({ name, unit, files, values: packed }: SweepColumn): Column {
   const values = unpack(packed);
-  return { name, unit, values, levels: distinct(values) };
+  return { name, unit, files, values, levels: distinct(values) };
 }
+
+/** Files make a poor axis, and a good family of curves. */
+const breadth = ({ levels, files }: Column): number => (files?.length ? 0 : levels.length);
 
 export function SweepReport({ data }: { data: SweepData }) {
   const { runCount, failures, failureCount } = data;
   const [varied, drawn, measures] = [data.varied, data.drawn, data.measures].map((list) => list.map(columnOf));
   const parameters = [...varied, ...drawn];
   const columns = [...parameters, ...measures];
-  const axes = varied.filter(({ levels }) => levels.length > 1).sort((a, b) => b.levels.length - a.levels.length);
+  const axes = varied.filter(({ levels }) => levels.length > 1).sort((a, b) => breadth(b) - breadth(a));
   const where = (values: number[]): string =>
-    values.map((value, index) => `${parameters[index].name} = ${formatNumber(value)}`).join(", ");
+    values.map((value, index) => `${parameters[index].name} = ${parameters[index].files?.[value] ?? formatNumber(value)}`).join(", ");
   const summaryRow = (index: number) => {
     const { name, unit, summary } = data.measures[index];
     if (!summary) return [name, formatUnit(unit)];
@@ -27,7 +30,7 @@ export function SweepReport({ data }: { data: SweepData }) {
   const csv = (): string =>
     csvText(
       columns.map(({ name }) => name),
-      columns.map(({ values }) => values),
+      columns.map(({ values, files }) => (files?.length ? Array.from(values, (place) => files[place]) : values)),
     );
   return (
     <Page data={data} kind="Sweep">
@@ -71,7 +74,7 @@ export function SweepReport({ data }: { data: SweepData }) {
         <Table
           heads={columns.map(withUnit)}
           count={columns[0].values.length}
-          row={(row) => columns.map(({ values }) => values[row])}
+          row={(row) => columns.map(({ values, files }) => files?.[values[row]] ?? values[row])}
           first={10}
         />
       </Card>

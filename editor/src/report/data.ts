@@ -109,7 +109,42 @@ export interface SpectrumData extends Common, Record<"period" | "sd" | "psv" | "
   record: Trace;
 }
 
+export interface Density extends Named {
+  rms: number;
+  density: Trace;
+}
+
+export interface RandomData extends WithFrames {
+  kind: "random";
+  input: Density;
+  curves: Density[];
+}
+
+export type OneSpectrum = { name: string } & Record<"psa" | "psv" | "sd" | "sa" | "sv", Packed>;
+
+export interface SpectraData extends Common {
+  kind: "spectra";
+  damping: number;
+  period: Packed;
+  records: (OneSpectrum & { peak: number; duration: number; description: string })[];
+  mean: OneSpectrum;
+  envelope: OneSpectrum;
+}
+
+export interface OptimumData extends Common {
+  kind: "optimum";
+  parameters: (Named & { value: number; given: number; min: number; max: number; trials: Packed })[];
+  /** The objective comes first. A run that failed has NaN. */
+  measures: (Named & { value: number; trials: Packed })[];
+  conditions: { text: string; measure: number; limit: number; isMet: boolean }[];
+  isMaximum: boolean;
+  /** 1 for each run that met every condition. */
+  feasible: Packed;
+}
+
 export interface SweepColumn extends Named {
+  /** Of a table that is varied: each value is a place in this list. */
+  files: string[];
   /** NaN for the measures of a failed run. */
   values: Packed;
   summary?: { min: number; max: number; atMin: number[]; atMax: number[]; mean: number; deviation: number } | null;
@@ -140,4 +175,4 @@ export interface FitData extends Common {
   })[];
 }
 
-export type ReportData = RunData | StaticsData | ModesData | ResponseData | SpectrumData | SweepData | FitData;
+export type ReportData = RunData | StaticsData | ModesData | ResponseData | SpectrumData | SweepData | FitData | RandomData | SpectraData | OptimumData;

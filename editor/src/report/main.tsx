@@ -7,6 +7,9 @@ import type { ReportData } from "./data";
 import { FitReport } from "./FitReport";
 import { ModesReport } from "./ModesReport";
 import { ResponseReport } from "./ResponseReport";
+import { OptimumReport } from "./OptimumReport";
+import { RandomReport } from "./RandomReport";
+import { SpectraReport } from "./SpectraReport";
 import { RunReport } from "./RunReport";
 import { SpectrumReport } from "./SpectrumReport";
 import { StaticsReport } from "./StaticsReport";
@@ -29,6 +32,12 @@ function Report({ data }: { data: ReportData | null }) {
       return <SweepReport data={data} />;
     case "fit":
       return <FitReport data={data} />;
+    case "random":
+      return <RandomReport data={data} />;
+    case "spectra":
+      return <SpectraReport data={data} />;
+    case "optimum":
+      return <OptimumReport data={data} />;
     default:
       return <main class="report">This page is empty. `hooke run SCENE --report FILE.html` makes a full one.</main>;
   }

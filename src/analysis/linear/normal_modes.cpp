@@ -10,8 +10,10 @@
 #include <optional>
 
 #include "analysis/linear/quadratic_eigenproblem.hpp"
+#include "analysis/linear/state_loop.hpp"
 #include "analysis/statics/static_forces.hpp"
 #include "base/ranges.hpp"
+#include "numeric/inner_product.hpp"
 #include "numeric/symmetric_solver.hpp"
 
 namespace hooke {
@@ -55,6 +57,12 @@ class Subspace {
   [[nodiscard]] std::vector<QuadraticMode> modes() const {
     std::vector<QuadraticMode> found = quadratic_modes(stiffness_, damping_, system_.is_skew);
     if (found.size() != shapes_.size()) give_up();
+    return found;
+  }
+
+  [[nodiscard]] std::vector<QuadraticMode> modes(const StateLoop& loop) const {
+    std::vector<QuadraticMode> found = loop.modes(shapes_, stiffness_, damping_);
+    if (found.empty()) give_up();
     return found;
   }
 
@@ -221,8 +229,8 @@ bool add_lack(const SmallMotions& system, Flexibility& flexibility, Subspace& su
   return has_grown;
 }
 
-std::vector<QuadraticMode> lowest_modes(const SmallMotions& system, int count, Subspace& subspace,
-                                        const KeepGoing& progress) {
+std::vector<QuadraticMode> lowest_modes(const SmallMotions& system, const StateLoop& loop, int count,
+                                        Subspace& subspace, const KeepGoing& progress) {
   constexpr int most_rounds = 10;
   const bool is_damped = ranges::any_of(system.damping, [](double c) { return c > 0; });
   Flexibility flexibility(system);
@@ -241,10 +249,21 @@ std::vector<QuadraticMode> lowest_modes(const SmallMotions& system, int count, S
     }
     if (has_grown) modes = subspace.modes();
   }
+  // What the states' forces deflect, and what that deflection's inertia does in turn.
+  for (std::vector<double> load : loop.forces()) {
+    for (int order = 0; order < most_rounds; ++order) {
+      for (int i = 0; i < system.size(); ++i) load[i] *= system.place[i] < 0 ? 0 : order > 0 ? system.mass[i] : 1;
+      flexibility.apply(load);
+      const double length = std::sqrt(inner(load, load, system.mass.data()));
+      for (double& entry : load) entry /= length;
+      if (!subspace.add(load, same_entry)) break;
+    }
+  }
   return modes;
 }
 
-NormalMode described(const SmallMotions& system, const QuadraticMode& small, const std::vector<Complex>& motion) {
+NormalMode described(const SmallMotions& system, const QuadraticMode& small, const std::vector<Complex>& motion,
+                     bool is_skew) {
   int largest = system.free.front();
   for (const int i : system.free)
     if (std::abs(motion[i]) * system.model.lever_of(i) >
@@ -254,7 +273,8 @@ NormalMode described(const SmallMotions& system, const QuadraticMode& small, con
   Mode& mode = found.mode;
   double stiffness = 0, gross = 0;
   for (const int i : system.free) {
-    const double entry = (motion[i] / (motion[largest] * system.model.lever_of(largest))).real();
+    const double entry =
+        motion[largest] == 0.0 ? 0 : (motion[i] / (motion[largest] * system.model.lever_of(largest))).real();
     found.shape[i] = std::abs(entry) * system.model.lever_of(i) > tolerance::exact_solve ? entry : 0;
     mode.modal_mass += system.mass[i] * entry * entry;
     gross += system.stiffness[i] * entry * entry;
@@ -262,7 +282,7 @@ NormalMode described(const SmallMotions& system, const QuadraticMode& small, con
   // Rayleigh's quotient is spared the rounding of the stiffest modes.
   for (const JacobianEntry& entry : system.entries)
     stiffness += entry.stiffness * found.shape[entry.row] * found.shape[entry.column];
-  const Complex square = system.is_skew ? small.square : stiffness / mode.modal_mass;
+  const Complex square = is_skew ? small.square : stiffness / mode.modal_mass;
   const double rounding = tolerance::sum_rounding * gross / mode.modal_mass + free_motion * system.load_rate;
   if (std::abs(square) <= rounding) return found;
   if (square.real() < 0 && square.imag() == 0) {
@@ -277,22 +297,31 @@ NormalMode described(const SmallMotions& system, const QuadraticMode& small, con
   mode.damped_hz =
       std::abs(small.roots[0].imag()) * (found.rate / std::sqrt(std::abs(small.square))) / (2 * std::numbers::pi);
   if (!std::isfinite(mode.damped_hz)) mode.damped_hz = mode.frequency_hz;
+  if (const double lost = system.hysteresis(found.shape); lost > 0) {
+    const double viscous = mode.damping_ratio, ratio = viscous + lost / (2 * mode.modal_mass * std::abs(square));
+    mode.damping_ratio = ratio;
+    if (std::abs(viscous) < 1) mode.damped_hz *= std::sqrt(std::max(0.0, 1 - ratio * ratio) / (1 - viscous * viscous));
+  }
   found.is_unstable = mode.damping_ratio < -same_rate;
   return found;
 }
 
 }  // namespace
 
-std::vector<NormalMode> find_normal_modes(const SmallMotions& system, int count, const KeepGoing& progress) {
+std::vector<NormalMode> find_normal_modes(StaticSolution& equilibrium, const SmallMotions& system, int count,
+                                          const KeepGoing& progress) {
   constexpr int most_dense = 150;
   Subspace subspace(system);
   const bool is_small = std::ssize(system.free) <= most_dense + 3 * count;
   if (is_small) add_every_shape(system, subspace, progress);
-  const std::vector<QuadraticMode> modes =
-      is_small ? subspace.modes() : lowest_modes(system, count, subspace, progress);
+  const StateLoop loop(equilibrium, system);
+  std::vector<QuadraticMode> modes =
+      is_small ? subspace.modes() : lowest_modes(system, loop, count, subspace, progress);
+  if (loop.exists()) modes = subspace.modes(loop);
   std::vector<NormalMode> found;
   for (std::size_t i = 0; i < std::min<std::size_t>(count, modes.size()); ++i)
-    found.push_back(described(system, modes[i], subspace.expanded(modes[i].shape)));
+    found.push_back(described(system, modes[i], subspace.expanded(modes[i].shape), system.is_skew || loop.exists()));
+  if (loop.exists()) return found;
   ranges::stable_sort(
       found, [](const NormalMode& left, const NormalMode& right) { return left.rate < (1 - same_rate) * right.rate; });
   return found;

@@ -14,8 +14,10 @@ struct NormalMode {
   bool is_unstable = false;
 };
 
-/// The lowest `count` modes, or all if there are fewer. Throws `SolverError`.
-std::vector<NormalMode> find_normal_modes(const SmallMotions& system, int count, const KeepGoing& progress);
+/// The lowest `count` modes, or all if there are fewer. The real roots of a loop through the scene's states come last.
+/// Throws `SolverError`.
+std::vector<NormalMode> find_normal_modes(StaticSolution& equilibrium, const SmallMotions& system, int count,
+                                          const KeepGoing& progress);
 
 /// Per active row, its force in a mode.
 std::vector<double> modal_multipliers(const SmallMotions& system, const NormalMode& normal_mode);

@@ -86,6 +86,26 @@ OutputDerivative differenced(Dynamics& dynamics, const Evaluation& at, const Sma
   return slope;
 }
 
+/// An expression's slope, from those of its inputs.
+OutputDerivative chained(Dynamics& dynamics, const Evaluation& at, const Output& output,
+                         const std::vector<OutputDerivative>& slopes) {
+  const Expression& expression = dynamics.expression_of(output);
+  const std::vector<double> values = OutputReader(dynamics, at).read(output.formula->inputs);
+  const auto slope_along = [&](double way) {
+    // A hair from the equilibrium, so that a kink there is on one side.
+    const double hair = expression.has_input_switches() ? way * 1e-100 : 0;
+    std::vector<Dual> inputs;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const double slope = (slopes[i].has_kink ? way : 1) * slopes[i].value;
+      inputs.push_back({values[i] + hair * slope, {slope}});
+    }
+    return expression.evaluate(Dual(at.context.time), inputs.data()).slope[0];
+  };
+  const double ahead = slope_along(1), behind = slope_along(-1);
+  return ahead == behind ? OutputDerivative{ahead}
+                         : OutputDerivative{std::max(std::abs(ahead), std::abs(behind)), true};
+}
+
 }  // namespace
 
 std::vector<OutputDerivative> output_derivatives(StaticSolution& equilibrium, const SmallMotions& system,
@@ -96,14 +116,17 @@ std::vector<OutputDerivative> output_derivatives(StaticSolution& equilibrium, co
   for (const Output& output : outputs) {
     OutputDerivative& slope = slopes.emplace_back();
     const int i = output.probe.coordinate;
+    if (output.kind == Output::Kind::expression) {
+      slope = chained(equilibrium.dynamics, at, output,
+                      output_derivatives(equilibrium, system, output.formula->inputs, perturbation));
+      continue;
+    }
+    if (output.kind == Output::Kind::state) continue;
     if (output.kind != Output::Kind::node) {
       if (!output.needs_ledger()) slope = differenced(equilibrium.dynamics, at, system, output, perturbation);
       continue;
     }
     switch (output.probe.kind) {
-      case Probe::Kind::zero:
-      case Probe::Kind::impulse:
-      case Probe::Kind::mass: break;
       case Probe::Kind::position: slope.value = perturbation.position[i]; break;
       case Probe::Kind::velocity: slope.value = perturbation.velocity[i]; break;
       case Probe::Kind::acceleration: slope.value = perturbation.acceleration[i]; break;
@@ -117,6 +140,7 @@ std::vector<OutputDerivative> output_derivatives(StaticSolution& equilibrium, co
       case Probe::Kind::contact_force:
         slope = differenced(equilibrium.dynamics, at, system, output, perturbation);
         break;
+      default: break;
     }
   }
   return slopes;

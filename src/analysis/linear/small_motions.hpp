@@ -11,9 +11,17 @@
 
 namespace hooke {
 
+/// Whether a joint or a motor follows it.
+bool drives_constraint(const Formula& formula);
+
 struct SmallMotions : Linearisation {
   /// Throws `InputError` for a signal that has no place in these equations.
   explicit SmallMotions(StaticSolution& equilibrium);
+
+  /// Makes C hold the loss factors, as dampers at ω = 1/time. At first it has none of them.
+  void set_loss_time(double time);
+  /// xᵀ·H·x, with H the sum of η·k.
+  [[nodiscard]] double hysteresis(const std::vector<double>& x) const;
 
   /// Adds (k·K + c·C)·x to the free coordinates of `sum`. x may move the anchors too.
   template <class Scalar>
@@ -33,6 +41,9 @@ struct SmallMotions : Linearisation {
   std::vector<double> gross;  ///< per coordinate, the size of the forces on it
   double load_rate = 0;       ///< as the function of that name gives it
   bool is_skew = false, may_be_redundant = false;
+
+ private:
+  std::vector<double> viscous_, hysteretic_;  ///< C and H, as `entries` and then `prescribed` are laid out
 };
 
 }  // namespace hooke

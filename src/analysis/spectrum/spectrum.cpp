@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include <span>
 #include "analysis/spectrum/record_oscillator.hpp"
 #include "base/format.hpp"
 #include "base/limits.hpp"
@@ -39,15 +40,31 @@ void check(const Record& record, const SpectrumOptions& options) {
 }
 
 /// Whole decades: from 0.01 to 10 s for a usual ground motion, and shorter for a shock.
-std::vector<double> default_periods(const Record& record) {
-  const double duration = record.time.back() - record.time.front();
-  const double step = duration / static_cast<double>(record.time.size() - 1);
-  const double low = std::floor(std::log10(std::min(2 * step, duration / 100)) + 1e-6);
-  const double high = std::ceil(std::log10(std::min(10 * duration, std::max(10.0, 100 * step))) - 1e-6);
+std::vector<double> default_periods(std::span<const Record> records) {
+  double low = INFINITY, high = -INFINITY;
+  for (const Record& record : records) {
+    const double duration = record.time.back() - record.time.front();
+    const double step = duration / static_cast<double>(record.time.size() - 1);
+    low = std::min(low, std::floor(std::log10(std::min(2 * step, duration / 100)) + 1e-6));
+    high = std::max(high, std::ceil(std::log10(std::min(10 * duration, std::max(10.0, 100 * step))) - 1e-6));
+  }
   std::vector<double> periods =
       spaced(std::pow(10, std::clamp(low, -12.0, 11.0)), std::pow(10, std::clamp(high, -11.0, 12.0)), 100, true);
   for (double& period : periods) period = with_digits(period, 4);
   return periods;
+}
+
+/// Each file's name without its folder and ending, or with them if that is needed to tell it from the others.
+std::vector<std::string> distinct_names(const std::vector<Record>& records) {
+  std::vector<std::string> stems = {"mean", "envelope"}, names;
+  for (const Record& record : records) stems.push_back(std::filesystem::path(record.name).stem().string());
+  for (const Record& record : records) {
+    const std::string& stem = stems[2 + names.size()];
+    const std::string name = ranges::count(stems, stem) == 1 ? stem : record.name == stem ? "./" + stem : record.name;
+    if (ranges::contains(names, name)) refuse(record.name, 0, "it is given twice, and would count twice. Remove one.");
+    names.push_back(name);
+  }
+  return names;
 }
 
 SpectrumPoint respond(const Record& record, double period, const SpectrumOptions& options) {
@@ -65,6 +82,16 @@ SpectrumPoint respond(const Record& record, double period, const SpectrumOptions
   const RecordOscillator::Peaks peaks = oscillator.final_peaks();
   const double sd = scale * peaks.displacement;
   return {period, sd, omega * sd, omega * omega * sd, scale * peaks.velocity, scale * peaks.absolute_acceleration};
+}
+
+SpectrumPoint finite_response(const Record& record, double period, const SpectrumOptions& options) {
+  const SpectrumPoint point = respond(record, period, options);
+  if (!std::isfinite(point.sd + point.psv + point.psa + point.sv + point.sa))
+    refuse(record.name, 0,
+           formatted("the response at a period of {} s is too large for a number. Check the record's values and "
+                     "the scale.",
+                     period));
+  return point;
 }
 
 }  // namespace
@@ -100,18 +127,37 @@ void Record::require_scalable() const {
 
 Spectrum spectrum(const Record& record, const SpectrumOptions& options) {
   check(record, options);
-  const std::vector<double> periods = options.periods.empty() ? default_periods(record) : options.periods;
+  const std::vector<double> periods = options.periods.empty() ? default_periods({&record, 1}) : options.periods;
   Spectrum result = {.damping = options.damping, .scale = options.scale};
   for (const double period : periods) {
     const double share = static_cast<double>(result.points.size()) / static_cast<double>(periods.size());
     result.interrupted = options.progress && !options.progress(share);
     if (result.interrupted) break;
-    const SpectrumPoint& point = result.points.emplace_back(respond(record, period, options));
-    if (!std::isfinite(point.sd + point.psv + point.psa + point.sv + point.sa))
-      refuse(record.name, 0,
-             formatted("the response at a period of {} s is too large for a number. Check the record's values and "
-                       "the scale.",
-                       period));
+    result.points.push_back(finite_response(record, period, options));
+  }
+  return result;
+}
+
+Spectra spectra(const std::vector<Record>& records, const SpectrumOptions& options) {
+  if (records.empty()) refuse("", 0, "there is no record. Give one or more.");
+  for (const Record& record : records) check(record, options);
+  const Spectrum empty = {.damping = options.damping, .scale = options.scale};
+  Spectra result = {distinct_names(records), std::vector(records.size(), empty), empty, empty};
+  const std::vector<double> periods = options.periods.empty() ? default_periods(records) : options.periods;
+  for (const double period : periods) {
+    const double share = static_cast<double>(result.mean.points.size()) / static_cast<double>(periods.size());
+    result.interrupted = options.progress && !options.progress(share);
+    if (result.interrupted) break;
+    SpectrumPoint& mean = result.mean.points.emplace_back(SpectrumPoint{period});
+    SpectrumPoint& envelope = result.envelope.points.emplace_back(SpectrumPoint{period});
+    for (std::size_t i = 0; i < records.size(); ++i) {
+      const SpectrumPoint& point = result.each[i].points.emplace_back(finite_response(records[i], period, options));
+      for (const auto member :
+           {&SpectrumPoint::sd, &SpectrumPoint::psv, &SpectrumPoint::psa, &SpectrumPoint::sv, &SpectrumPoint::sa}) {
+        mean.*member += point.*member / static_cast<double>(records.size());
+        envelope.*member = std::max(envelope.*member, point.*member);
+      }
+    }
   }
   return result;
 }

@@ -19,11 +19,12 @@ constexpr double rounding = 1e-15;
 
 }  // namespace
 
-Continuation::Continuation(Dynamics& dynamics, std::function<void()> tick)
+Continuation::Continuation(Dynamics& dynamics, const RelaxedStates& states, std::function<void()> tick)
     : dynamics_(dynamics),
       state_(dynamics.state),
+      states_(states),
       tick_(std::move(tick)),
-      tangent_(dynamics),
+      tangent_(dynamics, states),
       solver_(dynamics, tangent_),
       net_force_(dynamics.dofs().count()) {}
 
@@ -33,6 +34,9 @@ EvalContext<double> Continuation::look() {
   std::vector<EventContext::Raised> raised;
   for (std::size_t round = 0; round <= raised.size() && round < 20; ++round) {
     EventContext events({context}, state_.discrete.data(), nullptr, raised);
+    check_signals(dynamics_.model(), events);
+    if (states_.times.empty()) continue;
+    states_.follow(dynamics_, context);
     check_signals(dynamics_.model(), events);
   }
   return context;

@@ -20,7 +20,7 @@ namespace hooke {
 class Continuation {
  public:
   /// `tick` is called at each iteration.
-  Continuation(Dynamics& dynamics, std::function<void()> tick);
+  Continuation(Dynamics& dynamics, const RelaxedStates& states, std::function<void()> tick);
 
   enum class Verdict : std::uint8_t { done, too_far, unstable, failed };
   struct Attempt {
@@ -75,6 +75,7 @@ class Continuation {
 
   Dynamics& dynamics_;
   State& state_;
+  const RelaxedStates& states_;
   std::function<void()> tick_;
   Tangent tangent_;
   StaticStep solver_;

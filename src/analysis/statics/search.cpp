@@ -32,12 +32,12 @@ using Verdict = Continuation::Verdict;
 
 class Search {
  public:
-  Search(Dynamics& dynamics, std::vector<Label>& broken, const KeepGoing& progress)
+  Search(Dynamics& dynamics, const RelaxedStates& states, std::vector<Label>& broken, const KeepGoing& progress)
       : dynamics_(dynamics),
         model_(dynamics.model()),
         state_(dynamics.state),
         broken_(broken),
-        continuation_(dynamics, [this, &progress] { report_progress(progress, steps_ / (steps_ + 20.0)); }),
+        continuation_(dynamics, states, [this, &progress] { report_progress(progress, steps_ / (steps_ + 20.0)); }),
         formulas_(dynamics),
         drawn_(state_.values.begin(), state_.values.begin() + dynamics.dofs().count()),
         moved_(drawn_.size()),
@@ -358,8 +358,9 @@ void Search::run() {
 
 }  // namespace
 
-void search_for_equilibrium(Dynamics& dynamics, std::vector<Label>& broken, const KeepGoing& progress) {
-  Search(dynamics, broken, progress).run();
+void search_for_equilibrium(Dynamics& dynamics, const RelaxedStates& states, std::vector<Label>& broken,
+                            const KeepGoing& progress) {
+  Search(dynamics, states, broken, progress).run();
 }
 
 }  // namespace hooke

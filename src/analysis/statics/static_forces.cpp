@@ -30,6 +30,7 @@ void static_forces(Dynamics& dynamics, const Evaluation& evaluation) {
   dynamics.forces().apply(evaluation.context);
   dynamics.constraints().update(evaluation.context).add_forces(evaluation.multipliers, evaluation.context.force);
   dynamics.forces().sum_contact_forces(evaluation);
+  if (!dynamics.model().observed.empty()) dynamics.observe(evaluation);
 }
 
 std::vector<double> shared_static_forces(Dynamics& dynamics, const EvalContext<double>& context) {
@@ -43,12 +44,14 @@ std::vector<double> shared_static_forces(Dynamics& dynamics, const EvalContext<d
   return multipliers;
 }
 
-void StaticJacobian::take(Dynamics& dynamics, const EvalContext<double>& context, bool with_contacts) {
+void StaticJacobian::take(Dynamics& dynamics, const EvalContext<double>& context, bool with_contacts,
+                          const RelaxedStates& states) {
   double* multipliers = dynamics.constraints().state_multipliers();
   if (!with_contacts)
     std::fill(multipliers + dynamics.model().row_count, multipliers + dynamics.state.rows.size(), 0.0);
   entries.clear();
   dynamics.differentiator().assemble({context}, entries, Differentiator::Terms::applied);
+  states.add_stiffness(dynamics, context, entries);
   is_skew = is_unsymmetric(dynamics.model(), entries);
   dynamics.differentiator().assemble({context, multipliers}, entries, Differentiator::Terms::others);
 }

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "analysis/statics/static_states.hpp"
 #include "solve/dynamics/dynamics.hpp"
 
 namespace hooke {
@@ -21,7 +22,8 @@ std::vector<double> shared_static_forces(Dynamics& dynamics, const EvalContext<d
 /// K and C, with the constraints' geometric stiffness under the state's multipliers.
 struct StaticJacobian {
   /// The rigid contacts' geometric stiffness may be left out; their entries are then zero.
-  void take(Dynamics& dynamics, const EvalContext<double>& context, bool with_contacts = true);
+  void take(Dynamics& dynamics, const EvalContext<double>& context, bool with_contacts = true,
+            const RelaxedStates& states = {});
 
   std::vector<JacobianEntry> entries;
   bool is_skew = false;  ///< some force has no potential, such as a thrust that turns with its body

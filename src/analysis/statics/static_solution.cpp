@@ -75,8 +75,14 @@ StaticSolution::StaticSolution(ModelSource& source, const std::shared_ptr<const 
   ranges::fill(state.rows, ConstraintState{});
   searching.is_time_stepping = false;
   dynamics.configure(searching, &dynamics.loads());
-  search_for_equilibrium(dynamics, broken, progress);
-
+  std::vector<Diagnostic> restless;
+  const auto search = [&] {
+    restless.clear();
+    settle_states(
+        dynamics, [&](const RelaxedStates& states) { search_for_equilibrium(dynamics, states, broken, progress); },
+        restless);
+  };
+  search();
   if (dynamics.contacts() != nullptr) {
     // The contact laws take their scale from the drawn pose, as a run's do.
     std::swap(state, drawn);
@@ -85,7 +91,7 @@ StaticSolution::StaticSolution(ModelSource& source, const std::shared_ptr<const 
     ContactSystem& contacts = *dynamics.contacts();
     for (bool has_changed = contacts.soften(static_context(dynamics)); has_changed;
          has_changed = contacts.release_pulling(static_context(dynamics)))
-      search_for_equilibrium(dynamics, broken, progress);
+      search();
   }
   dynamics.forces().follow_kinks(false);
   fold_rotations(*model, state);
@@ -93,6 +99,14 @@ StaticSolution::StaticSolution(ModelSource& source, const std::shared_ptr<const 
   const EvalContext<double> now = static_context(dynamics);
   multipliers = shared_static_forces(dynamics, now);
   state.starting_energy = dynamics.energy(now).total();
+  source.warnings().insert(source.warnings().end(), restless.begin(), restless.end());
+  // A trial of the states that was taken back may have broken more.
+  if (!model->states.empty())
+    std::erase_if(broken, [&](const Label& label) {
+      return ranges::any_of(model->drawn_links, [&](const DrawnLink& link) {
+        return link.label == label && link.broken >= 0 && state.discrete[link.broken] == 0;
+      });
+    });
   for (const Label& label : broken)
     source.warnings().push_back(dynamics.model().about(label, "", "it breaks on the way to the equilibrium."));
   warn_of_motors(dynamics, source.warnings());

@@ -28,8 +28,10 @@ void Tangent::order() {
 }
 
 void Tangent::take(const EvalContext<double>& context, bool with_contacts) {
-  jacobian_.take(dynamics_, context, with_contacts);
-  if (!symmetric_ || slots_.size() != jacobian_.entries.size() || ordered_for_ != dynamics_.rows().coordinates) order();
+  jacobian_.take(dynamics_, context, with_contacts, states_);
+  if (!symmetric_ || !states_.times.empty() || slots_.size() != jacobian_.entries.size() ||
+      ordered_for_ != dynamics_.rows().coordinates)
+    order();
   mass_.assign(context.mass, context.mass + dynamics_.dofs().count());
   stiffness_.assign(symmetric_->values().size(), 0);
   scale_.assign(mass_.size(), 0);

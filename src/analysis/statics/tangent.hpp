@@ -20,7 +20,7 @@ class Tangent {
     bool operator==(const Weight&) const = default;
   };
 
-  explicit Tangent(Dynamics& dynamics) : dynamics_(dynamics) {}
+  Tangent(Dynamics& dynamics, const RelaxedStates& states) : dynamics_(dynamics), states_(states) {}
 
   /// Takes K, as `StaticJacobian` does. The rows have been updated at `context`.
   void take(const EvalContext<double>& context, bool with_contacts);
@@ -42,6 +42,7 @@ class Tangent {
   bool factor_skew(bool is_definite);
 
   Dynamics& dynamics_;
+  const RelaxedStates& states_;
   StaticJacobian jacobian_;
   std::optional<SymmetricSolver> symmetric_;
   GeneralSolver<double> general_;

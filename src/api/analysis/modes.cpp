@@ -71,7 +71,8 @@ Modes find_modes(const Scene& scene, const ModesOptions& options) {
     coordinates = list_coordinates(model, found.shape_outputs);
   else
     found.shape_outputs = options.record;
-  for (const NormalMode& normal_mode : find_normal_modes(system, count, portion(options.progress, 0.4, 1))) {
+  for (const NormalMode& normal_mode :
+       find_normal_modes(statics.solution, system, count, portion(options.progress, 0.4, 1))) {
     Mode& mode = found.modes.emplace_back(normal_mode.mode);
     const std::span translations = model.dofs.translations(normal_mode.shape.data());
     mode.displacements.assign(translations.begin(), translations.end());

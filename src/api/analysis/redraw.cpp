@@ -201,6 +201,9 @@ Scene redrawn(const Scene& scene, StaticScene& statics, const std::filesystem::p
   for (const auto& batch : model.batches)
     for (int element = 0; element < batch->size(); ++element) redrawing.keep_as_drawn(*batch, element);
   for (const auto& [index, ends] : model.found_ends) redrawing.write_ends(index, ends);
+  for (std::size_t slot = 0; slot < model.states.size(); ++slot)
+    put(*redrawing.document.root.find("states")->find(model.states[slot].name), "start",
+        number_value(model.dofs.internals(statics.solution.state.values)[slot]));
   for (const Label& label : statics.solution.broken)
     if (label.ordinal == 0) put(redrawing.part(label.part), "attached", number_value(0));
   // A chain is laid between its ends, which may be on other generators.

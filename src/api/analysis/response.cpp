@@ -1,11 +1,14 @@
 #include "hooke/response.hpp"
 
-#include "analysis/linear/harmonic.hpp"
+#include <algorithm>
+#include <numbers>
+#include "analysis/linear/random_vibration.hpp"
 #include "api/analysis/static_scene.hpp"
 #include "base/format.hpp"
 #include "base/limits.hpp"
 #include "io/parameter_facts.hpp"
 #include "numeric/spacing.hpp"
+#include "scene/units/units.hpp"
 
 namespace hooke {
 namespace {
@@ -41,8 +44,50 @@ Response find_response(const Scene& scene, const ResponseOptions& options) {
                     .input_unit = input.unit,
                     .frequencies_hz = options.frequencies_hz};
   for (const OutputValue& output : response.equilibrium.outputs) response.curves.push_back({output.name, output.unit});
-  find_harmonic_response(statics.solution, statics.compiler, input.value, statics.settings.outputs,
-                         portion(options.progress, 0.2, 1), response);
+  HarmonicResponse harmonic(statics.solution, statics.compiler, options.input, input.value, statics.settings.outputs,
+                            statics.settings.columns);
+  for (double done = 0; const double frequency : options.frequencies_hz) {
+    report_progress(options.progress, 0.2 + 0.8 * done++ / static_cast<double>(options.frequencies_hz.size()));
+    for (auto curve = response.curves.begin(); const std::complex<double> swing : harmonic.at(frequency)) {
+      const double phase = swing == 0.0 ? 0 : std::arg(swing) * 180 / std::numbers::pi;
+      curve->magnitude.push_back(std::abs(swing));
+      curve++->phase_deg.push_back(phase <= -180 + 1e-9 ? 180 : phase);
+    }
+  }
+  harmonic.warn(statics.compiler.warnings());
+  response.equilibrium.warnings = statics.compiler.warnings();
+  return response;
+}
+
+RandomResponse find_random_response(const Scene& scene, const RandomOptions& options) {
+  const Psd& psd = options.psd;
+  const std::vector<double>& frequencies = psd.frequencies_hz;
+  const auto refuse_psd = [&](const std::string& message) {
+    throw InputError(Diagnostic{psd.name, 0, "", "", message});
+  };
+  if (frequencies.size() < 2 || frequencies.size() != psd.density.size() ||
+      !std::is_sorted(frequencies.begin(), frequencies.end()) ||
+      !(frequencies[1] > 0 && frequencies.front() < frequencies.back()) ||
+      !ranges::all_of(psd.density, [](double density) { return density >= 0 && std::isfinite(density); }))
+    refuse_psd("a spectral density needs rising frequencies, at least two, and a density of zero or more for each.");
+  if (frequencies.size() > limits::listed_values)
+    refuse_psd(formatted("it has over {} points. Give fewer.", limits::listed_values));
+  for (const double frequency : frequencies) check_frequency(frequency);
+  const ParameterFacts input = parameter_facts(*scene.document(), options.input, "--input");
+  if (const auto own = dimension_of(psd.unit), wanted = dimension_of(input.unit);
+      !psd.unit.empty() && !input.unit.empty() && own && wanted && *own != *wanted)
+    refuse_psd(
+        formatted("it is the density of something in {}, and '{}' is in {}. Use the parameter in a field of that "
+                  R"(unit, such as an anchor's "acceleration" for g.)",
+                  psd.unit, options.input, input.unit));
+
+  StaticScene statics(scene, options.record, portion(options.progress, 0, 0.2));
+  RandomResponse response{statics.equilibrium(), options.input, input.unit.empty() ? psd.unit : input.unit, psd};
+  for (const OutputValue& output : response.equilibrium.outputs) response.curves.push_back({output.name, output.unit});
+  HarmonicResponse harmonic(statics.solution, statics.compiler, options.input, input.value, statics.settings.outputs,
+                            statics.settings.columns);
+  integrate_random_response(statics.solution, harmonic, portion(options.progress, 0.2, 1), response);
+  harmonic.warn(statics.compiler.warnings());
   response.equilibrium.warnings = statics.compiler.warnings();
   return response;
 }

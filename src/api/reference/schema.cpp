@@ -105,7 +105,7 @@ Json value_schema(const Field& field) {
       return either({number_schema(field), list_of(either({number_schema(field), list_of(number_schema(field))}))});
     case Kind::names: return list_of(of_type("string"));
     case Kind::attachment: return keyed("allOf", Json::array({definition("attachment")}));
-    case Kind::attachments: return list_of(definition("attachment"));
+    case Kind::attachments: return list_of(either({definition("attachment"), object_schema(field.members)}));
     case Kind::color: return either({of_type("string"), list_of(number_schema(field), 3, 4)});
     case Kind::object:
       return field.may_be_list ? either({object_schema(field.members), list_of(object_schema(field.members))})

@@ -15,6 +15,14 @@
 
 namespace hooke {
 
+namespace {
+
+void require_fit_to_run(const Model& model) {
+  if (!model.unfit_to_run.empty()) throw InputError(model.unfit_to_run);
+}
+
+}  // namespace
+
 std::shared_ptr<const Model> Simulation::Implementation::compile() {
   return compiler.compile([&](ObjectReader& reader, const Model& model) {
     settings = read_settings(reader, model, options);
@@ -30,6 +38,7 @@ void Simulation::Implementation::start(const std::shared_ptr<const Model>& model
 }
 
 bool Simulation::Implementation::advance(double time, double slack, const std::function<bool(double)>& keep_going) {
+  if (time > 0) require_fit_to_run(driver->dynamics().model());
   if (driver->stepper() == nullptr) {
     const Stopwatch stopwatch(setup_seconds);
     driver->begin();
@@ -86,7 +95,7 @@ void Simulation::Implementation::read(std::span<const Output> outputs, std::span
     if (const std::optional<SolverError> error = find_undefined(dynamics, driver->time(), dynamics.state.values))
       throw SolverError(*error);
     throw SolverError(
-        driver->time(), names[i].substr(0, names[i].rfind('.')),
+        driver->time(), outputs[i].formula ? "" : names[i].substr(0, names[i].rfind('.')),
         formatted("the output '{}' has no finite value. Check the signals and laws that act on it.", names[i]));
   }
 }
@@ -100,6 +109,7 @@ Simulation::Simulation(const Scene& scene, const RunOptions& options)
   Implementation& own = *implementation_;
   const Stopwatch stopwatch(own.setup_seconds);
   const std::shared_ptr<const Model> model = own.compile();
+  if (own.settings.until > 0) require_fit_to_run(*model);
 #ifndef __EMSCRIPTEN__  // a page has no files, and no zlib
   if (options.checkpoints) own.make_resumable();
 #endif

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "base/limits.hpp"
 #include "base/ranges.hpp"
 #include "io/checkpoint/content.hpp"
 #include "io/checkpoint/entries.hpp"
@@ -79,13 +80,15 @@ void visit_motion(Archive& file, const DofLayout& dofs, Values& values) {
 }
 
 /// Calls `visit(owner, value)` with each part's own states, in the order of the scene. The changes' come first, with
-/// the part −1 and their place in the scene's list.
+/// the part −1 and their place in the scene's list. The scene's `states` follow them.
 template <class Kept, class Visit>
 void for_each_part_state(const Model& model, Kept& state, Visit visit) {
   std::vector<Reservation> slots = model.reservations;
   model.for_each_change([&](const Change& change) {
     slots.push_back({{-1, static_cast<int>(change.index)}, change.slot, 2});
   });
+  for (int slot = 0; slot < std::ssize(model.states); ++slot)
+    slots.push_back({{-1, static_cast<int>(limits::changes) + slot}, slot, 1, true});
   ranges::stable_sort(slots, [](const Reservation& left, const Reservation& right) {
     return std::tie(left.owner.part, left.owner.ordinal) < std::tie(right.owner.part, right.owner.ordinal);
   });

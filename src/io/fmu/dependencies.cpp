@@ -96,6 +96,7 @@ Feedthrough::Reach Feedthrough::reach(std::string_view parameter) const {
 
 bool Feedthrough::in_run(std::string_view output, std::string_view parameter) const {
   const Output found = find_output(model_, output);
+  if (found.kind == Output::Kind::expression) return true;
   const Reach reached = reach(parameter);
   if (!reads_forces(output)) {
     const bool is_velocity = found.probe.reads_velocity();

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/format.hpp"
+#include "base/ranges.hpp"
 #include "base/suggest.hpp"
 #include "scene/text/text_file.hpp"
 #include "scene/text/text_scan.hpp"
@@ -54,6 +55,33 @@ void Draft::add_part(const Value& part) { parts_ += (parts_.empty() ? "    " : "
 void Draft::add_node(const Value& part) {
   add_part(part);
   ++nodes_;
+  if (part.find("type")->text == "anchor") return;
+  MovingNode& node = moving_.emplace_back(MovingNode{parts_.size() - 1, ""});
+  if (const Value* lock = part.find("lock"))
+    for (const Value& axis : lock->items) node.locked_axes += axis.text;
+}
+
+void Draft::set_velocity(const std::vector<double>& velocity) {
+  if (std::ssize(velocity) != dimensions || !ranges::all_of(velocity, [](double one) { return std::isfinite(one); }))
+    Place{"--velocity"}.refuse(
+        formatted("the scene has {0} dimensions. Give {0} numbers, with commas between them.", dimensions));
+  std::vector<std::string> names;
+  for (int axis = 0; axis < dimensions; ++axis) {
+    std::string name = formatted("start_v{}", "xyz"[axis]);
+    while (parameters.find(name) != nullptr) name += '_';
+    put(parameters, names.emplace_back(name).c_str(), velocity[axis]);
+  }
+  std::string parts;
+  std::size_t from = 0;
+  for (const auto& [end, locked_axes] : moving_) {
+    std::vector<Value> components;
+    for (int axis = 0; axis < dimensions; ++axis)
+      components.push_back(locked_axes.find("xyz"[axis]) == std::string::npos ? json_of(names[axis]) : json_of(0));
+    parts.append(parts_, from, end - from).append(", \"velocity\": ").append(write_compact_json(json_of(components)));
+    from = end;
+  }
+  parts_ = parts.append(parts_, from);
+  moving_.clear();
 }
 
 void Draft::add_link(const Value& part) {

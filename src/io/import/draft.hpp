@@ -59,10 +59,18 @@ class Draft {
   /// Level, across the axis of gravity.
   void add_ground(double height, double friction);
 
+  /// Of every node so far that can move. It goes through parameters, so that it can be changed in one place.
+  void set_velocity(const std::vector<double>& velocity);
+
   [[nodiscard]] Imported finish(const Paths& files) const;
 
  private:
   std::string parts_;
+  struct MovingNode {
+    std::size_t end;  ///< of its text, at the closing brace
+    std::string locked_axes;
+  };
+  std::vector<MovingNode> moving_;
   std::unordered_map<std::string, int> ids_{{"energy", 1}, {"momentum", 1}};  ///< with the number of the last copy
   std::int64_t nodes_ = 0, links_ = 0;
   int up_ = -1;

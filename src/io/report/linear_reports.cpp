@@ -101,4 +101,29 @@ std::string report_page(const Scene& scene, const Response& response, const std:
   return page.finish();
 }
 
+std::string report_page(const Scene& scene, const RandomResponse& response, const std::string& command) {
+  constexpr std::size_t most_curves = 48, most_points = 4000;
+  Page page = page_about("random", scene, response.equilibrium, command);
+  add_rest_pose(page, response.equilibrium);
+  const auto curve_json = [&](const RandomCurve& curve) {
+    return json_object({{"name", json_of(shortened(curve.output, 100))},
+                        {"unit", json_of(curve.unit)},
+                        {"rms", json_of(curve.rms)},
+                        {"density", trace_json(response.frequencies_hz, curve.density, most_points)}});
+  };
+  const Psd& psd = response.psd;
+  RandomCurve input = {response.input, response.input_unit.empty() ? psd.unit : response.input_unit, psd.rms()};
+  for (const double frequency : response.frequencies_hz) input.density.push_back(psd.at(frequency));
+  page.set("input", curve_json(input));
+  std::vector<Value> curves;
+  for (const RandomCurve& curve : response.curves)
+    if (curves.size() < most_curves) curves.push_back(curve_json(curve));
+  page.set("curves", json_of(curves));
+  if (curves.size() < response.curves.size())
+    page.add_note(formatted("These are the first {} of the {} outputs.", curves.size(), response.curves.size()));
+  page.add_setting("Input", response.input);
+  page.add_setting("Density", shortened(psd.description.empty() ? psd.name : psd.name + ": " + psd.description, 300));
+  return page.finish();
+}
+
 }  // namespace hooke

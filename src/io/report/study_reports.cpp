@@ -1,15 +1,29 @@
-// The pages of a spectrum and of a fit.
+// The pages of spectra, of a fit and of an optimum.
 
 #include <algorithm>
 
 #include "base/format.hpp"
 #include "base/ranges.hpp"
+#include "base/suggest.hpp"
 #include "hooke/report.hpp"
 #include "io/report/trace.hpp"
 
 namespace hooke {
 
 using namespace report;
+
+std::string Optimum::shortfall() const {
+  if (is_feasible) return {};
+  std::vector<std::string> place, missed;
+  for (const FreeParameter& one : parameters) place.push_back(formatted("{} = {:.6g}", one.name, one.value));
+  for (const Requirement& condition : conditions)
+    if (const OutputValue& measure = measures[condition.measure]; !condition.is_met)
+      missed.push_back(formatted("{} is {:.6g} for a limit of {:.6g}", measure.name, measure.value, condition.limit));
+  return formatted(
+      "no point that was found meets the conditions. The nearest is {}, where {}. Widen the parameters' "
+      "ranges, or ease the conditions.",
+      listed(place, "and"), listed(missed, "and"));
+}
 
 std::string report_page(const Record& record, const Spectrum& spectrum, const std::string& command) {
   constexpr std::size_t most_periods = 20'000;
@@ -84,6 +98,99 @@ std::string report_page(const Scene& scene, const Fit& fit, const std::string& c
     if (!curve.description.empty()) page.add_setting(curve.data.output, shortened(curve.description, 300));
   page.add_setting("Runs", formatted("{}", fit.runs));
   page.add_warnings(fit.warnings);
+  return page.finish();
+}
+
+std::string report_page(const std::vector<Record>& records, const Spectra& spectra, const std::string& command) {
+  constexpr std::size_t most_records = 100, most_values = 100'000;
+  Page page("spectra", command);
+  page.set("title", json_of(formatted("{} records", records.size())));
+  page.set("damping", json_of(spectra.mean.damping));
+  const std::size_t shown = std::min(records.size(), most_records);
+  const std::size_t stride = spectra.mean.points.size() * (shown + 2) / most_values + 1;
+  const auto column = [&](const Spectrum& spectrum, double SpectrumPoint::*member) {
+    std::vector<SpectrumPoint> points = spectrum.points;
+    ranges::sort(points, [](const auto& a, const auto& b) { return a.period < b.period; });
+    Numbers values;
+    for (std::size_t i = 0; i < points.size(); i += stride) values.push_back(points[i].*member);
+    return packed(values, member == &SpectrumPoint::period ? Precision::full : Precision::single);
+  };
+  const auto spectrum_json = [&](const std::string& name, const Spectrum& spectrum) {
+    return json_object({{"name", json_of(shortened(name, 100))},
+                        {"psa", column(spectrum, &SpectrumPoint::psa)},
+                        {"psv", column(spectrum, &SpectrumPoint::psv)},
+                        {"sd", column(spectrum, &SpectrumPoint::sd)},
+                        {"sa", column(spectrum, &SpectrumPoint::sa)},
+                        {"sv", column(spectrum, &SpectrumPoint::sv)}});
+  };
+  std::vector<Value> each;
+  for (std::size_t i = 0; i < shown; ++i) {
+    const Record& record = records[i];
+    Value& entry = each.emplace_back(spectrum_json(spectra.names[i], spectra.each[i]));
+    const auto [least, most] = std::minmax_element(record.acceleration.begin(), record.acceleration.end());
+    add_member(entry, "peak", json_of(std::abs(spectra.mean.scale) * std::max(-*least, *most)));
+    add_member(entry, "duration", json_of(record.time.back() - record.time.front()));
+    add_member(entry, "description", json_of(shortened(record.description, 300)));
+  }
+  page.set("period", column(spectra.mean, &SpectrumPoint::period));
+  page.set("records", json_of(each));
+  page.set("mean", spectrum_json("mean", spectra.mean));
+  page.set("envelope", spectrum_json("envelope", spectra.envelope));
+  if (stride > 1) page.add_note(formatted("This page has one in {} of the periods.", stride));
+  if (shown < records.size())
+    page.add_note(formatted("These are the first {} records; the mean and the envelope count all.", shown));
+  if (spectra.interrupted) page.set("failure", json_of("The spectra were interrupted before their last period."));
+  page.add_setting("Damping ratio", formatted("{}", spectra.mean.damping));
+  page.add_setting("Scale", formatted("{}", spectra.mean.scale));
+  for (const Record& record : records) page.add_warnings(record.warnings);
+  return page.finish();
+}
+
+std::string report_page(const Scene& scene, const Optimum& optimum, const std::string& command) {
+  Page page("optimum", command);
+  page.set_scene(scene);
+  const std::size_t stride =
+      optimum.trials.size() * (optimum.parameters.size() + optimum.measures.size()) / 400'000 + 1;
+  const auto column = [&](const auto& value_of) {
+    Numbers values;
+    for (std::size_t i = 0; i < optimum.trials.size(); i += stride) values.push_back(value_of(optimum.trials[i]));
+    return packed(values);
+  };
+  std::vector<Value> parameters, measures, conditions;
+  for (const FreeParameter& one : optimum.parameters)
+    parameters.push_back(
+        json_object({{"name", json_of(one.name)},
+                     {"unit", json_of(one.unit)},
+                     {"value", json_of(one.value)},
+                     {"given", json_of(one.given)},
+                     {"min", json_of(one.min)},
+                     {"max", json_of(one.max)},
+                     {"trials", column([&](const Trial& trial) { return trial.parameters[parameters.size()]; })}}));
+  for (const OutputValue& one : optimum.measures)
+    measures.push_back(json_object({{"name", json_of(shortened(one.name, 100))},
+                                    {"unit", json_of(one.unit)},
+                                    {"value", json_of(one.value)},
+                                    {"trials", column([&](const Trial& trial) {
+                                       return trial.measures.empty() ? NAN : trial.measures[measures.size()];
+                                     })}}));
+  for (const Requirement& one : optimum.conditions)
+    conditions.push_back(json_object({{"text", json_of(shortened(one.text, 200))},
+                                      {"measure", json_of(one.measure)},
+                                      {"limit", json_of(one.limit)},
+                                      {"isMet", json_of(one.is_met)}}));
+  page.set("parameters", json_of(parameters));
+  page.set("measures", json_of(measures));
+  page.set("conditions", json_of(conditions));
+  page.set("isMaximum", json_of(optimum.is_maximum));
+  page.set("feasible", column([](const Trial& trial) { return trial.is_feasible ? 1.0 : 0.0; }));
+  if (stride > 1) page.add_note(formatted("The plots show one in {} of the runs.", stride));
+  if (optimum.interrupted)
+    page.set("failure", json_of("The search was interrupted. These are the best values so far."));
+  else if (!optimum.is_feasible)
+    page.set("failure", json_of("N" + optimum.shortfall().substr(1)));
+  page.add_setting("Runs", formatted("{}", optimum.trials.size()));
+  page.add_inputs(optimum.input_files);
+  page.add_warnings(optimum.warnings);
   return page.finish();
 }
 

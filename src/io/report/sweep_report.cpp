@@ -112,6 +112,7 @@ std::string SweepReport::page(const std::string& command) const {
   const auto column_json = [&](const SweepColumn& named) {
     return json_object({{"name", json_of(shortened(named.name, 100))},
                         {"unit", json_of(named.unit)},
+                        {"files", json_of(named.files)},
                         {"values", packed(own.columns[column++])}});
   };
   std::vector<Value> varied, drawn, measures;

@@ -52,4 +52,13 @@ std::string to_csv(const Response& response) {
   return text + '\n';
 }
 
+std::string to_csv(const RandomResponse& response) {
+  std::string text = "output,rms,three_sigma";
+  for (const RandomCurve& curve : response.curves) {
+    append_cell(text += '\n', curve.output);
+    for (const double value : {curve.rms, 3 * curve.rms}) add_number(text, value);
+  }
+  return text + '\n';
+}
+
 }  // namespace hooke

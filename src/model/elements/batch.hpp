@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <map>
 #include "model/elements/constraint_rows.hpp"
 #include "model/elements/event_context.hpp"
 #include "model/elements/geometry.hpp"
@@ -37,7 +38,11 @@ class Batch {
   /// Replaces `coordinates` with those that the element reads or pushes.
   virtual void touched(int element, std::vector<int>& coordinates) const = 0;
 
+  /// Adds to those, per element.
+  virtual void touch_more(const std::map<int, std::vector<int>>& /*coordinates*/) {}
   [[nodiscard]] virtual bool has_forces() const = 0;
+  /// Whether it only measures.
+  [[nodiscard]] bool is_inert() const { return !has_forces() && row_count() == 0; }
   /// Adds every element's forces.
   virtual void apply(const EvalContext<double>& context) const = 0;
   /// Adds one element's forces, and Gᵀ·λ of its constraints unless `multipliers` is null.

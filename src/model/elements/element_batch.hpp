@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include <algorithm>
 #include "model/elements/batch.hpp"
 #include "model/elements/geometry.hpp"
 
@@ -11,6 +12,21 @@ namespace hooke {
 
 /// The most rows in one element: a slider with its limits, friction and drive.
 inline constexpr int most_rows = most_dimensions + 4;
+
+/// Adds to some of the lists that lie in `items`, each from its entry of `starts` to the next.
+inline void merge_lists(std::vector<int>& starts, std::vector<int>& items,
+                        const std::map<int, std::vector<int>>& more) {
+  std::vector<int> merged;
+  for (int list = 0; list + 1 < std::ssize(starts); ++list) {
+    const int first = static_cast<int>(merged.size());
+    merged.insert(merged.end(), items.begin() + std::exchange(starts[list], first), items.begin() + starts[list + 1]);
+    if (const auto added = more.find(list); added != more.end())
+      for (const int item : added->second)
+        if (std::find(merged.begin() + first, merged.end(), item) == merged.end()) merged.push_back(item);
+  }
+  starts.back() = static_cast<int>(merged.size());
+  items = std::move(merged);
+}
 
 /// A batch of one type of element. The element has whichever of these it needs:
 ///
@@ -69,6 +85,8 @@ class ElementBatch final : public Batch {
     const std::span<const int> own = coordinates_of(element);
     coordinates.assign(own.begin(), own.end());
   }
+
+  void touch_more(const std::map<int, std::vector<int>>& more) override { merge_lists(starts_, coordinates_, more); }
 
   void apply([[maybe_unused]] const EvalContext<double>& context) const override {
     if constexpr (applies_forces)

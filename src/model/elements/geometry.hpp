@@ -6,6 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include <cmath>
+#include <numbers>
 #include "model/elements/body_frame.hpp"
 
 namespace hooke {
@@ -116,9 +118,47 @@ inline std::optional<double> passes_zero(const Vector<double>& before, const Vec
 }
 
 /// The axial geometry: a length through two or more attachments, or a signed one along a fixed axis.
+///
+/// In the plane it may wrap the rims of wheels, of radius ρ > 0 counter-clockwise and ρ < 0 clockwise. A leg is then
+/// the tangent u at the angle φ, with p = ℓ·u + Δρ·u⊥ between the centres. The arcs are ρ·(φ_out − φ_in), so a leg's
+/// share of the length is ℓ − Δρ·φ, whose rate is u·p′.
 struct Path {
+  struct Rim {
+    double radius = 0;
+    double heading = 0;  ///< φ of the leg that ends here, as drawn
+    int near = -1;       ///< a discrete state, about which that is unwrapped
+  };
   std::vector<Attachment> points;
   std::vector<double> axis{};
+  std::vector<Rim> rims{};  ///< per point, if it wraps any
+
+  /// Of the leg that ends at a point.
+  ///@{
+  template <class T>
+  [[nodiscard]] Measure<T> measure(const EvalContext<T>& context, std::size_t end) const {
+    return Leg<T>(context, *this, end).length;
+  }
+  template <class T>
+  void pull(const EvalContext<T>& context, const T& tension, std::size_t end) const {
+    const Leg<T> leg(context, *this, end);
+    leg.ends.pull(leg.direction, tension);
+  }
+  /// Within half a turn of zero.
+  [[nodiscard]] double heading(const EvalContext<double>& context, std::size_t end) const {
+    const Vector<double> way = Leg<double>(context, *this, end).direction;
+    return std::atan2(way[1], way[0]);
+  }
+  ///@}
+
+  /// Keeps count of the turns round its rims. `Events` is an `EventContext`.
+  template <class Events>
+  void follow_rims(Events& events) const {
+    for (std::size_t end = 1; end < rims.size(); ++end) {
+      const double near = events.state(rims[end].near);
+      const double turn = std::remainder(heading(events.context, end) - near, 2 * std::numbers::pi);
+      if (events.crossed(1 - std::abs(turn))) events.set_state(rims[end].near, near + turn);
+    }
+  }
 
   template <class T>
   [[nodiscard]] Measure<T> measure(const EvalContext<T>& context) const {
@@ -157,7 +197,23 @@ struct Path {
     Leg(const EvalContext<T>& context, const Path& path, std::size_t end)
         : ends(context, path.points[end - 1], path.points[end]),
           direction(path.axis.empty() ? ends.direction() : Vector<T>(path.axis.data(), context.dimensions)),
-          length{dot(direction, ends.offset), dot(direction, ends.velocity)} {}
+          length{dot(direction, ends.offset), dot(direction, ends.velocity)} {
+      if (!path.rims.empty()) [[unlikely]]
+        make_tangent(context, path.rims[end].radius - path.rims[end - 1].radius, path.rims[end]);
+    }
+
+    [[gnu::noinline]] void make_tangent(const EvalContext<T>& context, double step, const Rim& rim) {
+      using std::atan2, std::sqrt;
+      constexpr double whole = 2 * std::numbers::pi;
+      if (step == 0) return;
+      const T square = dot(ends.offset, ends.offset) - step * step;
+      const T free = value_of(square) > 0 ? sqrt(square) : T(0.0);
+      direction = direction_of(free * ends.offset - T(step) * perpendicular(ends.offset));
+      const T angle = atan2(direction[1], direction[0]);
+      const double near = context.discrete != nullptr ? context.discrete[rim.near] : rim.heading;
+      length = {free - step * (angle + whole * std::round((near - value_of(angle)) / whole)),
+                dot(direction, ends.velocity)};
+    }
 
     Pair<T> ends;
     Vector<T> direction;

@@ -42,6 +42,7 @@ template Dual Probe::read_rotation(const EvalContext<Dual>&) const;
 
 template <class T>
 T Probe::rate(const EvalContext<T>& context) const {
+  if (gauge != nullptr) return gauge->rate(context);
   switch (kind) {
     case Kind::position: return context.velocity[coordinate];
     case Kind::velocity: return context.acceleration[coordinate];
@@ -57,6 +58,8 @@ T Probe::rate(const EvalContext<T>& context) const {
   }
 }
 
+template double Probe::rate(const EvalContext<double>&) const;
+
 namespace {
 
 /// Of an orientation, at this angular velocity and acceleration.
@@ -70,6 +73,7 @@ Jet turning_motion(const Probe& probe, const EvalContext<Of>& context, const Xyz
 }  // namespace
 
 Jet Probe::motion(const EvalContext<double>& context) const {
+  if (gauge != nullptr) return {read(context), rate(context), gauge->curvature(context)};
   if (kind == Kind::orientation && coordinate >= 0)
     return turning_motion(*this, context, xyz_of(context.acceleration + coordinate));
   return {read(context), rate(context), kind == Kind::position ? context.acceleration[coordinate] : 0};
@@ -83,16 +87,24 @@ T Formula::unbounded(const EvalContext<T>& context) const {
 template double Formula::unbounded(const EvalContext<double>&) const;
 template Dual Formula::unbounded(const EvalContext<Dual>&) const;
 
+double Formula::slope_in(const Probe& seeded, const EvalContext<double>& context) const {
+  const auto read = [&](const Probe& probe) { return Dual(probe.read(context), {&probe == &seeded ? 1.0 : 0.0}); };
+  return with_inputs<Dual>(read, [&](const Dual* inputs) {
+    return expression.evaluate(Dual(context.time), inputs, {.discrete = context.discrete + first_discrete}).slope[0];
+  });
+}
+
 void Formula::for_each_slope(const EvalContext<double>& context, bool by_velocities,
                              const std::function<void(int, double)>& visit) const {
   for (const Probe& seeded : probes) {
     const bool reads_position = seeded.kind == Probe::Kind::position || seeded.kind == Probe::Kind::orientation;
     if (!(by_velocities ? seeded.reads_velocity() : reads_position) || seeded.coordinate < 0) continue;
-    const auto read = [&](const Probe& probe) { return Dual(probe.read(context), {&probe == &seeded ? 1.0 : 0.0}); };
-    const double slope = with_inputs<Dual>(read, [&](const Dual* inputs) {
-      return expression.evaluate(Dual(context.time), inputs, {.discrete = context.discrete + first_discrete}).slope[0];
-    });
+    const double slope = slope_in(seeded, context);
     if (slope == 0) continue;
+    if (seeded.gauge != nullptr) {
+      for (const int i : seeded.gauge->coordinates) visit(i, slope * seeded.gauge->slope(context, i, by_velocities));
+      continue;
+    }
     if (seeded.kind == Probe::Kind::velocity || seeded.kind == Probe::Kind::position) {
       visit(seeded.coordinate, slope);
       continue;
@@ -129,7 +141,8 @@ Measure<Dual> Signal::measure(const EvalContext<Dual>& context) const {
       const Dual* spin = context.velocity + probe.coordinate;
       return turning_motion(probe, context, {spin[0].slope[0], spin[1].slope[0], spin[2].slope[0]});
     }
-    const Dual rate = probe.kind == Probe::Kind::position ? probe.rate(context) : Dual(0.0);
+    const bool has_rate = probe.kind == Probe::Kind::position || probe.kind == Probe::Kind::state;
+    const Dual rate = has_rate ? probe.rate(context) : Dual(0.0);
     return {probe.read(context).value, rate.value, rate.slope[0]};
   };
   const Jet motion = formula_->with_inputs<Jet>(read, [&](const Jet* inputs) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/ranges.hpp"
+#include "math/dual.hpp"
 #include "math/jet.hpp"
 #include "math/vector.hpp"
 #include "model/elements/body_frame.hpp"
@@ -16,7 +17,32 @@
 
 namespace hooke {
 
-/// An output of a node.
+/// Reads something other than a node's output, for a signal.
+class Gauge {
+ public:
+  Gauge() = default;
+  Gauge(const Gauge&) = delete;
+  Gauge& operator=(const Gauge&) = delete;
+  virtual ~Gauge() = default;
+
+  [[nodiscard]] virtual double read(const EvalContext<double>& context) const = 0;
+  [[nodiscard]] virtual Dual read(const EvalContext<Dual>& context) const = 0;
+  [[nodiscard]] virtual double rate(const EvalContext<double>& context) const = 0;
+  [[nodiscard]] virtual Dual rate(const EvalContext<Dual>& context) const = 0;
+  /// The second derivative by time; zero where that is not known.
+  [[nodiscard]] virtual double curvature(const EvalContext<double>& /*context*/) const { return 0; }
+  /// Whether it is known before the accelerations are.
+  [[nodiscard]] virtual bool has_curvature() const { return false; }
+  /// The derivative by one coordinate, or by its velocity.
+  [[nodiscard]] virtual double slope(const EvalContext<double>& /*context*/, int /*coordinate*/,
+                                     bool /*by_velocity*/) const {
+    return 0;
+  }
+
+  std::vector<int> coordinates;  ///< that it reads
+};
+
+/// An input of a signal.
 struct Probe {
   enum class Kind : std::uint8_t {
     zero,
@@ -25,15 +51,23 @@ struct Probe {
     speed,
     orientation,  ///< in space: qw, qx, qy, qz, roll, pitch or yaw
     spin,         ///< in space: about the world's axes, then about its own
+    state,
+    height,
+    part_position,  ///< a part's output that goes by positions alone
+    part_velocity,  ///< one that may go by velocities too
     mass,
     impulse,
     acceleration,
     net_force,
-    contact_force
+    contact_force,
+    observed  ///< any other output, as the last evaluation found it
   };
   Kind kind = Kind::zero;
-  int node = 0, coordinate = 0;  ///< an impulse's `coordinate` is its place in `State::impulses`
-  int component = 0;             ///< of an orientation or a spin, whose `coordinate` is the first angle, or −1
+  int node = 0;        ///< −1 if it is no node's
+  int coordinate = 0;  ///< or its place among the impulses, the states or the observed outputs
+  int component = 0;   ///< of an orientation or a spin, whose `coordinate` is the first angle, or −1
+
+  const Gauge* gauge = nullptr;  ///< owned by the model
 
   /// Whether it is known only once the forces are.
   [[nodiscard]] bool follows_forces() const { return kind >= Kind::acceleration; }
@@ -47,6 +81,11 @@ struct Probe {
       case Kind::speed: return norm(Vector<T>(context.velocity + coordinate, context.dimensions));
       case Kind::orientation:
       case Kind::spin: return read_rotation(context);
+      case Kind::state: return context.internal[coordinate];
+      case Kind::height:
+      case Kind::part_position:
+      case Kind::part_velocity: return gauge->read(context);
+      case Kind::observed: return context.observed[coordinate];
       case Kind::mass: return context.mass[coordinate];
       case Kind::impulse: return context.impulses != nullptr ? context.impulses[coordinate] : 0.0;
       case Kind::acceleration: return context.acceleration[coordinate];
@@ -56,7 +95,11 @@ struct Probe {
     return T(0.0);
   }
   [[nodiscard]] bool reads_velocity() const {
-    return kind == Kind::velocity || kind == Kind::speed || kind == Kind::spin;
+    return kind == Kind::velocity || kind == Kind::speed || kind == Kind::spin || kind == Kind::part_velocity;
+  }
+  /// Whether its second derivative by time is unknown until the forces are found.
+  [[nodiscard]] bool lacks_curvature() const {
+    return follows_forces() || reads_velocity() || (gauge != nullptr && !gauge->has_curvature());
   }
   [[nodiscard]] bool reads_rotation() const { return kind == Kind::orientation || kind == Kind::spin; }
   template <class T>
@@ -78,6 +121,9 @@ struct Formula {
   bool is_signal = true;  ///< its inputs are `probes`; otherwise its owner gives them
   std::vector<Probe> probes{};
   double minimum = -INFINITY, maximum = INFINITY;
+
+  /// Whether it is the rate of one of the scene's `states`.
+  [[nodiscard]] bool is_rate() const { return field.starts_with("states."); }
 
   template <class T>
   [[nodiscard]] T evaluate(const EvalContext<T>& context, const T* inputs, bool follows_kinks = false) const {
@@ -106,6 +152,8 @@ struct Formula {
       if (std::invoke(test, probes[i]) && expression.has_slope_in(i)) return true;
     return false;
   }
+  /// A signal's derivative by one of its probes.
+  [[nodiscard]] double slope_in(const Probe& seeded, const EvalContext<double>& context) const;
   /// Calls `visit(coordinate, slope)` with a signal's derivatives by the velocities. Repeats add up.
   void for_each_velocity_slope(const EvalContext<double>& context,
                                const std::function<void(int, double)>& visit) const {

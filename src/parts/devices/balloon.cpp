@@ -1,17 +1,17 @@
-#include "parts/common.hpp"
+#include "parts/fluid.hpp"
 
 namespace hooke {
 namespace {
 
 struct Balloon {
   Attachment on;
-  double air_density;
+  Fluid fluid;
   Signal volume;
   VectorSignal gravity;
 
   template <class T>
   [[nodiscard]] Vector<T> lift(const EvalContext<T>& context) const {
-    return (-air_density * volume(context)) * gravity(context);
+    return (-fluid.density(context) * volume(context)) * gravity(context);
   }
   template <class T>
   void apply(const EvalContext<T>& context) const {
@@ -28,15 +28,16 @@ struct Balloon {
 void build_balloon(PartBuilder& part) {
   const Model& model = part.model();
   part.depend_on(model.gravity);
-  part.add(Balloon{part.attachment("on"), model.air_density, part.signal("volume"), model.gravity});
+  const Attachment on = part.attachment("on");
+  part.add(Balloon{on, Fluid::at(part, on, 1), part.signal("volume"), model.gravity});
 }
 
 }  // namespace
 
 PartType balloon_type() {
-  return device_type("balloon", "Buoyancy in the air.",
+  return device_type("balloon", "Buoyancy in the air, or under `water`.",
                      "`lift = −density · volume · gravity`. Its own weight goes in the node's mass.",
-                     {number("volume", "m^3", "Of the air that it displaces.").non_negative().required().signal()},
+                     {number("volume", "m^3", "That it displaces.").non_negative().required().signal()},
                      {{"force", "N", "The size of the lift."}}, build_balloon);
 }
 

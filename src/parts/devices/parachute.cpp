@@ -1,18 +1,18 @@
-#include "parts/common.hpp"
+#include "parts/fluid.hpp"
 
 namespace hooke {
 namespace {
 
 struct Parachute {
   Attachment on;
-  double factor;  ///< ½ · density · coefficient · area
+  double drag_coefficient, area;
   Signal open;
-  VectorSignal wind;
+  Fluid fluid;
 
   template <class T>
   [[nodiscard]] Vector<T> force(const EvalContext<T>& context, const Point<T>& point) const {
-    const Vector<T> through_air = point.velocity - wind(context);
-    return (-factor * open(context) * norm(through_air)) * through_air;
+    const Vector<T> through_air = point.velocity - fluid.velocity(context);
+    return (-0.5 * fluid.density(context) * drag_coefficient * area * open(context) * norm(through_air)) * through_air;
   }
   template <class T>
   void apply(const EvalContext<T>& context) const {
@@ -29,11 +29,10 @@ struct Parachute {
 };
 
 void build_parachute(PartBuilder& part) {
-  const Model& model = part.model();
-  part.depend_on(model.wind);
-  part.add(Parachute{part.attachment("on"),
-                     0.5 * model.air_density * part.number("drag_coefficient") * part.number("area"),
-                     part.signal("open"), model.wind});
+  const Attachment on = part.attachment("on");
+  const double area = part.number("area");
+  part.add(
+      Parachute{on, part.number("drag_coefficient"), area, part.signal("open"), Fluid::at(part, on, std::sqrt(area))});
 }
 
 }  // namespace
@@ -41,7 +40,8 @@ void build_parachute(PartBuilder& part) {
 PartType parachute_type() {
   return device_type(
       "parachute", "Drag that grows with the square of the speed through the air.",
-      "`force = −½ · density · drag_coefficient · area · open · |w| · w`, with w the velocity against the wind.",
+      "`force = −½ · density · drag_coefficient · area · open · |w| · w`, with w the velocity against the wind. Under "
+      "`water`, it has the density and the current of that.",
       {number("area", "m^2", "When fully open.").non_negative().required(),
        number("drag_coefficient", "1", "On that area.").non_negative().otherwise("1.5"),
        number("open", "1", "The share of the area that is open.").non_negative().signal().otherwise("1")},

@@ -1,6 +1,9 @@
 // m·dv/dt = thrust, and the fuel falls at thrust/exhaust_speed.
 
+#include <numbers>
+#include "base/format.hpp"
 #include "parts/common.hpp"
+#include "scene/definitions.hpp"
 
 namespace hooke {
 namespace {
@@ -56,8 +59,46 @@ struct Rocket {
   }
 };
 
+/// The curve's total impulse, by Gauss's two points on each piece.
+double total_impulse(const Table& curve) {
+  double sum = 0;
+  for (std::size_t i = 1; i < curve.x().size(); ++i)
+    for (const double share : {0.5 - std::numbers::inv_sqrt3 / 2, 0.5 + std::numbers::inv_sqrt3 / 2})
+      sum += (curve.x()[i] - curve.x()[i - 1]) / 2 * curve(std::lerp(curve.x()[i - 1], curve.x()[i], share));
+  return sum;
+}
+
+/// Gives the rocket its thrust and exhaust speed, and returns the propellant's mass.
+double read_motor(PartBuilder& part, Rocket& rocket) {
+  Model& model = part.model();
+  const std::string name = part.text("motor");
+  const auto& motors = part.build().files.motors;
+  const auto motor = motors.find(name);
+  const auto table = model.definitions->tables.find(name);
+  if (motor == motors.end() || table == model.definitions->tables.end())
+    part.fail("motor",
+              formatted(R"('{0}' is no table from a motor's file. Add "{0}": {{"file": "….eng"}} to "tables".)", name));
+  const auto [propellant, loaded] = motor->second;
+  if (!(propellant > 0) || (part.flag("casing") && loaded < propellant))
+    part.fail("motor", R"(its file has no sound masses. Correct them, or give "thrust", "fuel" and "exhaust_speed".)");
+  if (part.flag("casing"))
+    for (const int i : model.dofs.position_of(rocket.on.node)) model.mass[i] += loaded - propellant;
+  const auto find = [&](std::string_view word, bool /*called*/) {
+    return word == "t" ? Symbol{.kind = Symbol::Kind::time}
+                       : Symbol{.kind = Symbol::Kind::table, .table = table->second};
+  };
+  const std::string text = formatted("if(t >= {0}, curve(t - {0}), 0)", part.number("ignition"));
+  rocket.thrust = part.noted(
+      "thrust", 0,
+      part.add_signal(Expression::compile(text, {find, nullptr}), {}, part.declaration("motor"), part.line("motor")));
+  rocket.exhaust_speed = total_impulse(*table->second) / propellant;
+  return propellant;
+}
+
 void build_rocket(PartBuilder& part) {
-  Rocket rocket{.on = carrier(part), .thrust = part.signal("thrust"), .gravity = part.model().gravity};
+  if (!part.has("thrust") && !part.has("motor")) part.fail("thrust", R"(it is missing. Add it, or a "motor".)");
+  Rocket rocket{
+      .on = carrier(part), .thrust = part.has("thrust") ? part.signal("thrust") : 0, .gravity = part.model().gravity};
   if (part.has("toward")) {
     rocket.toward = part.attachment("toward");
     if (norm(Pair(part.build().drawn(), rocket.on, rocket.toward).offset) == 0)
@@ -69,11 +110,12 @@ void build_rocket(PartBuilder& part) {
   } else {
     part.fail("direction", R"(the rocket points nowhere. Add "direction" or "toward".)");
   }
-  if (part.has("fuel")) {
+  if (part.has("fuel") || part.has("motor")) {
     if (!part.node_of(rocket.on).has_mass())
-      part.fail("fuel", "an anchor has no mass to add fuel to. Put the rocket on a particle or a body.");
+      part.fail(part.has("fuel") ? "fuel" : "motor",
+                "an anchor has no mass to add fuel to. Put the rocket on a particle or a body.");
     rocket.exhaust_speed = part.number("exhaust_speed");
-    rocket.fuel = part.add_internal(part.number("fuel"));
+    rocket.fuel = part.add_internal(part.has("motor") ? read_motor(part, rocket) : part.number("fuel"));
     rocket.is_empty = part.add_discrete({0});
     part.model().tanks.push_back({rocket.on.node, rocket.fuel});
   }
@@ -85,9 +127,17 @@ void build_rocket(PartBuilder& part) {
 PartType rocket_type() {
   PartType type =
       device_type("rocket", "Thrust, which may burn fuel.",
-                  "Fuel adds to the node's mass, and not to its inertia. A `.eng` file gives only the thrust: for "
-                  "`exhaust_speed`, divide the motor's total impulse by its propellant's mass.",
-                  {number("thrust", "N", "A table gives a thrust curve: `\"motor(t)\"`.").signal().required(),
+                  "Fuel adds to the node's mass, and not to its inertia. With a `motor`, the fuel is the propellant "
+                  "of its file, and the exhaust speed is its total impulse over that.",
+                  {number("thrust", "N", "A table gives a thrust curve: `\"curve(t)\"`.")
+                       .signal()
+                       .otherwise_as("required without a `motor`"),
+                   field("motor", Kind::text, "", "Instead, the name of a table from an `.eng` or `.rse` file.")
+                       .excludes({"thrust", "fuel", "exhaust_speed"}),
+                   number("ignition", "s", "When that motor lights.").or_infinite().otherwise("0").needs({"motor"}),
+                   field("casing", Kind::flag, "", "Adds the mass of the burnt-out motor to the node too.")
+                       .otherwise("false")
+                       .needs({"motor"}),
                    field("direction", Kind::vector, "1", "In world axes on a particle, in its own axes on a body.")
                        .as(Role::local)
                        .excludes({"toward"}),

@@ -104,7 +104,8 @@ PartType chain_type() {
                    "Its particles are `ID_1`…, and its links `ID_link_1`…, both counted from `a`. A chain longer than "
                    "its span is laid on a sagging arc. `velocity`, `radius`, `drag`, `solid` and `contact` are each "
                    "particle's.",
-               .fields = end_fields() + fields + Fields{deflection_field()} + motion_fields() + drawing_fields()},
+               .fields = end_fields() + fields + Fields{deflection_field()} + motion_fields() + drawing_fields(),
+               .outputs = generator_outputs()},
           .build = build_chain,
           .place = place_chain,
           .stage = PartType::Stage::chains,

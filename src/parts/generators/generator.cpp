@@ -41,7 +41,17 @@ const Fields& fields_without_ends(const PartType& type) {
 
 }  // namespace
 
-Field link_field() { return field("link", Kind::link, "", "A part without its ends, of which each link is a copy."); }
+Field link_field() {
+  return field("link", Kind::link, "",
+               "A part without its ends, of which each link is a copy. It may use `x0`, `y0` and `z0`, each link's "
+               "midpoint as drawn, and `length0`.");
+}
+
+std::vector<OutputDeclaration> generator_outputs() {
+  return {{"x", "m", "Its centre of mass; likewise `y` and `z`."},
+          {"vx", "m/s", "That point's velocity; likewise `vy` and `vz`."},
+          {"broken", "1", "How many of its links have broken."}};
+}
 
 Field deflection_field() {
   return field("deflection", Kind::numbers, "m",
@@ -96,6 +106,11 @@ LinkMaker::LinkMaker(PartBuilder& generator, const Value& link)
     : type_(type_of(generator, link)),
       reader_(generator.build(), link, fields_without_ends(*type_), generator.label(), "link.", {"type"}) {
   generator.entry().link_declaration = &type_->declaration;
+  const Environment& environment = reader_.context().current;
+  uses_place_ = ranges::any_of(Environment::place_names,
+                               [&](std::string_view name) { return environment.uses_undeclared(link, name); });
+  reader_.require_sound();
+  if (uses_place_) return;
   const bool has_collide = reader_.has("collide");
   if (!reader_.flag("solid") && !reader_.has("contact") && !(has_collide && reader_.flag("collide")))
     linear_ = LinearSpring::read(reader_, type_->declaration);
@@ -122,7 +137,31 @@ void LinkMaker::add(int ordinal, const Attachment& a, const Attachment& b, doubl
   if (linear_ && a.at.empty() && b.at.empty()) return add_linear(*linear_, ordinal, a.node, b.node, length);
   const LinkSite site{a, b, length};
   reader_.stand_at(site, {reader_.label().part, ordinal});
-  type_->build(reader_);
+  if (!uses_place_) return type_->build(reader_);
+
+  BuildContext& build = reader_.build();
+  const EvalContext<double> drawn = build.drawn();
+  std::array<double, 4> place{0, 0, 0, length};
+  for (const Attachment* end : {&a, &b}) {
+    const Point point(drawn, *end);
+    for (int axis = 0, first = end->node * drawn.dimensions; axis < std::min(drawn.dimensions, 3); ++axis)
+      place[axis] +=
+          (point.position[axis] - (first + axis < std::ssize(build.deflection) ? build.deflection[first + axis] : 0)) /
+          2;
+  }
+  const auto stand = [&](std::optional<std::array<double, 4>> at) {
+    build.context.current.place = build.context.starting.place = at;
+  };
+  stand(place);
+  try {
+    type_->build(reader_);
+    reader_.check_rest();
+    reader_.require_sound();
+  } catch (const Abandoned&) {
+    stand(std::nullopt);
+    throw;
+  }
+  stand(std::nullopt);
 }
 
 }  // namespace hooke

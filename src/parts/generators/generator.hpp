@@ -11,6 +11,7 @@ namespace hooke {
 
 Field link_field();
 Field deflection_field();
+std::vector<OutputDeclaration> generator_outputs();
 
 /// Moves the generator's nodes, which have been laid, by its `deflection`. They are those from `first` up to `last`.
 void deflect_nodes(PartBuilder& part, int first, int last);
@@ -41,6 +42,7 @@ class LinkMaker {
   const PartType* type_;
   PartBuilder reader_;
   std::optional<LinearSpring> linear_;
+  bool uses_place_ = false;
 };
 
 }  // namespace hooke

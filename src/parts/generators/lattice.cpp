@@ -177,7 +177,8 @@ PartType lattice_type() {
                .details =
                    "Its particles are `ID_i_j`…, from 0, and its links `ID_link_1`…, node by node with the first axis "
                    "fastest. `velocity`, `radius`, `drag`, `solid` and `contact` are each particle's.",
-               .fields = fields + Fields{deflection_field()} + motion_fields() + drawing_fields()},
+               .fields = fields + Fields{deflection_field()} + motion_fields() + drawing_fields(),
+               .outputs = generator_outputs()},
           .build = build_lattice,
           .place = place_lattice,
           .count = count_lattice};

@@ -83,7 +83,8 @@ PartType mesh_type() {
                "A [unit in a header](files.md#units) converts its column. An empty cell takes the default, and a "
                "column that is no field draws a warning. `velocity`, `radius`, "
                "`drag`, `solid` and `contact` are each node's.",
-           .fields = fields + Fields{deflection_field()} + motion_fields() + drawing_fields()},
+           .fields = fields + Fields{deflection_field()} + motion_fields() + drawing_fields(),
+           .outputs = generator_outputs()},
       .build = build_mesh,
       .place = place_mesh};
 }

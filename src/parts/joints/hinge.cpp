@@ -130,12 +130,12 @@ Signal read_target(PartBuilder& part) {
   const char* name = part.has("motion") ? "motion" : "speed";
   const Signal target = part.signal(name);
   const auto lacks_rate = [&](const Probe& probe) {
-    return probe.follows_forces() || (part.has("motion") && probe.reads_velocity());
+    return probe.follows_forces() || (part.has("motion") && probe.lacks_curvature());
   };
   if (target.formula() != nullptr && target.formula()->has_slope_in(lacks_rate))
     part.fail(name, formatted("it varies with {} or a force, so the effort that it takes cannot be found. Put such a "
                               "signal in \"effort\".",
-                              part.has("motion") ? "a velocity" : "an acceleration"));
+                              part.has("motion") ? "a velocity, another part's output" : "an acceleration"));
   return target;
 }
 
@@ -168,8 +168,9 @@ void add_coordinate_joint(PartBuilder& part, const std::pair<Attachment, Attachm
   part.build().offered[part.label().part] = coordinate;
   if (!part.has("stiffness") && !part.has("damping") && !part.has("effort")) return part.add(std::move(joint));
   const Signal rest = part.has("rest") ? part.signal("rest") : coordinate.drawn;
-  part.add(
-      SprungJoint{std::move(joint), part.number("stiffness"), part.number("damping"), rest, part.signal("effort")});
+  const double stiffness = part.number("stiffness");
+  part.add(SprungJoint{std::move(joint), stiffness, part.number("damping") + part.stiffness_damping() * stiffness, rest,
+                       part.signal("effort")});
 }
 
 void build_hinge(PartBuilder& part) {
@@ -201,6 +202,7 @@ PartType coordinate_joint_type(const char* name, const char* summary, const Fiel
       number("restitution", "1", "At the limits.").between(0, 1).otherwise("0"),
       number("stiffness", of.stiffness, "Of a spring on it.").non_negative().otherwise("0"),
       number("damping", of.damping, "Of a damper on it.").non_negative().otherwise("0"),
+      rayleigh_field(),
       number("rest", of.unit, "Where the spring rests.")
           .as(of.role)
           .signal()

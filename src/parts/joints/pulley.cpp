@@ -37,10 +37,11 @@ struct PulleyStop {
 
 void add_pulley_stops(PartBuilder& part, const Path& path, const Activation& activation) {
   if (path.points.size() <= 2) return;
-  const double least = least_leg_share * part.drawn_length(path);
+  const double clear = least_leg_share * part.drawn_length(path);
   for (std::size_t end = 1; end < path.points.size(); ++end) {
     const Attachment &from = path.points[end - 1], &to = path.points[end];
     Path leg{{from, to}};
+    const double least = clear + (path.rims.empty() ? 0 : std::abs(path.rims[end].radius - path.rims[end - 1].radius));
     const bool can_be_stopped = from.node != to.node && (part.node_of(from).has_mass() || part.node_of(to).has_mass());
     if (!can_be_stopped || leg.measure(part.build().drawn()).value <= least) continue;
     part.add(PulleyStop{std::move(leg), least, activation});

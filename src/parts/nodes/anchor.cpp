@@ -36,6 +36,12 @@ void add_drive(PartBuilder& part, Drive::Kind kind, int coordinate, const Signal
   const double at_start = part.at_start(signal);
   if (const Formula* formula = signal.formula()) {
     if (kind == Drive::Kind::displacement) check_leaders(part, *formula, coordinate);
+    const auto is_of_link = [](const Probe& probe) {
+      return probe.kind > Probe::Kind::height && probe.gauge != nullptr;
+    };
+    if (kind != Drive::Kind::acceleration && formula->has_slope_in(is_of_link))
+      part.fail(formula->field,
+                R"(an anchor cannot follow the output of a link. Use those of nodes, or one of the "states".)");
     // Following another node takes that node's acceleration.
     part.model().has_feedback |= kind != Drive::Kind::acceleration && !formula->probes.empty();
     if (!std::isfinite(at_start)) part.fail(formula->field, "it has no finite value at t = 0. Give it one there.");

@@ -26,6 +26,7 @@ struct Bushing {
   double break_force = INFINITY;
   int last_turn = -1;  ///< three discrete states, if it has a rotary spring in space
   std::string id{};
+  ProportionalDamping proportional{};
 
   template <class T>
   struct Strain {
@@ -74,10 +75,12 @@ struct Bushing {
   [[nodiscard]] Wrench<T> load(const EvalContext<T>& context, const Pair<T>& ends) const {
     const Strain<T> now = strain(ends);
     const T share = -activation.value(context);
-    const Xyz<T> force = share * (now.axes * (scaled(stiffness, now.shift) + scaled(damping, now.shift_rate)));
+    const double time = proportional.time(context);
+    const Xyz<T> force =
+        share * (now.axes * (scaled(stiffness, now.shift) + scaled(damping + time * stiffness, now.shift_rate)));
     const Xyz<T> elastic = scaled(rotary_stiffness, now.turn);
     const Xyz<T> torque = share * (now.axes * ((context.dimensions == 3 ? turn_rate(now.turn, elastic) : elastic) +
-                                               scaled(rotary_damping, now.spin)));
+                                               scaled(rotary_damping + time * rotary_stiffness, now.spin)));
     if (context.dimensions == 3) return {vector_of(force), vector_of(torque)};
     return {{force.x, force.y}, {&torque.z, 1}};
   }
@@ -98,8 +101,9 @@ struct Bushing {
   void add_power(const EvalContext<double>& context, Power& power) const {
     const Strain<double> now = strain(Pair(context, a, b));
     const StoredEnergy held = stored(context);
-    power.dissipated += held.activation * (dot(now.shift_rate, scaled(damping, now.shift_rate)) +
-                                           dot(now.spin, scaled(rotary_damping, now.spin)));
+    const double time = proportional.time(context);
+    power.dissipated += held.activation * (dot(now.shift_rate, scaled(damping + time * stiffness, now.shift_rate)) +
+                                           dot(now.spin, scaled(rotary_damping + time * rotary_stiffness, now.spin)));
     activation.add_power(context, held.energy, power);
   }
   /// Past half a turn, θ would flip and the spring pull the wrong way. About an axis that has no spring, it may.
@@ -119,8 +123,7 @@ struct Bushing {
   }
   [[nodiscard]] double output(int which, const Evaluation& evaluation) const {
     if (which == 6) return norm(reaction(evaluation).force);
-    const StoredEnergy held = stored(evaluation.context);
-    if (which > 6) return which == 7 ? held.activation * held.energy : held.activation;
+    if (which > 6) return activation.value(evaluation.context) * (which == 7 ? stored(evaluation.context).energy : 1);
     const Strain<double> now = strain(Pair(evaluation.context, a, b));
     return which < 3 ? now.shift[which] : now.turn[which - 3];
   }
@@ -160,7 +163,8 @@ void build_bushing(PartBuilder& part) {
                   .rotary_stiffness = rotary("rotary_stiffness"),
                   .rotary_damping = rotary("rotary_damping"),
                   .activation = Activation::read(part, part.has("break_force")),
-                  .break_force = part.number("break_force")};
+                  .break_force = part.number("break_force"),
+                  .proportional = ProportionalDamping::read(part)};
   if (ranges::none_of(std::array{"stiffness", "damping", "rotary_stiffness", "rotary_damping"},
                       [&](const char* name) { return part.has(name); }))
     part.fail("stiffness", R"(it gives no force. Add "stiffness", "rotary_stiffness" or a damping.)");
@@ -211,6 +215,7 @@ PartType bushing_type() {
           .as(Role::local)
           .otherwise_as("none"),
       number("twist", "rad", "`rx`, `ry` and `rz` as drawn.").in_space(Kind::vector).as(Role::handed).otherwise("0"),
+      rayleigh_field(),
       attached_field(),
       break_force_field(),
       collide_field(),
@@ -232,7 +237,7 @@ PartType bushing_type() {
                           .details =
                               "Its axes turn with `a`, and it rests as drawn. Both ends take its force at `b`'s "
                               "point, so it conserves angular momentum. In space it may turn by less than half a turn.",
-                          .fields = joint_end_fields() + fields + drawing_fields(),
+                          .fields = joint_end_fields() + fields + loss_fields() + drawing_fields(),
                           .outputs = std::move(outputs),
                           .events = {"break"},
                           .dimensions = {2, 3}},

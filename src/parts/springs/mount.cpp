@@ -2,6 +2,7 @@
 //
 //     f = attached · (c·(s − s0) + d·v)          d = 2·zeta·√(c·mu), with the reduced inertia for the angle
 
+#include "base/format.hpp"
 #include "parts/common.hpp"
 
 namespace hooke {
@@ -94,6 +95,25 @@ double inverse_sum(PartBuilder& part, const char* name_a, double own_a, const ch
          1 / (part.says(name_b, "auto") ? own_b : part.number(name_b));
 }
 
+/// A mount rests with its ends together, unless it is told otherwise.
+void warn_of_preload(PartBuilder& part, const Mount& mount) {
+  constexpr double many_weights = 100, usual_gravity = 9.80665;
+  const Model& model = part.model();
+  const auto drawn = mount.measure(part.build().drawn());
+  const double force =
+      part.at_start(mount.activation.attached) * std::hypot(mount.stiffness[0] * (drawn[0].value - mount.rest[0]),
+                                                            mount.stiffness[1] * (drawn[1].value - mount.rest[1]));
+  const double gravity = std::max(usual_gravity, norm(Vector<double>(model.starting_gravity)));
+  double weight = 0;
+  for (int node = 0; node < model.node_count() && many_weights * weight < force; ++node)
+    weight += model.mass_of(node) * gravity;
+  if (force > many_weights * weight && !part.has("s_relx0") && !part.has("s_rely0"))
+    part.warn("b",
+              formatted("it starts with a force of {:.3g} N, as its ends are drawn {:.3g} m apart and it rests with "
+                        R"(them together. A `bushing` rests as drawn; or give "s_relx0" and "s_rely0".)",
+                        force, std::hypot(drawn[0].value, drawn[1].value)));
+}
+
 void build_mount(PartBuilder& part) {
   const auto [a, b] = part.ends();
   const Model& model = part.model();
@@ -128,7 +148,10 @@ void build_mount(PartBuilder& part) {
               .activation = Activation::read(part, part.has("break_force")),
               .break_force = part.number("break_force")};
   const double zeta = part.number("zeta");
-  for (int i = 0; i < 3; ++i) mount.damping[i] = 2 * zeta * std::sqrt(mount.stiffness[i] * reduced[i]);
+  for (int i = 0; i < 3; ++i)
+    mount.damping[i] =
+        2 * zeta * std::sqrt(mount.stiffness[i] * reduced[i]) + part.stiffness_damping() * mount.stiffness[i];
+  warn_of_preload(part, mount);
   part.add(std::move(mount));
 }
 
@@ -151,6 +174,7 @@ PartType mount_type() {
       number("s_relx0", "m", "`s_relx` at rest.").otherwise("0"),
       number("s_rely0", "m", "`s_rely` at rest.").otherwise("0"),
       number("phi_rel0", "rad", "`phi_rel` at rest.").otherwise("0"),
+      rayleigh_field(),
       attached_field(),
       break_force_field(),
       collide_field(),

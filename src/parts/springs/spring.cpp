@@ -17,7 +17,8 @@ LinearSpring read_constants(PartBuilder& part) {
   return {.stiffness = part.has("rigidity") ? part.number("rigidity") : part.number_or("stiffness", 0),
           .damping = part.has("damping_ratio") ? part.number("damping_ratio") : part.number("damping"),
           .is_per_strain = part.has("rigidity"),
-          .is_ratio = part.has("damping_ratio")};
+          .is_ratio = part.has("damping_ratio"),
+          .rayleigh = part.stiffness_damping()};
 }
 
 /// 2·√μ, with μ the ends' reduced mass along the link as drawn: damping = ratio · this · √k.
@@ -69,15 +70,19 @@ Spring read_link(PartBuilder& part, Path path) {
   const std::string acts = part.text("acts");
   return {.path = std::move(path),
           .rest_length = part.has("rest_length") ? read_rest_length(part) : drawn,
-          .activation = Activation::read(part, part.has("break_force") || part.has("break_extension")),
+          .activation = Activation::read(
+              part, part.has("break_force") || part.has("break_extension") || part.has("break_strain")),
           .side = acts == "tension"       ? 1
                   : acts == "compression" ? -1
                                           : 0,
           .break_force = part.number("break_force"),
-          .break_extension = part.number("break_extension")};
+          .break_extension = part.number("break_extension"),
+          .break_strain = part.number("break_strain")};
 }
 
 void add_link(PartBuilder& part, Spring spring) {
+  if (part.has("break_strain") && spring.rest_length.formula() == nullptr && spring.rest_length.constant() == 0)
+    part.fail("break_strain", R"(a link of no rest length has no strain. Use "break_extension".)");
   if (spring.rest_length.formula() == nullptr)
     check_rest_length(part, spring.rest_length.constant(), spring.is_per_strain);
   // By what is written and not by its value, which a change may make finite.
@@ -99,6 +104,9 @@ void build_general(PartBuilder& part, Path path) {
   spring.damping = constants.damping * (constants.is_ratio ? critical_factor(part, spring.path) : 1);
   spring.is_per_strain = constants.is_per_strain;
   spring.is_ratio = constants.is_ratio;
+  spring.proportional = ProportionalDamping::read(part);
+  if (part.has("loss_factor") && part.has("law"))
+    part.fail("loss_factor", R"(a law has no stiffness for it to refer to. Give a "stiffness".)");
   spring.elastic_limit = part.number_or("elastic_limit", INFINITY);
   spring.stiffness_beyond = part.number_or("stiffness_beyond", 0);
   spring.yield_force = part.number_or("yield_force", INFINITY);
@@ -125,26 +133,30 @@ void build_spring(PartBuilder& part) {
 }
 
 Fields elastic_fields() {
-  return {
-      number("stiffness", "N/m", "Force per metre of extension.").non_negative().excludes({"rigidity", "law"}),
-      number("rigidity", "N", "Force per unit strain: EA of a bar.").non_negative().excludes({"law"}),
-      number("damping_ratio", "1", "ζ, for a damping of 2ζ√(k·μ), with μ the ends' reduced mass.")
-          .non_negative()
-          .excludes({"damping", "law"}),
-      number("elastic_limit", "m", "The extension past which `stiffness_beyond` applies.")
-          .non_negative()
-          .or_infinite()
-          .needs({"stiffness_beyond"})
-          .excludes({"law", "yield_force"}),
-      number("stiffness_beyond", "N/m", "The force goes on from the limit at this slope.")
-          .non_negative()
-          .needs({"elastic_limit"}),
-      number("yield_force", "N", "The force at which it starts to flow.").positive().or_infinite().excludes({"law"}),
-      number("hardening", "1", "The slope after yield, as a share of the stiffness.")
-          .between(0, 1)
-          .otherwise("0")
-          .needs({"yield_force"}),
-  };
+  return Fields{
+             number("stiffness", "N/m", "Force per metre of extension.").non_negative().excludes({"rigidity", "law"}),
+             number("rigidity", "N", "Force per unit strain: EA of a bar.").non_negative().excludes({"law"}),
+             number("damping_ratio", "1", "ζ, for a damping of 2ζ√(k·μ), with μ the ends' reduced mass.")
+                 .non_negative()
+                 .excludes({"damping", "law"}),
+             number("elastic_limit", "m", "The extension past which `stiffness_beyond` applies.")
+                 .non_negative()
+                 .or_infinite()
+                 .needs({"stiffness_beyond"})
+                 .excludes({"law", "yield_force"}),
+             number("stiffness_beyond", "N/m", "The force goes on from the limit at this slope.")
+                 .non_negative()
+                 .needs({"elastic_limit"}),
+             number("yield_force", "N", "The force at which it starts to flow.")
+                 .positive()
+                 .or_infinite()
+                 .excludes({"law"}),
+             number("hardening", "1", "The slope after yield, as a share of the stiffness.")
+                 .between(0, 1)
+                 .otherwise("0")
+                 .needs({"yield_force"}),
+         } +
+         loss_fields();
 }
 
 Fields link_fields(bool only_pulls) {
@@ -165,10 +177,14 @@ Fields link_fields(bool only_pulls) {
                  .positive()
                  .or_infinite()
                  .otherwise(R"("inf")"),
+             number("break_strain", "1", "Likewise for its extension over its rest length.")
+                 .positive()
+                 .or_infinite()
+                 .otherwise(R"("inf")"),
+             rayleigh_field(),
              attached_field(),
              collide_field(),
-             field("via", Kind::attachments, "",
-                   "Pulleys that it runs through without friction. What reaches one stops there."),
+             via_field(),
          } +
          solid_fields() + coil_fields(true);
 }
@@ -192,7 +208,7 @@ PartType link_type(const char* name, const char* summary, const char* details, c
 
 std::optional<LinearSpring> LinearSpring::read(PartBuilder& part, const PartDeclaration& type) {
   constexpr std::array features = {"law",      "axis", "elastic_limit", "yield_force", "break_force", "break_extension",
-                                   "attached", "via"};
+                                   "attached", "via",  "break_strain",  "loss_factor"};
   if ((type.type != "spring" && type.type != "damper") || (part.has("acts") && !part.says("acts", "both")) ||
       ranges::any_of(features, [&](const char* name) { return part.has(name); }) || part.varies("rest_length"))
     return std::nullopt;
@@ -208,7 +224,7 @@ void LinearSpring::add(PartBuilder& part, Label label, int a, int b, double draw
   Model& model = part.model();
   const double factor =
       is_ratio ? critical_factor(part, {{model.centre_of(a), model.centre_of(b)}}) * std::sqrt(per_metre) : 1;
-  model.linear->add(label, a, b, per_metre, damping * factor, rest);
+  model.linear->add(label, a, b, per_metre, damping * factor + rayleigh * per_metre, rest);
 }
 
 void add_spring(PartBuilder& part, std::shared_ptr<const ElasticLaw> law) {
@@ -221,7 +237,8 @@ void add_spring(PartBuilder& part, std::shared_ptr<const ElasticLaw> law) {
 PartType spring_type_with(const char* name, const char* summary, const char* details, const Fields& law_fields,
                           void (*build)(PartBuilder&)) {
   Fields shared = link_fields(false);
-  std::erase_if(shared, [](const Field& declared) { return declared.kind == Kind::law; });
+  std::erase_if(shared,
+                [](const Field& declared) { return declared.kind == Kind::law || declared.name == "rayleigh"; });
   PartType type = link_type(name, summary, details, law_fields + shared);
   type.declaration.outputs.back().help = "Stored.";
   std::erase(type.declaration.events, "yield");

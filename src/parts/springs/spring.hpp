@@ -11,6 +11,7 @@ struct LinearSpring {
   double stiffness = 0, damping = 0;
   bool is_per_strain = false;  ///< `stiffness` is a rigidity
   bool is_ratio = false;       ///< `damping` is a damping ratio
+  double rayleigh = 0;         ///< β
   std::optional<double> rest_length{};
 
   /// Nothing if the part is not a spring or a damper, or needs more than this.

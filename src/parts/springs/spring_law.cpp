@@ -114,7 +114,8 @@ struct Spring::Loaded {
   }
   [[nodiscard]] T with_damper() const {
     using std::sqrt;
-    return elastic() + damping_force(spring.is_ratio ? spring.damping * sqrt(stiffness) : T(spring.damping), rate);
+    const T own = spring.is_ratio ? spring.damping * sqrt(stiffness) : T(spring.damping);
+    return elastic() + damping_force(own + spring.proportional.time(context) * stiffness, rate);
   }
   /// Before the activation.
   [[nodiscard]] T tension() const {
@@ -192,7 +193,7 @@ void Spring::check_side(EventContext& events, const Loaded<double>& now, double 
                      was == undecided ? nullptr
                      : reach > 0      ? "taut"
                                       : "slack");
-  if (!now.acts() || (law == nullptr && damping == 0)) return;
+  if (!now.acts() || (law == nullptr && damping + proportional.time(events.context) == 0)) return;
   const double pull = side * now.with_damper();
   const bool pulls = now.state(is_pulling) != 0;
   if (events.crossed((pulls ? pull : -pull) + 2 * now.stiffness * noise))
@@ -225,6 +226,7 @@ void Spring::check_yield(EventContext& events, const Loaded<double>& now, double
 
 void Spring::check_events(EventContext& events) const {
   const EvalContext<double>& context = events.context;
+  path.follow_rims(events);
   const bool has_discrete_states =
       side != 0 || law != nullptr || std::isfinite(elastic_limit) || std::isfinite(yield_force);
   if (!has_discrete_states && activation.broken < 0) return;
@@ -245,7 +247,9 @@ void Spring::check_events(EventContext& events) const {
   const double share = activation.value(context);
   activation.check_events(events, load(share * Loaded<double>(*this, context, length, events.is_handling()).tension()),
                           break_force);
-  activation.check_events(events, load(now.extension), break_extension);
+  activation.check_events(
+      events, load(now.extension),
+      std::isinf(break_strain) ? break_extension : std::min(break_extension, break_strain * std::abs(now.rest)));
 }
 
 std::optional<double> Spring::inversion(const EvalContext<double>& before, const EvalContext<double>& after,
@@ -262,12 +266,13 @@ std::optional<double> Spring::inversion(const EvalContext<double>& before, const
 
 double Spring::output(int which, const Evaluation& evaluation) const {
   const EvalContext<double>& context = evaluation.context;
-  const Loaded<double> now(*this, context, length_of(path, context), context.follows_kinks);
+  const Measure<double> length = length_of(path, context);
   switch (static_cast<SpringOutput>(which)) {
-    case SpringOutput::length: return now.length.value;
-    case SpringOutput::extension: return now.extension;
-    case SpringOutput::rate: return now.length.rate;
+    case SpringOutput::length: return length.value;
+    case SpringOutput::extension: return length.value - rest_length(context);
+    case SpringOutput::rate: return length.rate;
     case SpringOutput::force: {
+      const Loaded<double> now(*this, context, length, context.follows_kinks);
       // A discrete state is held until rounding can no longer explain the sign, and that sliver is not reported.
       const double tension = activation.is_broken(context) ? 0 : activation.value(context) * now.tension();
       return side * tension < 0 ? 0 : tension;

@@ -29,7 +29,8 @@ struct Spring {
   int side = 0;                ///< the sign of the only force that it can give; zero for both
   double elastic_limit = INFINITY, stiffness_beyond = 0;
   double yield_force = INFINITY, hardening = 0;
-  double break_force = INFINITY, break_extension = INFINITY;
+  double break_force = INFINITY, break_extension = INFINITY, break_strain = INFINITY;
+  ProportionalDamping proportional{};
   int first_discrete = 0;
 
   template <class T>

@@ -157,7 +157,8 @@ void add_torsion(PartBuilder& part, const Angle& angle) {
   if (!part.has("stiffness") && !part.has("damping"))
     part.fail("stiffness", R"(it gives no torque. Add "stiffness" or "damping".)");
   const double drawn = angle.measure(part.build().drawn()).value;
-  part.add(Torsion<Angle>{angle, part.number("stiffness"), part.number("damping"),
+  const double stiffness = part.number("stiffness");
+  part.add(Torsion<Angle>{angle, stiffness, part.number("damping") + part.stiffness_damping() * stiffness,
                           part.has("rest_angle") ? part.signal("rest_angle") : drawn, Activation::read(part, false)});
 }
 
@@ -185,6 +186,7 @@ PartType torsion_type(const char* name, const char* summary, const char* details
       number("stiffness", "N·m/rad", "Torque per radian.").non_negative().otherwise("0"),
       number("damping", "N·m·s/rad", "Torque per radian per second.").non_negative().otherwise("0"),
       number("rest_angle", "rad", "Where it gives no torque.").as(Role::handed).signal().otherwise_as("as drawn"),
+      rayleigh_field(),
       attached_field(),
       collide_field(),
   };

@@ -18,11 +18,12 @@ namespace hooke {
 
 /// What a name in an expression stands for.
 struct Symbol {
-  enum class Kind : std::uint8_t { constant, time, input, table };
+  enum class Kind : std::uint8_t { constant, time, input, table, definition };
   Kind kind = Kind::constant;
   double value = 0;
   int input = 0;  ///< its place in the `inputs` of an evaluation
   std::shared_ptr<const Table> table{};
+  std::string_view text{};  ///< of a definition, which is read in the name's place
 };
 
 struct Scope {

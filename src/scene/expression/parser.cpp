@@ -13,6 +13,8 @@
 #include <limits>
 #include <numbers>
 
+#include <algorithm>
+#include <utility>
 #include "base/format.hpp"
 #include "base/limits.hpp"
 #include "base/suggest.hpp"
@@ -199,7 +201,7 @@ class Parser {
       nested(&Parser::either);
       return close_bracket();
     }
-    const Token& token = peek();
+    const Token token = peek();
     if (token.kind == Token::Kind::quantity) return quantity(tokens_[next_++]);
     if (token.kind != Token::Kind::number && (token.kind != Token::Kind::name || is_keyword(token.text))) {
       fail_without_value();
@@ -222,7 +224,23 @@ class Parser {
       return listener_.push(Quantity{gn_value, {1, 0, -2}, "gn"});
     const Symbol symbol = look_up(name, false);
     if (symbol.kind == Symbol::Kind::table) fail("'{0}' is a table. Call it, as in {0}(t).", name);
+    if (symbol.kind == Symbol::Kind::definition) return expand(name, symbol.text);
     listener_.push(symbol, name);
+  }
+
+  void expand(std::string_view name, std::string_view text) {
+    if (std::find(open_.begin(), open_.end(), name) != open_.end())
+      fail("the signal '{}' depends on itself. For a value that has a memory, use one of the \"states\".", name);
+    if ((expanded_ += text.size() + 1) > limits::expression_length)
+      fail("with its signals written out, the expression is longer than {} characters. Simplify it.",
+           limits::expression_length);
+    open_.push_back(name);
+    std::vector<Token> outer = std::exchange(tokens_, tokenize(text, scope_.is_parameter));
+    const std::size_t resume = std::exchange(next_, 0);
+    nested(&Parser::parse);
+    tokens_ = std::move(outer);
+    next_ = resume;
+    open_.pop_back();
   }
 
   void call(const Function& function) {
@@ -290,7 +308,8 @@ class Parser {
   std::vector<Token> tokens_;
   const Scope& scope_;
   Listener& listener_;
-  std::size_t next_ = 0;
+  std::vector<std::string_view> open_;  ///< the definitions that are being read
+  std::size_t next_ = 0, expanded_ = 0;
   int depth_ = 0;
 };
 

@@ -15,6 +15,7 @@ using namespace text_scan;
 struct Motor {
   std::string name, maker;
   int line = 0;
+  double propellant_mass = 0, loaded_mass = 0;
 };
 
 std::vector<std::string> names_of(const std::vector<Motor>& motors) {
@@ -67,7 +68,9 @@ class Curve {
                .y_source = {.title = "the thrust of " + excerpt(motors[which].name),
                             .heading = {"thrust", "N"},
                             .line = line_},
-               .motors = names_of(motors)};
+               .motors = names_of(motors),
+               .propellant_mass = motors[which].propellant_mass,
+               .loaded_mass = motors[which].loaded_mass};
   }
 
   void add(std::string_view time_text, std::string_view thrust_text, int line) {
@@ -115,7 +118,8 @@ TablePoints read_rasp(std::string_view text, const std::string& file, const std:
     const std::vector<std::string_view> words = before_comment(take_line(text));
     if (!words.empty() && motors.empty() && !is_rasp_header(words)) break;
     if (!is_rasp_header(words)) continue;
-    motors.push_back({std::string(words[0]), std::string(words[6]), line});
+    motors.push_back({std::string(words[0]), std::string(words[6]), line, parse_number(words[4]).value_or(0),
+                      parse_number(words[5]).value_or(0)});
     bodies.push_back(text);
   }
   if (motors.empty())
@@ -148,8 +152,13 @@ TablePoints read_rocksim(std::string_view text, const std::string& file, const s
     refuse(file, 1, "there is no <engine> in the file. Give a RockSim file of motors, which has an <engine-database>.");
   std::vector<Motor> motors;
   motors.reserve(engines.size());
-  for (const XmlElement* engine : engines)
-    motors.push_back({engine->attribute("code").value_or(""), engine->attribute("mfg").value_or(""), engine->line});
+  for (const XmlElement* engine : engines) {
+    const auto kilograms = [&](const char* grams) {
+      return parse_number(engine->attribute(grams).value_or("")).value_or(0) / 1000;
+    };
+    motors.push_back({engine->attribute("code").value_or(""), engine->attribute("mfg").value_or(""), engine->line,
+                      kilograms("propWt"), kilograms("initWt")});
+  }
 
   const std::size_t which = chosen_motor(motors, motor, file);
   Curve curve(motors, which, file);

@@ -59,8 +59,9 @@ struct TablePoints {
   std::vector<double> x{}, y{};
   AxisSource x_source{}, y_source{};
   TableFormat format = TableFormat::delimited;
-  std::vector<std::string> headers{};  ///< of all the columns of a delimited file that has them
-  std::vector<std::string> motors{};   ///< all that a file of thrust curves has
+  std::vector<std::string> headers{};           ///< of all the columns of a delimited file that has them
+  std::vector<std::string> motors{};            ///< all that a file of thrust curves has
+  double propellant_mass = 0, loaded_mass = 0;  ///< kg, of the motor that was read; zero if they are not given
   std::vector<Diagnostic> warnings{};
 
   /// Throws `InputError` if x is out of order.

@@ -204,6 +204,8 @@ void ConstraintSystem::bound_acceleration(int index, ActiveSet rule) {
   flowing.time.slope[0] = 1;
   for (const int i : model.dofs.all())
     differentiator_.seed(i, context.velocity[i], model.is_free[i] != 0 ? 0 : acceleration[i]);
+  for (int slot = 0; slot < std::ssize(model.states); ++slot)
+    differentiator_.seed_internal(slot, model.states[slot].rate(context));
   bias_.assign(rows_.size(), 0);
   for (const auto& batch : model.batches) batch->acceleration_bias(flowing, bias_.data());
   if (contacts_ != nullptr) contacts_->contact_bias(flowing, bias_.data(), is_stale_);

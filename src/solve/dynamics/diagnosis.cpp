@@ -24,9 +24,9 @@ std::optional<SolverError> find_undefined(Dynamics& dynamics, double time, std::
       "Look for a division by zero, or the root or logarithm of a negative number, and guard it with max() or if().";
   for (const Formula& formula : model.formulas)
     if (formula.is_signal && !std::isfinite(formula.unbounded(context)))
-      return SolverError(
-          time, model.directory.name(formula.owner),
-          formatted("its '{}' ({}:{}) has no finite value. {}", formula.field, model.file, formula.line, remedy));
+      return SolverError(time, model.directory.name(formula.owner),
+                         formatted("{}'{}' ({}:{}) has no finite value. {}", formula.owner.part >= 0 ? "its " : "",
+                                   formula.field, model.file, formula.line, remedy));
   for (const Drive& drive : model.drives)
     if (!std::isfinite(context.velocity[drive.coordinate] + context.acceleration[drive.coordinate]))
       return SolverError(time, model.directory.name(drive.owner),

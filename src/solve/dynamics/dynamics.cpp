@@ -5,6 +5,7 @@
 
 #include "math/lanes.hpp"
 #include "model/rotations.hpp"
+#include "solve/dynamics/outputs.hpp"
 
 namespace hooke {
 
@@ -62,6 +63,7 @@ void Dynamics::configure(SolverPolicy policy, const LoadScales* loads) {
 
 void Dynamics::set_model(std::shared_ptr<const Model> model) {
   const std::shared_ptr<const Model> former = std::exchange(model_, std::move(model));
+  recompiled_outputs_.clear();
   adopt_principal_axes(*model_, state);
   connect();
   if (contacts_) configure(policy_, &loads_);
@@ -84,7 +86,25 @@ inline ForwardDynamics Dynamics::evaluate_once(double time, double* values, Acti
   }
   if (is_reported)
     forces_.sum_contact_forces(result, reactions_ != nullptr ? reactions_->normal : std::span<const double>());
+  if (!model_->observed.empty()) observe(result);
   return result;
+}
+
+void Dynamics::observe(const Evaluation& evaluation) {
+  std::vector<double> shared(evaluation.multipliers, evaluation.multipliers + state.rows.size()), values;
+  if (constraints_.redundancy().exists() && !evaluation.context.is_static)
+    constraints_.share_load(evaluation.context, shared.data());
+  OutputReader reader(*this, {evaluation.context, shared.data()});
+  for (const Output& output : model_->observed) values.push_back(reader.read(output));
+  ranges::copy(values, forces_.observed().begin());
+}
+
+const Expression& Dynamics::expression_of(const Output& output) const {
+  const OutputFormula& formula = *output.formula;
+  if (formula.definitions == model_->definitions) return formula.expression;
+  const auto [known, is_new] = recompiled_outputs_.try_emplace(formula.text);
+  if (is_new) known->second = find_output(*model_, formula.text).formula->expression;
+  return known->second;
 }
 
 ForwardDynamics Dynamics::evaluate(double time, double* values, ActiveSet rule, const double* given) {

@@ -93,6 +93,10 @@ class Dynamics {
   /// With `given`, those are the multipliers.
   ForwardDynamics evaluate(double time, double* values, ActiveSet rule, const double* given = nullptr);
   ForwardDynamics evaluate_now(ActiveSet rule) { return evaluate(state.time, state.values.data(), rule); }
+  /// Reads the outputs that signals observe, for the evaluations that follow.
+  void observe(const Evaluation& evaluation);
+  /// An output's expression, with the parameters as they are now.
+  [[nodiscard]] const Expression& expression_of(const Output& output) const;
   /// Writes y′ of an evaluation, and tells whether it is finite.
   bool derivative(const Evaluation& evaluation, double* rates) const;
 
@@ -131,6 +135,7 @@ class Dynamics {
   ConstraintSystem constraints_;
   std::unique_ptr<ContactSystem> contacts_;
   const GroundReactions* reactions_ = nullptr;
+  mutable std::map<std::string, Expression> recompiled_outputs_;
   Impact impact_;
   bool shows_impact_ = false;
 };

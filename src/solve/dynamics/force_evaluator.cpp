@@ -30,7 +30,8 @@ ForceEvaluator::ForceEvaluator(const Model& model, const State& state)
       acceleration_(force_.size()),
       contact_force_(model.nodes.size()),
       internal_rate_(model.starting_internals.size()),
-      net_force_(model.has_feedback ? force_.size() : 0) {
+      net_force_(model.has_feedback ? force_.size() : 0),
+      observed_(model.observed.size()) {
   reset(model, nullptr);
 }
 
@@ -61,6 +62,7 @@ EvalContext<double> ForceEvaluator::context_at(double time, double* values) {
   const EvalContext<double> context{.dimensions = model.dimensions,
                                     .follows_kinks = follows_kinks_,
                                     .size = model.size,
+                                    .loss_time = loss_time_,
                                     .time = time,
                                     .position = values,
                                     .velocity = velocity,
@@ -72,6 +74,7 @@ EvalContext<double> ForceEvaluator::context_at(double time, double* values) {
                                     .acceleration = acceleration_.data(),
                                     .net_force = net_force_.data(),
                                     .contact_force = contact_force_.data(),
+                                    .observed = observed_.data(),
                                     .force = force_.data(),
                                     .internal_rate = internal_rate_.data()};
   for (const Tank& tank : model.tanks)
@@ -108,6 +111,10 @@ inline void ForceEvaluator::add_drag(const EvalContext<double>& context, int nod
     force_[first + axis] -= model_->nodes[node].drag * (context.velocity[first + axis] - wind[axis]);
 }
 
+inline void ForceEvaluator::set_state_rates(const EvalContext<double>& context) {
+  for (double* rate = internal_rate_.data(); const StateVariable& state : model_->states) *rate++ = state.rate(context);
+}
+
 void ForceEvaluator::apply(const EvalContext<double>& context) {
   assert(context.force == force_.data());
   ++evaluations_;
@@ -137,6 +144,7 @@ void ForceEvaluator::apply(const EvalContext<double>& context) {
     for (int node = 0, count = model.node_count(); node < count; ++node) add_drag(context, node, wind);
   }
   for (const Batch* batch : batches_) batch->apply(context);
+  set_state_rates(context);
 }
 
 void ForceEvaluator::apply(const EvalContext<double>& context, std::span<const std::int32_t> nodes) {
@@ -151,6 +159,7 @@ void ForceEvaluator::apply(const EvalContext<double>& context, std::span<const s
   }
   for (const Batch* batch : batches_)
     if (batch != model_->linear) batch->apply(context);
+  set_state_rates(context);
 }
 
 double* ForceEvaluator::accelerate(const EvalContext<double>& context) {
@@ -173,7 +182,7 @@ void ForceEvaluator::add_contact_forces(double factor, std::span<const double> m
 
 /// A fixed-point iteration from zero, with Aitken's relaxation (Irons and Tuck 1969).
 void ForceEvaluator::solve_feedback(double time, const std::function<void()>& evaluate) {
-  const std::array<std::span<double>, 3> results = {acceleration_, net_force_, contact_force_};
+  const std::array<std::span<double>, 4> results = {acceleration_, net_force_, contact_force_, observed_};
   std::vector<double> guess, change, last_change;
   for (const std::span<double> result : results) {
     ranges::fill(result, 0.0);
@@ -205,10 +214,10 @@ void ForceEvaluator::solve_feedback(double time, const std::function<void()>& ev
       }
     last_change = change;
   }
-  const auto feeds_back = [](const Formula& formula) { return !formula.probes.empty(); };
-  const Formula& culprit = *ranges::find_if(model_->formulas, feeds_back);
+  const auto feeds_back = [](const Formula& formula) { return formula.owner.part >= 0 && !formula.probes.empty(); };
+  const auto culprit = ranges::find_if(model_->formulas, feeds_back);
   throw SolverError(
-      time, model_->directory.name(culprit.owner),
+      time, culprit != model_->formulas.end() ? model_->directory.name(culprit->owner) : "",
       "its signal uses an acceleration or force that it causes itself, and the two find no agreement. Use a "
       "position or a velocity, or a smaller gain.");
 }

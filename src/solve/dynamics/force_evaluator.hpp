@@ -32,6 +32,10 @@ class ForceEvaluator {
   void follow_kinks(bool follows) { follows_kinks_ = follows; }
   ///@}
 
+  /// See `EvalContext::loss_time`.
+  void set_loss_time(double time) { loss_time_ = time; }
+  [[nodiscard]] std::span<double> observed() { return observed_; }
+
   /// `values` is laid out as `State::values`. Writes its driven coordinates, and adds the tanks to the masses.
   EvalContext<double> context_at(double time, double* values);
   /// The same with nothing moving, the anchors included.
@@ -53,6 +57,7 @@ class ForceEvaluator {
   void release_memory();
 
  private:
+  void set_state_rates(const EvalContext<double>& context);
   void add_drag(const EvalContext<double>& context, int node, const Vector<double>& wind);
 
   const Model* model_;
@@ -61,7 +66,8 @@ class ForceEvaluator {
   std::vector<const Batch*> batches_;
   std::vector<IndexRange> free_runs_;  ///< the free coordinates
   ZeroArray force_, acceleration_, contact_force_;
-  std::vector<double> internal_rate_, mass_, net_force_;
+  std::vector<double> internal_rate_, mass_, net_force_, observed_;
+  double loss_time_ = -1;
   std::int64_t evaluations_ = 0;
   bool has_drag_ = false, follows_kinks_ = false;
 };

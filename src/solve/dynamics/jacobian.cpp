@@ -9,23 +9,14 @@ EvalContext<Dual>& Differentiator::load(const EvalContext<double>& context) {
   position_.assign(context.position, context.position + count);
   velocity_.assign(context.velocity, context.velocity + count);
   force_.assign(count, 0.0);
-  return context_ = {.dimensions = context.dimensions,
-                     .follows_kinks = context.follows_kinks,
-                     .is_stiffest = context.is_stiffest,
-                     .is_static = context.is_static,
-                     .size = context.size,
-                     .time = context.time,
-                     .position = position_.data(),
-                     .velocity = velocity_.data(),
-                     .mass = context.mass,
-                     .internal = context.internal,
-                     .discrete = context.discrete,
-                     .frames = context.frames,
-                     .impulses = context.impulses,
-                     .acceleration = context.acceleration,
-                     .net_force = context.net_force,
-                     .contact_force = context.contact_force,
-                     .force = force_.data()};
+  internal_.assign(context.internal, context.internal + forces_.model().starting_internals.size());
+  context_ = same_but_for_motion<Dual>(context);
+  context_.time = context.time;
+  context_.position = position_.data();
+  context_.velocity = velocity_.data();
+  context_.internal = internal_.data();
+  context_.force = force_.data();
+  return context_;
 }
 
 std::vector<double> Differentiator::directional(const double* multipliers) {
@@ -43,6 +34,7 @@ void Differentiator::add(const Batch& batch, int element, const double* multipli
                          std::vector<JacobianEntry>& entries) {
   const Model& model = forces_.model();
   assert(std::ssize(force_) == model.dofs.count());
+  if (batch.is_inert()) return;
   batch.touched(element, touched_);
   columns_.clear();
   for (const int i : touched_)

@@ -20,6 +20,7 @@ class Differentiator {
     position_[coordinate].slope[0] = position;
     velocity_[coordinate].slope[0] = velocity;
   }
+  void seed_internal(int slot, double rate) { internal_[slot].slope[0] = rate; }
   /// The derivative of all the forces along the seeded direction, per coordinate.
   std::vector<double> directional(const double* multipliers);
 
@@ -50,7 +51,7 @@ class Differentiator {
  private:
   const ForceEvaluator& forces_;
   EvalContext<Dual> context_;
-  std::vector<Dual> position_, velocity_, force_;
+  std::vector<Dual> position_, velocity_, internal_, force_;
   std::vector<int> touched_, columns_;
 };
 

@@ -39,6 +39,28 @@ double OutputReader::angular_momentum(int axis) const {
   return std::sqrt(square);
 }
 
+/// Fixed nodes have no mass. A generator that has no others gives their mean.
+double OutputReader::centre_of_mass(const Output& output) const {
+  const Model& model = dynamics_.model();
+  const Directory::Part& part = model.directory[output.element];
+  const double* values = output.probe.kind == Probe::Kind::position ? context_.position : context_.velocity;
+  double mass = 0, moment = 0, mean = 0;
+  for (int node = part.first_node; node < part.first_node + part.node_count; ++node) {
+    const int i = model.dofs.first_of(node) + output.which;
+    mass += context_.mass[i];
+    moment += context_.mass[i] * values[i];
+    mean += values[i] / part.node_count;
+  }
+  return mass > 0 ? moment / mass : mean;
+}
+
+std::vector<double> OutputReader::read(std::span<const Output> outputs) {
+  std::vector<double> values;
+  values.reserve(outputs.size());
+  for (const Output& output : outputs) values.push_back(read(output));
+  return values;
+}
+
 double OutputReader::read(const Output& output) {
   const Model& model = dynamics_.model();
   const double* ledger = context_.internal + model.starting_internals.size();
@@ -48,12 +70,15 @@ double OutputReader::read(const Output& output) {
       const Vector<double> force = dynamics_.ground_force({context_, multipliers_}, output.element);
       return output.which < 0 ? norm(force) : force[output.which];
     }
-    case Output::Kind::element:
-      if (output.reaction >= 0) {
-        const auto [force, torque] = model.batches[output.batch]->reaction(output.element, {context_, multipliers_});
-        return output.reaction < 3 ? force[output.reaction] : torque[torque.size() == 3 ? output.reaction - 3 : 0];
-      }
-      return model.batches[output.batch]->output(output.element, output.which, {context_, multipliers_});
+    case Output::Kind::element: return element_value(model, output, {context_, multipliers_});
+    case Output::Kind::state: return context_.internal[output.which];
+    case Output::Kind::centre: return centre_of_mass(output);
+    case Output::Kind::broken:
+      return static_cast<double>(ranges::count_if(model.drawn_links, [&](const DrawnLink& link) {
+        return link.label.part == output.element && link.broken >= 0 && context_.discrete[link.broken] != 0;
+      }));
+    case Output::Kind::expression:
+      return dynamics_.expression_of(output).evaluate(context_.time, read(output.formula->inputs).data());
     case Output::Kind::momentum: {
       double sum = 0;
       for (int i = model.dofs.first_of(0) + output.which; i < model.dofs.count(); i += model.dimensions)

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include <span>
+#include <vector>
 #include "solve/dynamics/dynamics.hpp"
 
 namespace hooke {
@@ -11,9 +13,12 @@ class OutputReader {
  public:
   OutputReader(const Dynamics& dynamics, const Evaluation& evaluation);
   double read(const Output& output);
+  /// The inputs of an expression.
+  std::vector<double> read(std::span<const Output> outputs);
 
  private:
   const Energy& energy();
+  [[nodiscard]] double centre_of_mass(const Output& output) const;
   [[nodiscard]] double angular_momentum(int axis) const;
 
   const Dynamics& dynamics_;

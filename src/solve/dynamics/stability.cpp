@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 #include <random>
+#include "solve/dynamics/states.hpp"
 
 namespace hooke {
 namespace {
@@ -80,6 +81,13 @@ Stability find_stability(Dynamics& dynamics) {
     stability.step = step_for(stiffness, damping);
     worst = i;
   }
+  StateCoupling coupling;
+  coupling.take(dynamics, context);
+  const double state_rate = coupling.fastest_rate(model, context.mass);
+  stability.rate = std::max(stability.rate, state_rate);
+  stability.state_step = 1 / state_rate;
+  if (stability.state_step < stability.step)
+    return {stability.state_step, stability.rate, stability.state_step, "states"};
   if (worst < 0) return stability;
   double least = INFINITY;
   for (const JacobianEntry& entry : drag)

@@ -10,9 +10,10 @@
 namespace hooke {
 
 struct Stability {
-  double step = INFINITY;  ///< sure to be stable, by Gershgorin's circles, with every part as stiff as it can get
-  double rate = 0;         ///< likewise a bound on the fastest frequency or rate of decay
-  std::string part;        ///< that does most to limit them
+  double step = INFINITY;        ///< sure to be stable, by Gershgorin's circles, with every part as stiff as it can get
+  double rate = 0;               ///< likewise a bound on the fastest frequency or rate of decay
+  double state_step = INFINITY;  ///< what the scene's `states` allow
+  std::string part;              ///< that does most to limit them
 };
 
 Stability find_stability(Dynamics& dynamics);

@@ -60,11 +60,7 @@ void check_signals(const Model& model, EventContext& events) {
 }
 
 std::vector<double> read_inputs(const Dynamics& dynamics, const Evaluation& evaluation, const Change::Query& query) {
-  OutputReader reader(dynamics, evaluation);
-  std::vector<double> inputs;
-  inputs.reserve(query.inputs.size());
-  for (const Output& output : query.inputs) inputs.push_back(reader.read(output));
-  return inputs;
+  return OutputReader(dynamics, evaluation).read(query.inputs);
 }
 
 void EventDetector::read(double time, std::vector<double>& values, const double* origin,

@@ -43,7 +43,7 @@ void Driver::handle_events(const double* origin, const ParameterValues& values) 
 
 void Driver::note_impact(double time) {
   if (!dynamics_.has_impact()) return;
-  if ((peak_finder_ || averager_) &&
+  if (watches_outputs() &&
       ranges::any_of(settings_.outputs, [](const Output& output) { return output.needs_forces; })) {
     std::vector<double> plain(settings_.outputs.size()), nominal(plain.size());
     sampler_->read(time, settings_.outputs, plain);
@@ -53,6 +53,11 @@ void Driver::note_impact(double time) {
       if (!(std::abs(nominal[i] - plain[i]) > tolerance::impulse_solve * std::abs(plain[i]))) continue;
       if (peak_finder_) peak_finder_->count(i, nominal[i], time, true);
       if (averager_) averager_->add_impact(i, plain[i], nominal[i], dynamics_.model().impact_time);
+    }
+    if (settings_.trace) {
+      constexpr double shortening = 1e-6;
+      for (std::size_t i = 0; i < plain.size(); ++i) nominal[i] = (nominal[i] - plain[i]) / shortening;
+      settings_.trace(shortening * dynamics_.model().impact_time, nominal, nominal);
     }
   }
   dynamics_.clear_impact();
@@ -207,7 +212,7 @@ void Driver::take_step(double wanted) {
   fold_rotations(dynamics_.model(), state_);
   choose_solver();
   const double resolving = resolving_step();
-  if (detector_.function_count() > 0 || peak_finder_ || averager_ || std::isfinite(resolving) ||
+  if (detector_.function_count() > 0 || watches_outputs() || std::isfinite(resolving) ||
       sees_each_step(dynamics_.model()))
     wanted = state_.time;
   const double horizon = state_.time < settings_.until ? settings_.until : INFINITY;
@@ -232,9 +237,14 @@ void Driver::take_step(double wanted) {
   const double end = crossing_ ? crossing_->time : state_.time;
   take_raised(end);
   note_inversions(end);
-  if (peak_finder_)
-    peak_finder_->search(stepper_->start_time(), end, stepper_->fixed_step() > 0 ? 2 : 2 * stepper_->pieces());
-  if (averager_) averager_->add(stepper_->start_time(), end, stepper_->fixed_step() > 0 ? 1 : stepper_->pieces());
+  if (!watches_outputs()) return;
+  const int pieces = stepper_->fixed_step() > 0 ? 1 : stepper_->pieces();
+  const std::vector<double> cuts = sampler_->smooth_pieces(settings_.outputs, stepper_->start_time(), end);
+  for (std::size_t i = 1; i < cuts.size(); ++i) {
+    if (peak_finder_) peak_finder_->search(cuts[i - 1], cuts[i], 2 * pieces);
+    if (averager_) averager_->add(cuts[i - 1], cuts[i], pieces);
+    if (settings_.trace) sampler_->trace(settings_.outputs, cuts[i - 1], cuts[i], 2 * pieces, settings_.trace);
+  }
 }
 
 void Driver::close_step() {

@@ -105,6 +105,7 @@ class Driver {
     return !settings_.is_fixed_step() && dynamics_.policy().is_time_stepping;
   }
   [[nodiscard]] bool is_fixed_step() const { return settings_.is_fixed_step() || is_stepping_over(); }
+  [[nodiscard]] bool watches_outputs() const { return peak_finder_ || averager_ || settings_.trace; }
   /// As `StepOver` wants it.
   [[nodiscard]] int contact_size();
   /// Goes over to impulse steps or back, if that is wanted.

@@ -21,7 +21,8 @@ bool needs_ledger(const Model& model, const Settings& settings) {
   const auto any_needs = [](const std::vector<Output>& outputs) {
     return ranges::any_of(outputs, [](const Output& output) { return output.needs_ledger(); });
   };
-  bool is_needed = settings.method == Settings::Method::realtime || any_needs(settings.outputs);
+  bool is_needed =
+      settings.method == Settings::Method::realtime || any_needs(settings.outputs) || any_needs(model.observed);
   for (const Change& change : model.changes) {
     is_needed |= change.when && any_needs(change.when->inputs);
     for (const Change::Assignment& assignment : change.assignments) is_needed |= any_needs(assignment.value.inputs);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <numbers>
 #include <tuple>
 #include "base/ranges.hpp"
 #include "numeric/dip.hpp"
@@ -36,7 +37,9 @@ void Sampler::read(double time, std::span<const Output> outputs, std::span<doubl
     return read_at(time, stepper_.interpolate_for(outputs, time, values_), outputs, results);
   if (!stepper_.is_coarse() || time == end) return read_at(time, values_at(time).data(), outputs, results);
   // Only the motion is read from between the ends of a coarse step. All else is the blend of its values at those.
-  const auto is_motion = [](const Output& output) { return output.kind == Output::Kind::node && !output.needs_forces; };
+  const auto is_motion = [](const Output& output) {
+    return !output.needs_forces && !output.uses([](const Output& input) { return input.kind != Output::Kind::node; });
+  };
   if (!ranges::all_of(outputs, is_motion)) {
     const std::vector<double> blend = blend_ends(time, [&](double instant, std::vector<double>& values) {
       std::vector<double> at_end(outputs.size());
@@ -46,9 +49,9 @@ void Sampler::read(double time, std::span<const Output> outputs, std::span<doubl
     ranges::copy(blend, results.begin());
   }
   if (ranges::none_of(outputs, is_motion)) return;
-  const EvalContext<double> context = dynamics_.context_at(time, values_at(time).data());
+  OutputReader reader(dynamics_, {dynamics_.context_at(time, values_at(time).data())});
   for (std::size_t i = 0; i < outputs.size(); ++i)
-    if (is_motion(outputs[i])) results[i] = outputs[i].probe.read(context);
+    if (is_motion(outputs[i])) results[i] = reader.read(outputs[i]);
 }
 
 std::vector<double> Sampler::read(double time, const std::function<std::vector<double>(const Evaluation&)>& numbers) {
@@ -65,6 +68,59 @@ void Sampler::read_at(double time, double* values, std::span<const Output> outpu
   OutputReader reader(dynamics_, needs_forces ? Evaluation(dynamics_.evaluate(time, values, ActiveSet::shared))
                                               : dynamics_.without_forces(dynamics_.context_at(time, values)));
   for (std::size_t i = 0; i < outputs.size(); ++i) results[i] = reader.read(outputs[i]);
+}
+
+/// Halves the span until the expression has no switch in it and moves by under a radian, or the budget is spent.
+void Sampler::split(const Output& output, double from, double to, int& budget, std::vector<double>& cuts) {
+  if (--budget < 0 || !Span::is_measurable(from, to)) return;
+  const Expression& expression = dynamics_.expression_of(output);
+  Span span{Span::instants(from, to)};
+  std::array<std::vector<double>, 4> inputs;
+  for (int i = 0; i < 4; ++i) {
+    inputs[i].resize(output.formula->inputs.size());
+    read(span.times[i], output.formula->inputs, inputs[i]);
+    span.inputs[i] = inputs[i].data();
+  }
+  std::vector<double> discrete(expression.switch_count());
+  expression.update_switches(from, span.inputs[0], discrete.data());
+  double cut = expression.first_breakpoint(from, to, discrete.data());
+  if (!(cut < to)) {
+    const Survey survey = expression.survey(span, discrete.data());
+    if (!survey.has_switched && !survey.may_hide_switch && !survey.hides_pulse &&
+        survey.phase <= Survey::most_resolved_phase)
+      return;
+    cut = from + (to - from) / 2;
+    split(output, from, cut, budget, cuts);
+  }
+  cuts.push_back(cut);
+  split(output, cut, to, budget, cuts);
+}
+
+std::vector<double> Sampler::smooth_pieces(std::span<const Output> outputs, double from, double to) {
+  constexpr int most_cuts = 100'000;
+  std::vector<double> cuts{from, to};
+  for (const Output& output : outputs)
+    if (int budget = most_cuts;
+        output.formula && (output.formula->expression.is_nonlinear() || output.formula->expression.switch_count() > 0))
+      split(output, from, to, budget, cuts);
+  ranges::sort(cuts);
+  return cuts;
+}
+
+/// The line through a piece's two Gauss points has its integral and its first moment, to fourth order.
+void Sampler::trace(std::span<const Output> outputs, double from, double to, int pieces, const Tracer& tracer) {
+  const double length = (to - from) / pieces;
+  std::vector<double> first(outputs.size()), last(outputs.size());
+  for (int piece = 0; piece < pieces && length > 0; ++piece) {
+    read(from + (piece + 0.5 - std::numbers::inv_sqrt3 / 2) * length, outputs, first);
+    read(from + (piece + 0.5 + std::numbers::inv_sqrt3 / 2) * length, outputs, last);
+    for (std::size_t i = 0; i < outputs.size(); ++i) {
+      const double beyond = (last[i] - first[i]) * (std::numbers::sqrt3 - 1) / 2;
+      first[i] -= beyond;
+      last[i] += beyond;
+    }
+    tracer(length, first, last);
+  }
 }
 
 PeakFinder::PeakFinder(Sampler& sampler, std::vector<Output> outputs, const std::vector<std::string>& names)

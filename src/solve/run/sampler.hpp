@@ -21,7 +21,13 @@ class Sampler {
   /// Numbers that follow from the forces, by the rule that outputs are read by.
   std::vector<double> read(double time, const std::function<std::vector<double>(const Evaluation&)>& numbers);
 
+  /// Times from `from` to `to`, in the last step, between which the outputs are as smooth as the motion.
+  std::vector<double> smooth_pieces(std::span<const Output> outputs, double from, double to);
+  /// Gives `tracer` that span as so many straight pieces.
+  void trace(std::span<const Output> outputs, double from, double to, int pieces, const Tracer& tracer);
+
  private:
+  void split(const Output& output, double from, double to, int& budget, std::vector<double>& cuts);
   /// Blends what `read_end(time, values)` gives at the two ends of a coarse step.
   template <class Read>
   std::vector<double> blend_ends(double time, const Read& read_end);

@@ -27,6 +27,7 @@ struct Settings {
   bool starts_at_equilibrium = false;
   std::vector<std::string> columns;
   std::vector<Output> outputs;
+  Tracer trace;
 
   [[nodiscard]] bool is_fixed_step() const { return method >= Method::verlet; }
 };

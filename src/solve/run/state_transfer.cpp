@@ -79,6 +79,10 @@ class Transfer {
           std::copy_n(&former_.state.discrete[old[i].first], list[i].count, &state_.discrete[list[i].first]);
       }
     }
+    for (std::size_t slot = 0; slot < model_.states.size(); ++slot)
+      for (std::size_t old = 0; old < former_.model.states.size(); ++old)
+        if (former_.model.states[old].name == model_.states[slot].name)
+          model_.dofs.internals(state_.values)[slot] = former_.model.dofs.internals(former_.state.values)[old];
     std::map<std::string_view, int> old_slots;
     former_.model.for_each_change([&](const Change& change) { old_slots[change.name] = change.slot; });
     model_.for_each_change([&](const Change& change) {

@@ -6,6 +6,7 @@
 #include "base/ranges.hpp"
 #include "math/lanes.hpp"
 #include "model/islands.hpp"
+#include "solve/dynamics/states.hpp"
 
 namespace hooke {
 
@@ -96,6 +97,10 @@ void ErrorScale::prepare(std::span<const double> end, double step, double phase)
   const std::size_t ledger = end.size() - 2;
   for (std::size_t i = 2 * count; i < ledger; ++i)
     allowed[i] = tolerance_ * std::max(travels[i], std::abs(origin[i])) + 1e-300;
+  // A state that starts from zero has no size of its own yet.
+  constexpr double least_state = 1e-30;
+  for (int slot = 0; slot < std::ssize(model.states); ++slot)
+    allowed[2 * count + slot] += 4 * step * rate_noise(dynamics_, dynamics_.context_now(), slot) + least_state;
   // The ledger follows the motion, and limits a step only where nothing else would; so recording it seldom changes a
   // result.
   double energy = travels[ledger] + travels[ledger + 1] + std::abs(dynamics_.state.starting_energy);

@@ -5,6 +5,7 @@
 
 #include "model/rotations.hpp"
 #include "numeric/band_solver.hpp"
+#include "numeric/dense_solver.hpp"
 
 namespace hooke {
 namespace {
@@ -43,6 +44,8 @@ void StageLinearisation::take(Dynamics& dynamics, const Evaluation& evaluation) 
       active_rows.push_back(row);
   terms_.clear();
   dynamics.differentiator().assemble(evaluation, terms_);
+  states.take(dynamics, evaluation.context);
+  state_rate = states.fastest_rate(model, evaluation.context.mass);
   add_slip_damping(dynamics, evaluation, terms_);
   add_gyroscopic_damping(model, evaluation.context.velocity, terms_);
   Linearisation::take(model, evaluation.context.mass, terms_, dynamics.rows(), std::move(active_rows));
@@ -72,9 +75,48 @@ std::array<double, 2> StageLinearisation::greatest_rates() const {
     sums[entry.row][0] += std::abs(entry.stiffness) * scale;
     sums[entry.row][1] += std::abs(entry.damping) * scale;
   }
-  std::array<double, 2> greatest{};
+  std::array<double, 2> greatest{0, state_rate};
   for (const auto& sum : sums) greatest = {std::max(greatest[0], sum[0]), std::max(greatest[1], sum[1])};
   return greatest;
+}
+
+template <class Scalar>
+bool NewtonMatrix<Scalar>::factor_states(Scalar eigenvalue) {
+  const StageLinearisation& linear = *linear_;
+  const int count = static_cast<int>(linear.states.forces.size());
+  responses_.assign(count, {});
+  std::vector<std::vector<Scalar>> columns(count, std::vector<Scalar>(count));
+  for (int slot = 0; slot < count; ++slot) {
+    std::vector<Scalar>& response = responses_[slot];
+    for (const int i : linear.free) response.push_back(linear.states.forces[slot][i]);
+    response.resize(linear.free.size() + linear.active.size());
+    kkt_.solve(response);
+    for (const auto& [row, i, stiffness, damping] : linear.states.by_motion)
+      if (linear.place[i] >= 0) columns[slot][row] += (stiffness * inverse_ + damping) * response[linear.place[i]];
+    columns[slot][slot] += eigenvalue;
+  }
+  return factor_dense(complement_, count,
+                      [&](int row, int column) { return columns[column][row] - linear.states.by_states[column][row]; });
+}
+
+/// `values` has the changes that there would be if the states acted on nothing and nothing on them.
+template <class Scalar>
+void NewtonMatrix<Scalar>::solve_states(std::vector<Scalar>& values) {
+  const StageLinearisation& linear = *linear_;
+  Scalar *position = values.data(), *velocity = position + linear.size();
+  const std::span<Scalar> states(velocity + linear.size(), responses_.size());
+  for (Scalar& state : states) state /= inverse_;
+  for (const auto& [row, i, stiffness, damping] : linear.states.by_motion)
+    if (linear.place[i] >= 0) states[row] -= stiffness * position[i] + damping * velocity[i];
+  complement_.solve(states);
+  for (std::size_t slot = 0; slot < states.size(); ++slot) {
+    const Scalar* response = responses_[slot].data();
+    for (const int i : linear.free) {
+      position[i] += states[slot] * *response * inverse_;
+      velocity[i] += states[slot] * *response++;
+    }
+    for (Scalar& multiplier : std::span(values).last(linear.active.size())) multiplier += states[slot] * *response++;
+  }
 }
 
 template <class Scalar>
@@ -111,6 +153,7 @@ void NewtonMatrix<Scalar>::solve(std::vector<Scalar>& values) {
     position[linear.free[i]] += product(velocity[linear.free[i]] = reduced_[i], inverse);
   for (std::size_t index = 0; index < linear.active.size(); ++index)
     values[first_row + index] = reduced_[count + index];
+  if (!responses_.empty()) solve_states(values);
 }
 
 template class NewtonMatrix<double>;

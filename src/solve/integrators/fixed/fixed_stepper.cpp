@@ -11,6 +11,7 @@
 #include "solve/dynamics/impacts.hpp"
 #include "solve/dynamics/projection.hpp"
 #include "solve/dynamics/stability.hpp"
+#include "solve/dynamics/states.hpp"
 
 namespace hooke {
 namespace {
@@ -297,6 +298,18 @@ void FixedStepper::step(double limit, double /*wanted*/) {
   if (constexpr int iterative_steps = 240; fallback != nullptr && fallback->was_needed)
     grid_.iterative_until = steps + iterative_steps;
   ++steps;
+}
+
+void FixedStepper::correct_states(double step) {
+  const Model& model = dynamics_.model();
+  if (!model.has_feedback || model.states.empty()) return;
+  std::vector<double> held;
+  for (const StateVariable& state : model.states) held.push_back(state.rate(dynamics_.context_now()));
+  const EvalContext<double> context = dynamics_.evaluate_now(ActiveSet::shared).context;
+  const Columns slopes = state_slopes(model, context);
+  for (std::size_t i = 0; i < held.size(); ++i)
+    model.dofs.internals(state_.values)[i] +=
+        step / 2 * (context.internal_rate[i] - held[i]) / (1 + step / 2 * std::abs(slopes[i][i]));
 }
 
 void FixedStepper::complete(double end, double step) {

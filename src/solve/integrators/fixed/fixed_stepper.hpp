@@ -55,6 +55,9 @@ class FixedStepper : public Stepper {
   void interpolate_range(double time, std::size_t first, std::size_t end, double* values) const;
   /// Throws if the state is not finite.
   void require_finite();
+  /// A step that does not solve for the forces that states' rates read holds them at their first values. This makes
+  /// that the trapezium rule, once it has ended.
+  void correct_states(double step);
   /// Goes back to the start of the step, with the contacts of a shorter one.
   void gather_anew(double step);
 

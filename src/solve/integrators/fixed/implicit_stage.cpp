@@ -5,6 +5,7 @@
 
 #include "base/ranges.hpp"
 #include "model/rotations.hpp"
+#include "solve/dynamics/states.hpp"
 
 namespace hooke {
 
@@ -16,7 +17,7 @@ void ImplicitStage::find_islands() {
   for (const Batch* batch : dynamics_.forces().batches()) {
     const int count =
         batch == dynamics_.contacts() ? static_cast<int>(dynamics_.state.compliant.size()) : batch->size();
-    for (int element = 0; element < count; ++element) {
+    for (int element = 0; element < count && !batch->is_inert(); ++element) {
       batch->touched(element, touched_);
       std::erase_if(touched_, [&](int coordinate) { return model.is_free[coordinate] == 0; });
       if (touched_.empty()) continue;
@@ -108,7 +109,10 @@ EvalContext<double> ImplicitStage::move(double time, const std::vector<double>& 
     });
     context = dynamics_.context_at(time, values.data());
   }
-  for (std::size_t i = 0; i < model.starting_internals.size(); ++i)
+  if (!model.states.empty())
+    solve_states(model, context, model.dofs.internals(values), model.dofs.internals(base),
+                 std::vector(model.states.size(), weight.back()));
+  for (std::size_t i = model.states.size(); i < model.starting_internals.size(); ++i)
     model.dofs.internals(values)[i] = model.dofs.internals(base)[i] + weight.back() * context.internal_rate[i];
   context = dynamics_.context_at(time, values.data());
   dynamics_.forces().apply(context);
@@ -145,7 +149,7 @@ bool ImplicitStage::solve(double time, const std::vector<double>& base, const st
   const int count = dynamics_.dofs().count();
   const Model& model = dynamics_.model();
   // With no drive, the rows of an island that is left alone stay as they were.
-  is_unmoved_.assign(model.drives.empty() ? bounded_rows_.size() : 0, 0);
+  is_unmoved_.assign(model.drives.empty() && model.states.empty() ? bounded_rows_.size() : 0, 0);
   const auto mark_unmoved = [&] {
     for (int index = 0; index < std::ssize(is_active) && !is_unmoved_.empty(); ++index)
       if (const std::vector<int>& rows = islands()[index].rows;
@@ -153,7 +157,8 @@ bool ImplicitStage::solve(double time, const std::vector<double>& base, const st
         for (const int row : rows) is_unmoved_[row] = 1;
   };
   mark_unmoved();
-  const std::vector<std::uint8_t> was_active = model.has_feedback ? is_active : std::vector<std::uint8_t>();
+  const bool is_coupled = model.has_feedback || !model.states.empty();
+  const std::vector<std::uint8_t> was_active = is_coupled ? is_active : std::vector<std::uint8_t>();
   for (int iteration = 0;; ++iteration) {
     const EvalContext<double> context = move(time, base, weight, values);
     const auto unfinished = ranges::find(is_active, 1);
@@ -163,8 +168,8 @@ bool ImplicitStage::solve(double time, const std::vector<double>& base, const st
       if (!forces_.empty()) dynamics_.rows().add_forces(forces_.data(), context.force);
       return true;
     }
-    // An anchor that follows a node ties that node's island to others, so none is finished before all are.
-    if (model.has_feedback) is_active = was_active;
+    // A state, or an anchor that follows a node, ties islands to others, so none is finished before all are.
+    if (is_coupled) is_active = was_active;
     mark_unmoved();
     failed_island_ = static_cast<int>(unfinished - is_active.begin());
     if (iteration == most_iterations) return false;

@@ -264,8 +264,11 @@ RealtimeStepper::Result RealtimeStepper::attempt(double end, double step) {
     // An impulse works at the mean of the rates on its two sides.
     for (std::size_t island = 0; island < is_euler_.size(); ++island) {
       for (const int row : stage_.islands()[island].rows) {
-        if (rows[row].is_motor || rows[row].is_unbounded()) continue;
         const double rate = rows.times(row, velocity);
+        // A winch that snaps its string taut has supplied the work at the end's rate, and loses the rest.
+        if (rows[row].is_motor && rows[row].kind == Constraint::Kind::unilateral && is_euler_[island] != 0)
+          impact_loss += impulses[row].force * (rate - start_row_rates_[row]) / 2;
+        if (rows[row].is_motor || rows[row].is_unbounded()) continue;
         impact_loss -= is_euler_[island] != 0
                            ? impulses[row].force * (start_row_rates_[row] + rate) / 2
                            : (impulses[row].force - applied[row].force) * (rate - rows.times(row, change.x) / 2);
@@ -382,6 +385,7 @@ void RealtimeStepper::advance(double end, double step) {
     begin();
   }
   if (is_last_resort) dynamics_.forces().follow_kinks(true);
+  correct_states(step);
   crawling_steps_ = halvings_ >= crawling_halvings ? crawling_steps_ + 1 : 0;
   if (crawling_steps_ > most_crawling_steps) give_up(end);
 }

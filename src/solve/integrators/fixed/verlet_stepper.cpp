@@ -107,11 +107,13 @@ void VerletStepper::check_stability() {
   const Stability stability = find_stability(dynamics_);
   is_check_hastened_ = false;
   // Linear links are bounded once and for all; anything else may stiffen.
-  const bool is_steady = stability.step >= step_ && dynamics_.model().batches.size() == 1;
+  const bool is_steady =
+      stability.step >= step_ && dynamics_.model().batches.size() == 1 && dynamics_.model().states.empty();
   check_.next_step = is_steady ? never : steps + check_interval();
   if (is_step_given_) {
     if (step_ <= stability.step ||
-        growth_measure(dynamics_, step_, check_.fastest_mode.empty() ? 100 : 5, check_.fastest_mode) < 1)
+        (step_ < 2 * stability.state_step &&
+         growth_measure(dynamics_, step_, check_.fastest_mode.empty() ? 100 : 5, check_.fastest_mode) < 1))
       return;
     throw SolverError(
         state_.time, stability.part,
@@ -132,6 +134,7 @@ void VerletStepper::check_stability() {
 
 void VerletStepper::prime() {
   const Model& model = dynamics_.model();
+  if (!model.observed.empty()) dynamics_.evaluate_now(ActiveSet::shared);
   const EvalContext<double> context = dynamics_.context_now();
   dynamics_.forces().apply(context);
   add_gyroscopic_torques(model, context, -1);
@@ -166,8 +169,8 @@ TiledState VerletStepper::tiled_state() {
 }
 
 bool VerletStepper::can_leap() const {
-  if (!tiles_ || dynamics_.has_constraints() || may_retry() || dynamics_.dofs().turns_in_space() ||
-      (!is_step_given_ && dynamics_.dofs().angles().size() > 0))
+  if (!tiles_ || !dynamics_.model().observed.empty() || dynamics_.has_constraints() || may_retry() ||
+      dynamics_.dofs().turns_in_space() || (!is_step_given_ && dynamics_.dofs().angles().size() > 0))
     return false;
   // The work of changing gravity is summed over every node.
   return !dynamics_.policy().keeps_ledger || dynamics_.model().gravity.is_constant();
@@ -264,8 +267,12 @@ void VerletStepper::advance(double end, double step) {
     saved_acceleration_.assign(acceleration_.begin(), acceleration_.end());
     is_saved_ = true;
   }
+  if (const Model& model = dynamics_.model(); !model.observed.empty())
+    std::copy_n(dynamics_.evaluate_now(ActiveSet::shared).context.internal_rate, model.states.size(),
+                carried_.internal_rate.begin());
   if (dynamics_.has_constraints()) rattle_.begin(start_, step, step_);
   take_steps(1, end, step);
+  correct_states(step);
 }
 
 void VerletStepper::take_steps(std::int64_t count, double end, double step) {

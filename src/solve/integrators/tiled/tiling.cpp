@@ -20,7 +20,10 @@ void leave_out_touched(const Model& model, std::vector<std::uint8_t>& is_tiled) 
     }
   }
   for (const Formula& formula : model.formulas)
-    for (const Probe& probe : formula.probes) is_tiled[probe.node] = 0;
+    for (const Probe& probe : formula.probes)
+      if (probe.node >= 0) is_tiled[probe.node] = 0;
+  for (const auto& gauge : model.gauges)
+    for (const int coordinate : gauge->coordinates) is_tiled[model.dofs.node_of(coordinate)] = 0;
   for (const Surfaces::Link& link : model.surfaces.links) is_tiled[link.a.node] = is_tiled[link.b.node] = 0;
 }
 
@@ -55,7 +58,8 @@ std::vector<std::uint8_t> find_tiled_nodes(const Model& model, std::span<const O
   leave_out_touched(model, is_tiled);
   // The tiles keep no count of impacts.
   for (const Output& output : outputs)
-    if (output.probe.kind == Probe::Kind::impulse) is_tiled[output.probe.node] = 0;
+    for (const Output& input : output.formula ? std::span(output.formula->inputs) : std::span(&output, 1))
+      if (input.probe.kind == Probe::Kind::impulse) is_tiled[input.probe.node] = 0;
   leave_out_other_surfaces(model, is_tiled);
   return is_tiled;
 }

@@ -1,0 +1,212 @@
+// Samples the whole range along a Halton sequence, and descends from the best samples that lie apart with NLopt's
+// COBYLA (Powell 1994), which needs no derivatives and so bears peaks that have kinks.
+
+#include "hooke/optimise.hpp"
+
+#include <nlopt.h>
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <thread>
+
+#include "base/format.hpp"
+#include "base/ranges.hpp"
+#include "scene/document.hpp"
+#include "studies/in_order.hpp"
+#include "studies/optimise/problem.hpp"
+
+namespace hooke {
+namespace {
+
+using namespace optimising;
+
+std::vector<Place> halton_points(std::size_t dimensions, int count) {
+  std::vector<int> primes;
+  for (int number = 2; primes.size() < dimensions; ++number)
+    if (ranges::none_of(primes, [&](int prime) { return number % prime == 0; })) primes.push_back(number);
+  std::vector<Place> points(count);
+  for (int point = 0; point < count; ++point) {
+    for (const int base : primes) {
+      double share = 0, weight = 1;
+      // Skipping all but every 409th keeps the axes of large primes from moving together (Kocis and Whiten 1997).
+      for (int rest = (point + 1) * 409; rest > 0; rest /= base) share += (weight /= base) * (rest % base);
+      points[point].push_back(share);
+    }
+  }
+  return points;
+}
+
+/// One run of COBYLA, which keeps every sample that it makes.
+class Descent {
+ public:
+  Descent(const Problem& problem, std::vector<Sample>& samples, const Measures::KeepGoing& keep_going)
+      : problem_(problem), samples_(samples), keep_going_(keep_going) {}
+
+  /// False if it was interrupted before it had converged, or its budget ran out.
+  bool run(const Sample& start) {
+    constexpr double first_step = 0.1, last_step = 1e-7;
+    const auto size = static_cast<unsigned>(problem_.dimensions());
+    worst_ = problem_.objective(start);
+    best_ = latest_ = start;
+    nlopt_opt search = search_.get();
+    nlopt_set_lower_bounds1(search, 0);
+    nlopt_set_upper_bounds1(search, 1);
+    nlopt_set_initial_step1(search, first_step);
+    nlopt_set_xtol_abs1(search, last_step);
+    nlopt_set_maxeval(search, static_cast<int>(200 * (size + 1)));
+    nlopt_set_min_objective(search, objective, this);
+    if (problem_.inequality_count() > 0)
+      nlopt_add_inequality_mconstraint(search, problem_.inequality_count(), excesses, this, nullptr);
+    Place end = start.place;
+    double least = 0;
+    const nlopt_result outcome = nlopt_optimize(search, end.data(), &least);
+    step_inside(end);
+    if (failure_) std::rethrow_exception(failure_);
+    return outcome != NLOPT_MAXEVAL_REACHED;
+  }
+
+ private:
+  /// It aims this far inside each condition, as it converges from either side.
+  static constexpr double margin = 1e-7;
+
+  /// Null if that run fails, or the search is to end. No exception may pass through NLopt.
+  const Sample* at(const double* coordinates) noexcept {
+    try {
+      const Place place(coordinates, coordinates + problem_.dimensions());
+      if (place != latest_.place) {
+        latest_ = problem_.sample(place, keep_going_).value();
+        samples_.push_back(latest_);
+        if (problem_.is_better(latest_, best_)) best_ = latest_;
+      }
+      return latest_.has_failed() ? nullptr : &latest_;
+    } catch (const std::bad_optional_access&) {  // NOLINT(bugprone-empty-catch): it was interrupted
+    } catch (...) {
+      failure_ = std::current_exception();
+    }
+    nlopt_force_stop(search_.get());
+    return nullptr;
+  }
+
+  static double objective(unsigned /*size*/, const double* place, double* /*gradient*/, void* data) {
+    Descent& own = *static_cast<Descent*>(data);
+    const Sample* sample = own.at(place);
+    if (sample == nullptr) return own.worst_ + 1;
+    own.worst_ = std::max(own.worst_, own.problem_.objective(*sample));
+    return own.problem_.objective(*sample);
+  }
+
+  static void excesses(unsigned count, double* results, unsigned /*size*/, const double* place, double* /*gradient*/,
+                       void* data) {
+    Descent& own = *static_cast<Descent*>(data);
+    const Sample* sample = own.at(place);
+    const std::vector<double> values = sample != nullptr ? own.problem_.excesses(*sample) : std::vector(count, 1.0);
+    for (unsigned i = 0; i < count; ++i) results[i] = values[i] + margin;
+  }
+
+  /// If it has ended just outside the conditions, bisects from there to the best point inside them.
+  void step_inside(Place outside) {
+    constexpr int halvings = 16;
+    const Sample* end = at(outside.data());
+    if (end == nullptr || problem_.violation(*end) == 0 || problem_.violation(best_) > 0) return;
+    Place inside = best_.place;
+    for (int round = 0; round < halvings; ++round) {
+      Place middle = inside;
+      for (std::size_t i = 0; i < middle.size(); ++i) middle[i] = (inside[i] + outside[i]) / 2;
+      const Sample* sample = at(middle.data());
+      (sample != nullptr && problem_.violation(*sample) == 0 ? inside : outside) = middle;
+    }
+  }
+
+  const Problem& problem_;
+  std::vector<Sample>& samples_;
+  const Measures::KeepGoing& keep_going_;
+  std::unique_ptr<nlopt_opt_s, decltype(&nlopt_destroy)> search_{nlopt_create(NLOPT_LN_COBYLA, problem_.dimensions()),
+                                                                 nlopt_destroy};
+  Sample latest_, best_;
+  double worst_ = 0;
+  std::exception_ptr failure_;
+};
+
+/// The best samples that are not beside a better one.
+std::vector<Sample> starts_among(std::vector<Sample> samples, const Problem& problem) {
+  constexpr double apart = 0.12;
+  std::erase_if(samples, [](const Sample& sample) { return sample.has_failed(); });
+  std::stable_sort(samples.begin(), samples.end(),
+                   [&](const Sample& a, const Sample& b) { return problem.is_better(a, b); });
+  std::vector<Sample> starts;
+  for (const Sample& sample : samples) {
+    const auto is_beside = [&](const Sample& start) {
+      return std::equal(start.place.begin(), start.place.end(), sample.place.begin(),
+                        [&](double a, double b) { return std::abs(a - b) < apart; });
+    };
+    if (starts.size() < std::min<std::size_t>(8, 2 * problem.dimensions() + 2) && ranges::none_of(starts, is_beside))
+      starts.push_back(sample);
+  }
+  return starts;
+}
+
+}  // namespace
+
+Optimum optimise(const Scene& scene, const OptimiseOptions& options) {
+  constexpr double sampling_share = 0.2;
+  Problem problem(scene, options);
+  const int threads = options.run.threads.value_or(static_cast<int>(std::thread::hardware_concurrency()));
+  bool interrupted = false;
+  std::vector<Sample> samples;
+  // Each task has a list of its own, so the order in which they end does not matter.
+  const auto perform = [&](std::size_t count, double from, double to, const auto& task) {
+    std::vector<std::vector<Sample>> made(count);
+    const auto make = [&](std::int64_t place, const Measures::KeepGoing& keep_going) {
+      task(place, made[place], keep_going);
+      return std::optional(SweepRow{});
+    };
+    make_in_order(
+        std::ssize(made), threads, make, [](const SweepRow& /*row*/) {},
+        [&](double share) {
+          interrupted = interrupted || (options.progress && !options.progress(std::lerp(from, to, share)));
+          return !interrupted;
+        });
+    for (const std::vector<Sample>& some : made) samples.insert(samples.end(), some.begin(), some.end());
+  };
+
+  std::vector<Place> places = halton_points(problem.dimensions(), 16 * static_cast<int>(problem.dimensions() + 1));
+  places.insert(places.begin(), problem.given());
+  perform(places.size(), 0, sampling_share, [&](std::size_t i, std::vector<Sample>& made, const auto& keep_going) {
+    if (std::optional<Sample> sample = problem.sample(places[i], keep_going)) made.push_back(std::move(*sample));
+  });
+  const auto has_failed = [](const Sample& sample) { return sample.has_failed(); };
+  if (ranges::all_of(samples, has_failed)) {
+    if (interrupted) throw Interrupted();
+    throw SolverError(0, "",
+                      formatted("all {} runs failed. The first: {}", samples.size(), samples.front().row.failure));
+  }
+  problem.find_scales(samples);
+  const std::vector<Sample> starts = interrupted ? std::vector<Sample>{} : starts_among(samples, problem);
+  std::vector<Place> unsettled(starts.size());
+  perform(starts.size(), sampling_share, 1, [&](std::size_t i, std::vector<Sample>& made, const auto& keep_going) {
+    if (Descent(problem, made, keep_going).run(starts[i])) return;
+    unsettled[i] = std::min_element(made.begin(), made.end(), [&](const Sample& a, const Sample& b) {
+                     return problem.is_better(a, b);
+                   })->place;
+  });
+
+  const Sample& best = *std::min_element(samples.begin(), samples.end(),
+                                         [&](const Sample& a, const Sample& b) { return problem.is_better(a, b); });
+  Optimum found = problem.result(best);
+  found.interrupted = interrupted;
+  for (const Sample& sample : samples)
+    found.trials.push_back({sample.row.parameters, sample.row.measures, problem.violation(sample) == 0});
+  const std::string& file = scene.document()->file;
+  if (const auto failed = ranges::find_if(samples, has_failed); failed != samples.end())
+    found.warnings.push_back({file, 0, "", "",
+                              formatted("{} of the {} runs failed, and were left out. The first: {}",
+                                        ranges::count_if(samples, has_failed), samples.size(), failed->row.failure)});
+  if (ranges::contains(unsettled, best.place))
+    found.warnings.push_back(
+        {file, 0, "", "",
+         "the search was still moving when it ended. Narrow the ranges round these values, and search again."});
+  return found;
+}
+
+}  // namespace hooke
