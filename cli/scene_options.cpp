@@ -35,7 +35,8 @@ std::string standard_input() {
 std::vector<Option> scene_options(const std::vector<Option>& others) {
   std::vector<Option> options = {
       {"SCENE", "", "A scene file, or - for standard input", Option::Count::required},
-      {"--set", "NAME=VALUE", "Give a parameter another value; repeatable", Option::Count::repeatable},
+      {"--set", "NAME=VALUE", "Give a parameter another value, or a table another file; repeatable",
+       Option::Count::repeatable},
       {"--record", "A,B", "The outputs or expressions to record, in place of the scene's", Option::Count::repeatable},
   };
   options.insert(options.end(), others.begin(), others.end());

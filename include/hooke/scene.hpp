@@ -21,7 +21,8 @@ class Scene {
   /// `name` stands for the file in messages; tables and meshes are looked for in `folder`.
   static Scene parse(std::string_view json, std::string name = "scene", std::filesystem::path folder = ".");
 
-  /// Gives a parameter another value: a number, a number with a unit, or an expression. Throws `InputError`.
+  /// Gives a parameter another value: a number, a number with a unit, or an expression. For a table's name, the value
+  /// is another file, from the working folder. Throws `InputError`.
   void set(std::string_view parameter, std::string_view value);
   void set(std::string_view parameter, double value);
 

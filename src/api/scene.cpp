@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "base/suggest.hpp"
 #include "hooke/error.hpp"
+#include "hooke/scene_files.hpp"
 #include "scene/document.hpp"
 #include "scene/environment.hpp"
 #include "scene/text/text_file.hpp"
@@ -48,6 +49,10 @@ Scene Scene::parse(std::string_view json, std::string name, std::filesystem::pat
 }
 
 void Scene::set(std::string_view parameter, std::string_view value) {
+  if (const Value* tables = document_->root.find("tables"); tables != nullptr && tables->find(parameter) != nullptr) {
+    *this = with_table_file(*this, std::string(parameter), value);
+    return;
+  }
   auto changed = std::make_shared<Document>(*document_);
   Value* parameters = changed->root.find("parameters");
   Environment environment(parameters, {}, nullptr);

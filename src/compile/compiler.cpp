@@ -136,6 +136,7 @@ void build_parts(std::vector<Pending>& pending) {
       if (is_sound) attempt(type->build, builder);
       note_elements(builder, batch_sizes);
       builder.check_rest();
+      builder.context().current.place = builder.context().starting.place = std::nullopt;
     }
   }
 }

@@ -211,6 +211,11 @@ Path PartBuilder::path_between(std::pair<Attachment, Attachment> both) {
   path.points.push_back(std::move(b));
   if (!path.rims.empty()) lay_round_rims(path);
   if (has("axis")) path.axis = direction("axis");
+  for (const char* name : {"length", "rest_length"}) {
+    if (site_ != nullptr || !has(name) || !context().current.uses_undeclared(*raw(name), "length0")) continue;
+    require_sound();
+    context().current.place = context().starting.place = {{NAN, NAN, NAN, drawn_length(path)}};
+  }
   return path;
 }
 

@@ -17,7 +17,7 @@ using namespace text_scan;
 
 bool mentions(const Value& value, std::string_view name) {
   if (value.key == "description" || value.key == "view" || value.key == "id" || value.key == "type") return false;
-  return has_name(value.text, name) ||
+  return find_name(value.text, name) != std::string_view::npos ||
          ranges::any_of(value.items, [&](const Value& item) { return mentions(item, name); });
 }
 
@@ -50,13 +50,13 @@ std::string si_unit(const std::string& written) {
 
 }  // namespace
 
-bool has_name(std::string_view text, std::string_view name) {
+std::size_t find_name(std::string_view text, std::string_view name) {
   const auto joins = [&](std::size_t at) {
     return at < text.size() && (is_letter(text[at]) || is_digit(text[at]) || text[at] == '_' || text[at] == '.');
   };
   for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1))
-    if (!joins(at - 1) && !joins(at + name.size())) return true;
-  return false;
+    if (!joins(at - 1) && !joins(at + name.size())) return at;
+  return std::string_view::npos;
 }
 
 ParameterFacts parameter_facts(const Document& document, const std::string& name, const std::string& option) {

@@ -17,8 +17,8 @@ struct ParameterFacts {
   int line = 0;
 };
 
-/// Whether an expression, or a file of them, has that name in it.
-bool has_name(std::string_view text, std::string_view name);
+/// Where an expression, or a file of them, first has that name; else `npos`.
+std::size_t find_name(std::string_view text, std::string_view name);
 
 /// Throws `InputError` if there is no such parameter or it is faulty; `option` is what named it.
 ParameterFacts parameter_facts(const Document& document, const std::string& name, const std::string& option);

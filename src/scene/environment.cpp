@@ -144,7 +144,8 @@ Expression Environment::compile(std::string_view text, const Scope& more) {
     if (more.find)
       if (std::optional<Symbol> symbol = more.find(name, called)) return symbol;
     if (const std::optional<double> value = parameter(name)) return Symbol{.value = *value};
-    if (const auto* const own = ranges::find(place_names, name); place && own != place_names.end())
+    if (const auto* const own = ranges::find(place_names, name);
+        place && own != place_names.end() && !std::isnan((*place)[own - place_names.begin()]))
       return Symbol{.value = (*place)[own - place_names.begin()]};
     if (!more.find && (name == "t" || name.find('.') != std::string_view::npos || has_signal(name) || has_state(name)))
       throw ExpressionError(formatted(

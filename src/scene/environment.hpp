@@ -31,7 +31,8 @@ class Environment {
   [[nodiscard]] bool has_signal(std::string_view name) const { return signals_.contains(name); }
   [[nodiscard]] bool has_state(std::string_view name) const { return states_.contains(name); }
 
-  /// What a generator's link may know of its place: its midpoint and its length, as drawn.
+  /// What a generator's link may know of its place: its midpoint and its length, as drawn. Another link has
+  /// only the length, and NaN for the rest.
   static constexpr std::array<std::string_view, 4> place_names = {"x0", "y0", "z0", "length0"};
   std::optional<std::array<double, 4>> place{};
   /// Whether any text in `value` has this name, and the scene gives it no meaning of its own.

@@ -44,7 +44,8 @@ void Measures::add(const std::string& text, const Scene& scene, const std::strin
   const std::optional<Call> call = call_in(text);
   const auto name = ranges::find(names, call ? call->name : "");
   Measure measure = {.kind = static_cast<Kind>(name - names.begin()), .option = option};
-  if (!call || name == names.end() || call->arguments.size() != (measure.kind == Kind::psa ? 2 : 1) ||
+  const std::size_t fewest = measure.kind == Kind::psa ? 2 : 1, most = measure.kind < Kind::last ? 3 : fewest;
+  if (!call || name == names.end() || call->arguments.size() < fewest || call->arguments.size() > most ||
       ranges::contains(call->arguments, ""))
     text_scan::refuse(
         option, 0,
@@ -55,16 +56,17 @@ void Measures::add(const std::string& text, const Scene& scene, const std::strin
   const auto refuse = [&](const std::string& problem) {
     text_scan::refuse(option, 0, formatted("{}: {}", text_scan::excerpt(text), problem));
   };
-  const auto number = [&](const char* unit) {
+  const auto number = [&](std::size_t argument, const char* unit) {
     try {
-      return scene.evaluate(call->arguments.back(), unit);
+      return scene.evaluate(call->arguments[argument], unit);
     } catch (const InputError& error) {
-      refuse(error.problems().front().message);
+      refuse(error.problems().front().message +
+             (measure.kind < Kind::last ? " After the output come the times from and to which it is measured." : ""));
     }
     return 0.0;
   };
   if (measure.kind >= Kind::frequency) {
-    const double mode = number("1");
+    const double mode = number(0, "1");
     if (mode < 1 || mode > most_modes || mode != std::floor(mode))
       refuse(formatted("give the mode's number, from 1 to {}.", most_modes));
     measure.place = static_cast<std::size_t>(mode) - 1;
@@ -72,17 +74,25 @@ void Measures::add(const std::string& text, const Scene& scene, const std::strin
     return measures_.push_back(measure);
   }
   if (measure.kind == Kind::psa) {
-    measure.period = number("s");
+    measure.period = number(1, "s");
     if (measure.period == 0)
       measure.kind = Kind::max_abs;
     else if (measure.period < shortest_period || measure.period > longest_period)
       refuse(formatted("give a period of 0, or from {:.0e} to {:.0e} s.", shortest_period, longest_period));
   }
+  if (most == 3 && call->arguments.size() > 1) measure.from = number(1, "s");
+  if (call->arguments.size() > 2) measure.to = number(2, "s");
+  if (!(measure.from >= 0 && measure.from < measure.to)) refuse("give a time from 0 up, and then perhaps a later one.");
   add(measure, call->arguments[0]);
 }
 
-void Measures::add(Measure measure, const std::string& output) {
+void Measures::add(Measure measure, std::string output) {
   if (measure.kind == Kind::last && output == "t") return measures_.push_back({Kind::end_time});
+  measure.output = output;
+  // Extremes pass over what is not finite, and integrals over zeros.
+  if (measure.from > 0 || std::isfinite(measure.to))
+    output = formatted("if(t >= {} and t <= {}, {}, {})", measure.from, measure.to, output,
+                       measure.kind <= Kind::t_min ? "inf" : "0");
   std::vector<std::string>& outputs = measure.kind == Kind::at_rest ? static_outputs_ : outputs_;
   measure.place = ranges::find(outputs, output) - outputs.begin();
   if (measure.place == outputs.size()) outputs.push_back(output);
@@ -110,7 +120,7 @@ std::string Measures::unit(std::size_t measure, const Simulation& simulation) co
   if (one.kind == Kind::t_max || one.kind == Kind::t_min || one.kind == Kind::end_time) return "s";
   if (one.kind >= Kind::frequency) return one.kind == Kind::frequency ? "Hz" : "1";
   try {
-    return simulation.unit((one.kind == Kind::at_rest ? static_outputs_ : outputs_)[one.place]);
+    return simulation.unit(one.output);
   } catch (const InputError& error) {
     text_scan::refuse(one.option, 0, error.problems().front().message);
   }
@@ -134,6 +144,14 @@ void Measures::take_from_run(const Scene& scene, RunOptions options, const KeepG
   const std::vector<Average> averages = simulation.averages();
   const auto value_of = [&](const Measure& measure) {
     const std::size_t output = measure.place;
+    const double span = std::min(measure.to, simulation.time()) - measure.from;
+    if (measure.from > 0 && span <= 0)
+      throw SolverError(
+          simulation.time(), "",
+          formatted(
+              "the run ended before '{}' was to be measured, from {} s. Give an earlier time, or a later \"until\".",
+              measure.output, measure.from));
+    const double stretch = span > 0 ? simulation.time() / span : 1;
     const auto peak = [&] {
       const auto found = ranges::find_if(peaks, [&](const Peak& one) { return one.output == outputs_[output]; });
       return found != peaks.end() ? *found : Peak{"", NAN, NAN, NAN, NAN};
@@ -144,8 +162,8 @@ void Measures::take_from_run(const Scene& scene, RunOptions options, const KeepG
       case Kind::max_abs: return std::max(peak().max, -peak().min);
       case Kind::t_max: return peak().time_of_max;
       case Kind::t_min: return peak().time_of_min;
-      case Kind::mean: return averages.at(output).mean;
-      case Kind::rms: return averages.at(output).rms;
+      case Kind::mean: return averages.at(output).mean * stretch;
+      case Kind::rms: return averages.at(output).rms * std::sqrt(stretch);
       case Kind::last: return last.values.at(output);
       case Kind::psa:
         return std::pow(2 * std::numbers::pi / measure.period, 2) * oscillators.at(&measure).final_peaks().displacement;
@@ -155,7 +173,7 @@ void Measures::take_from_run(const Scene& scene, RunOptions options, const KeepG
   for (std::size_t i = 0; i < measures_.size(); ++i) {
     row.measures[i] = value_of(measures_[i]);
     if (std::isfinite(row.measures[i])) continue;
-    const std::string& name = outputs_[measures_[i].place];
+    const std::string& name = measures_[i].output;
     throw SolverError(simulation.time(), name.substr(0, name.rfind('.')),
                       formatted("'{}' has not stayed finite. Check the signals and laws that act on it.", name));
   }

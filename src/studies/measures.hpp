@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <cmath>
 #include "hooke/simulation.hpp"
 #include "hooke/sweep.hpp"
 
@@ -51,9 +52,11 @@ class Measures {
     Kind kind;
     std::size_t place = 0;  ///< among the run's outputs, those at rest, or the modes
     double period = 0;
+    double from = 0, to = INFINITY;  ///< its window of time
+    std::string output{};
     std::string option{};
   };
-  void add(Measure measure, const std::string& output);
+  void add(Measure measure, std::string output);
   void take_from_run(const Scene& scene, RunOptions options, const KeepGoing& keep_going, SweepRow& row) const;
   void take_at_rest(const Scene& scene, const KeepGoing& keep_going, SweepRow& row) const;
 

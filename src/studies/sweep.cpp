@@ -176,7 +176,7 @@ void Sweep::Implementation::check_uses(const SweepOptions& options) {
   settings.insert(settings.end(), options.random.begin(), options.random.end());
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (!parameter_columns[i].files.empty()) continue;
-    const auto uses = [&](std::string_view text) { return has_name(text, names[i]); };
+    const auto uses = [&](std::string_view text) { return find_name(text, names[i]) != std::string_view::npos; };
     bool is_used = ranges::any_of(options.measures, uses) || ranges::any_of(options.run.record, uses);
     for (std::size_t other = 0; other < names.size(); ++other) {
       const std::string& setting = settings[other];

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "hooke/error.hpp"
+#include "hooke/response.hpp"
 #include "scene/expression/table.hpp"
 #include "scene/files/delimited_file.hpp"
 #include "scene/files/obj_file.hpp"
@@ -35,6 +36,13 @@ void read_mesh(const std::filesystem::path& file) {
     require(from >= 0 && from < to && to < std::ssize(mesh.vertices), "an edge joins two vertices");
 }
 
+void read_density(const std::filesystem::path& file) {
+  const Psd psd = Psd::load(file);
+  require(std::is_sorted(psd.frequencies_hz.begin(), psd.frequencies_hz.end()), "the frequencies rise");
+  for (const double frequency : psd.frequencies_hz) require(!(psd.at(frequency) < 0), "a density is not negative");
+  (void)psd.rms();
+}
+
 }  // namespace
 
 /// The input's first byte picks the reader.
@@ -47,6 +55,7 @@ void table(std::string_view input) {
     case 'M': return read_points(saved("motors.eng", bytes), {.motor = "X20"});
     case 'R': return read_points(saved("motor.rse", bytes));
     case 'S': return read_points(saved("record.csv", bytes), {.y = {.wanted = "m/s^2"}, .dt = 0.01});
+    case 'P': return read_density(saved("psd.csv", bytes));
     case 'N': return read_named_columns(saved("nodes.csv", bytes));
     case 'O': return read_mesh(saved("mesh.obj", bytes));
     default: return read_points(saved("table.csv", bytes));

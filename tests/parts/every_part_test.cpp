@@ -23,6 +23,9 @@ std::map<std::string, std::vector<Sample>> with_spatial_samples(std::map<std::st
                         R"("a": {"node": "A", "at": [0.1, 0.2, -0.1]}, "b": {"node": "B", "at": [-0.2, 0.1, 0.3]}, )",
                     touching = R"("a": "A", "b": "B", "at": ["X + 0.6", "Y + 0.1", 0.3])",
                     axis = R"(, "axis": [1, 2, 3])", on = R"("on": {"node": "B", "at": [0.1, 0.2, 0.3]}, )";
+  const std::string floating =
+      R"({"type": "body", "id": "S", "mass": 1, "position": ["X", "Y", 2], "velocity": [0.2, 0.3, 0.1],
+      "orientation": {"rpy": [0.3, 0.5, 0.2]}, "angular_velocity": [1, 2, 0.5], "shape": [{"box": [1, 0.5, 0.7]}, {"sphere": 0.3, "at": [0.9, 0, 0]}])";
   const std::vector<std::pair<std::string, Sample>> spatial = {
       {"body",
        {R"("mass": 1, "position": ["X", "Y + 3", 0], "shape": {"box": [1, 2, 3]}, "angular_velocity": [1, 2, 3])"}},
@@ -52,6 +55,10 @@ std::map<std::string, std::vector<Sample>> with_spatial_samples(std::map<std::st
       {"rocket", {on + R"("direction": [3, 4, 1], "thrust": 5, "fuel": 1, "exhaust_speed": 50)"}},
       {"parachute", {on + R"("area": 2)"}},
       {"motor", {R"("a": "A", "b": "B", "speed": 9, "max_torque": 0.5)" + axis}},
+      {"gear", {R"("a": "A", "b": "B", "ratio": 2)" + axis}},
+      {"fin", {on + R"("normal": [3, 0, -1], "area": 2, "drag_coefficient": 0.1, "deflection": "0.3*t")" + axis}},
+      {"clearance", {R"("a": "S", "b": "p"}, )" + floating}},
+      {"water", {R"j("level": "Y + 0.1", "density": 2, "current": [1, 0, "0.1*(height - Y)"]}, )j" + floating}},
   };
   for (const auto& [type, sample] : spatial) all[type].push_back({sample.fields, sample.is_conservative, 3});
   return all;
@@ -62,6 +69,9 @@ const std::map<std::string, std::vector<Sample>>& samples() {
   static const std::string ends = R"("a": {"node": "A", "at": [0.1, 0.2]}, "b": {"node": "B", "at": [-0.2, 0.1]}, )",
                            touching = R"("a": {"node": "A", "at": [1, 0.5]}, "b": "B")",
                            link = R"("link": {"type": "spring", "stiffness": 30, "rest_length": 0.4})";
+  static const std::string floating =
+      R"({"type": "body", "id": "S", "mass": 1, "position": ["X + 3", "Y"], "velocity": [0.2, 0.3],
+      "angle": 0.3, "angular_velocity": 1, "shape": [{"box": [1, 0.5]}, {"circle": 0.3, "at": [0.9, 0]}])";
   static const std::string guide =
       R"j(, "min": -9, "max": 9, "stiffness": 3, "rest": "0.2*t", "damping": 1, "friction": 0.1)j";
   static const std::map<std::string, std::vector<Sample>> all = with_spatial_samples({
@@ -85,8 +95,16 @@ const std::map<std::string, std::vector<Sample>>& samples() {
       {"mount",
        {{ends + R"("c_x": 30, "c_y": 20, "c_phi": 5, "zeta": 0)", true},
         {ends + R"("c_x": 30, "c_y": 20, "c_phi": 5)"}}},
-      {"rod", {{ends}}},
-      {"string", {{ends + R"("via": ["p"])"}}},
+      {"rod", {{ends}, {ends + R"j("length": "length0 + 0.2*sin(3*t)")j"}}},
+      {"string",
+       {{ends + R"("via": ["p"])"},
+        {ends + R"j("via": [{"round": "W", "clockwise": true}], "length": "length0 - 2*t - 3*t^2"},
+                    {"type": "wheel", "id": "W", "mass": 1, "radius": 0.2, "position": ["X + 0.5", "Y + 2"])j"}}},
+      {"gear", {{R"("a": "A", "b": "B", "ratio": 2)"}, {R"("a": "A", "b": "B", "ratio": 3, "internal": true)"}}},
+      {"fin",
+       {{R"("on": {"node": "A", "at": [0.1, 0.2]}, "normal": [3, 4], "area": 2, "drag_coefficient": 0.1, "deflection": "p.vx")"}}},
+      {"clearance", {{R"("a": "S", "b": "p"}, )" + floating}}},
+      {"water", {{R"j("level": "Y + 0.1", "density": 2, "current": ["1 + 0.1*(height - Y)", 0]}, )j" + floating}}},
       {"pin", {{touching}}},
       {"weld", {{touching}}},
       {"slider",

@@ -36,7 +36,7 @@ struct Experiment {
   /// At random times, in no order, of a spring with k = 20.
   [[nodiscard]] Match data() const {
     const Oscillator bob({.mass = 0.25, .stiffness = 20, .damping = damping}, 0.05);
-    const RandomLaw normal("normal(0, 1)", "1");
+    const RandomLaw normal("normal(0, 1)", "1", Scene::parse(R"({"hooke": 2, "parts": []})"));
     Match match = {.output = is_velocity ? "bob.vx" : "bob.x"};
     for (int i = 0; i < count; ++i) {
       const double time = match.time.emplace_back(std::lerp(start, end, random_share(seed, "time", i)));

@@ -115,7 +115,7 @@ TEST(RandomLaw, HasItsMeanAndVariance) {
       {"weibull(1, 2)", std::sqrt(pi) / 2, 1 - pi / 4},
       {"choice(1, 2, 6)", 3, 14 / 3.0}};
   for (const auto& [text, mean, variance] : laws) {
-    const RandomLaw law(text, "1");
+    const RandomLaw law(text, "1", Scene::parse(R"({"hooke": 2, "parts": []})"));
     double sum = 0, squares = 0;
     for (int draw = 0; draw < draws; ++draw) {
       const double deviation = law.quantile(random_share(3, text, draw)) - mean;
@@ -125,7 +125,8 @@ TEST(RandomLaw, HasItsMeanAndVariance) {
     EXPECT_NEAR(sum / draws, 0, 4 * std::sqrt(variance / draws)) << text;
     EXPECT_NEAR(squares / draws / variance, 1, 0.08) << text;
   }
-  EXPECT_NEAR(RandomLaw("normal(0, 1)", "1").quantile(0.975), 1.959963984540054, 1e-14);
+  EXPECT_NEAR(RandomLaw("normal(0, 1)", "1", Scene::parse(R"({"hooke": 2, "parts": []})")).quantile(0.975),
+              1.959963984540054, 1e-14);
 }
 
 TEST(RandomLaw, StreamsAndDrawsAreUncorrelated) {

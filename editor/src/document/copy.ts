@@ -32,7 +32,7 @@ function withAttached(scene: Scene, indices: Iterable<number>): Set<number> {
   return taken;
 }
 
-/** Some parts with all that belongs to them: their parameters, tables, changes, records and plots. */
+/** Some parts with all that belongs to them: their parameters, tables, signals, states, changes, records and plots. */
 export function copyParts(scene: Scene, indices: Iterable<number>): Scene {
   const ownerOf = ownerFinder(scene.parts);
   const taken = withAttached(scene, indices);
@@ -52,6 +52,8 @@ export function copyParts(scene: Scene, indices: Iterable<number>): Scene {
     );
     const tables = picked(scene.tables, namesIn(copy, rewriteScene, "table"));
     copy = { ...copy, parameters: picked(scene.parameters, used), tables, changes };
+    for (const section of ["signals", "states"] as const)
+      if (scene[section]) copy = { ...copy, [section]: picked(scene[section], used) };
   }
   const about = (list: Json | undefined) => (isList(list) ? list : []).filter((one) => partsShownBy(one).some(isTaken));
   const [record, plots] = [about(scene.record) as string[], about(scene.view?.plots)];

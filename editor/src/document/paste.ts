@@ -1,6 +1,15 @@
 import { parse } from "jsonc-parser";
 import { ownerFinder } from "../model/owners";
-import { isList, isObject, type Json, type JsonObject, type Scene, without } from "../model/scene";
+import {
+  definitionsOf,
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+  type Scene,
+  sections,
+  without,
+} from "../model/scene";
 import { isBlank } from "../model/traits";
 import { parametersSetBy, partsReadBy, partsShownBy } from "./copy";
 import { nameGiver, type Rewrite, rewriteScene } from "./references";
@@ -11,7 +20,7 @@ export function readCopy(text: string): Scene | undefined {
   const isPart = (part: Json) => isObject(part) && typeof part.type === "string" && typeof (part.id ?? "") === "string";
   if (!isObject(value) || !isList(value.parts) || value.parts.length === 0 || !value.parts.every(isPart))
     return undefined;
-  const areMaps = [value.parameters, value.tables].every((map) => map === undefined || isObject(map));
+  const areMaps = sections.every((section) => value[section] === undefined || isObject(value[section]));
   return areMaps && (value.changes === undefined || (isList(value.changes) && value.changes.every(isObject)))
     ? (value as Scene)
     : undefined;
@@ -49,14 +58,14 @@ function withFreeIds(copy: Scene, scene: Scene, giveName: GiveName): Scene {
   return rewriteScene({ ...copy, parts }, rename);
 }
 
-/** All that decides a parameter's or a table's values, but for the changes that are `ignored`. */
+/** All that decides a definition's values, but for the changes that are `ignored`. */
 function meaningOf(scene: Scene, name: string, ignored: (change: JsonObject) => boolean): string {
   const setters = changesOf(scene).filter((change) => parametersSetBy(change).includes(name) && !ignored(change));
-  return JSON.stringify([scene.parameters?.[name], scene.tables?.[name], setters.map(contentKey)]);
+  return JSON.stringify([...sections.map((section) => scene[section]?.[name]), setters.map(contentKey)]);
 }
 
 /**
- * Renames the parameters and tables whose names mean something else in the scene, and then those that read them. A
+ * Renames the definitions whose names mean something else in the scene, and then those that read them. A
  * change that `wasCut` from the scene goes back to the parameters that it set.
  */
 function withOwnDefinitions(
@@ -65,8 +74,8 @@ function withOwnDefinitions(
   giveName: GiveName,
   wasCut: (change: JsonObject) => boolean,
 ): Scene {
-  const taken = { ...scene.parameters, ...scene.tables };
-  const clashing = Object.keys({ ...copy.parameters, ...copy.tables }).filter(
+  const taken = definitionsOf(scene);
+  const clashing = Object.keys(definitionsOf(copy)).filter(
     (name) => Object.hasOwn(taken, name) && meaningOf(copy, name, wasCut) !== meaningOf(scene, name, () => false),
   );
   if (clashing.length === 0) return copy;
@@ -74,7 +83,7 @@ function withOwnDefinitions(
   const renamed = rewriteScene(copy, (name, kind) => (kind !== "part" && names.get(name)) || name);
   const rekeyed = (entries: JsonObject = {}) =>
     Object.fromEntries(Object.entries(entries).map(([name, entry]) => [names.get(name) ?? name, entry]));
-  const next = { ...renamed, parameters: rekeyed(renamed.parameters), tables: rekeyed(renamed.tables) };
+  const next = { ...renamed, ...Object.fromEntries(sections.map((section) => [section, rekeyed(renamed[section])])) };
   return withOwnDefinitions(next, scene, giveName, wasCut);
 }
 
@@ -94,7 +103,7 @@ export function pasteParts(scene: Scene, given: Scene, tables = scene.tables): S
   const whole = { ...given, changes: changesOf(given).filter((change) => !dangling.includes(change)) };
   const giveName = nameGiver({
     ...scene,
-    parameters: { ...scene.parameters, ...whole.parameters, ...whole.tables },
+    parameters: { ...scene.parameters, ...definitionsOf(whole) },
     parts: [...scene.parts, ...whole.parts],
     changes: [...changesOf(scene), ...whole.changes],
   });
@@ -104,7 +113,7 @@ export function pasteParts(scene: Scene, given: Scene, tables = scene.tables): S
   const copy = withOwnDefinitions(withFreeIds(whole, scene, giveName), { ...scene, tables }, giveName, wasCut);
 
   const result: Record<string, Json | undefined> = { ...scene, parts: [...scene.parts, ...copy.parts] };
-  for (const key of ["parameters", "tables"] as const) {
+  for (const key of sections) {
     const added = without(copy[key] ?? {}, ...Object.keys(scene[key] ?? {}));
     if (Object.keys(added).length > 0) result[key] = { ...scene[key], ...added };
   }

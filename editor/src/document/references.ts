@@ -4,8 +4,8 @@ import { engine } from "../engine/page-engine";
 import type { FieldDeclaration } from "../engine/types";
 import { fieldsOf, isAttachmentList, membersIn, namesFile } from "../model/declarations";
 import { ownerFinder } from "../model/owners";
-import type { Json, JsonObject, Scene } from "../model/scene";
-import { isList, isObject } from "../model/scene";
+import type { Json, JsonObject, Scene, Section } from "../model/scene";
+import { definitionsOf, isList, isObject } from "../model/scene";
 import { parameterNames, splitAtQuantities } from "./quantities";
 
 type NameKind = "part" | "parameter" | "table";
@@ -62,7 +62,9 @@ export function rewriteExpressions<T extends Json | undefined>(value: T, rewrite
 function rewriteAttachment(value: Json, rewrite: Rewrite): Json {
   if (typeof value === "string") return rewrite(value, "part");
   if (isList(value)) return rewriteExpressions(value, rewrite);
-  return mapValues(value, (item, key) => (key === "node" ? rewriteAttachment : rewriteExpressions)(item, rewrite));
+  return mapValues(value, (item, key) =>
+    (key === "node" || key === "round" ? rewriteAttachment : rewriteExpressions)(item, rewrite),
+  );
 }
 
 /** The kinds of field whose text is no expression. */
@@ -88,11 +90,13 @@ function rewriteFields<T extends JsonObject>(object: T, fields: readonly FieldDe
 export const rewritePart = <T extends JsonObject>(part: T, rewrite: Rewrite): T =>
   rewriteFields(part, fieldsOf(part.type), rewrite);
 
-/** Rewrites outputs' names such as "car.x", at any depth. */
+/** Rewrites outputs' names such as "car.x", and expressions of them, at any depth. */
 export function rewriteOutputs<T extends Json | undefined>(value: T, rewrite: Rewrite): T {
   if (typeof value !== "string") return mapValues(value, (item) => rewriteOutputs(item, rewrite));
-  const dot = value.lastIndexOf(".");
-  return (dot > 0 ? rewrite(value.slice(0, dot), "part") + value.slice(dot) : value) as T;
+  // An id that no expression could name, such as "left wheel", may still stand alone.
+  const [, owner, output] = /^([^()*/+^,]+)(\.\p{L}\w*)$/u.exec(value) ?? [];
+  const renamed = owner === undefined ? undefined : rewrite(owner, "part");
+  return (renamed !== owner ? renamed + output : rewriteExpression(value, rewrite)) as T;
 }
 
 const renameKeys = (object: JsonObject, rename: (key: string) => string): JsonObject =>
@@ -120,10 +124,13 @@ export function rewriteScene(scene: Scene, given: Rewrite): Scene {
         return mapValues(value, (part) => (isObject(part) ? rewritePart(part, rewrite) : part));
       case "parameters":
       case "tables":
+      case "signals":
+      case "states":
         return mapValues(value, inEntry);
       case "changes":
         return mapValues(value, (change) => rewriteChange(change, rewrite));
       case "run":
+      case "damping":
         return inEntry(value);
       case "gravity":
       case "air":
@@ -134,7 +141,11 @@ export function rewriteScene(scene: Scene, given: Rewrite): Scene {
         return rewriteOutputs(value, rewrite);
       case "view":
         return mapValues(value, (item, field) =>
-          field === "follow" && typeof item === "string" ? rewrite(item, "part") : rewriteOutputs(item, rewrite),
+          field === "follow" && typeof item === "string"
+            ? rewrite(item, "part")
+            : field === "plots"
+              ? rewriteOutputs(item, rewrite)
+              : item,
         );
       default:
         return value;
@@ -154,7 +165,7 @@ export function namesIn<T>(value: T, visit: (value: T, rewrite: Rewrite) => unkn
 
 /** Hands out "mass1", "mass2"…, passing over the scene's names and those that it has given. */
 export function nameGiver(scene: Scene): (stem: string, isFirstBare?: boolean) => string {
-  const taken = new Set<unknown>(Object.keys({ ...scene.parameters, ...scene.tables }));
+  const taken = new Set<unknown>(Object.keys(definitionsOf(scene)));
   for (const { id } of [...scene.parts, ...(scene.changes ?? [])]) {
     // What is left of a cut chain, "chain1_2", still claims "chain1".
     if (typeof id === "string") taken.add(id).add(id.replace(/(_link)?(_\d+)+$/, ""));
@@ -184,14 +195,17 @@ export function renamePart(scene: Scene, index: number, id: string): Scene {
   );
 }
 
-function renameEntry(scene: Scene, kind: "parameter" | "table", from: string, to: string): Scene {
+/** In an expression, a signal or a state is named as a parameter is. */
+export function renameDefinition(scene: Scene, section: Section, from: string, to: string): Scene {
+  const kind = section === "tables" ? "table" : "parameter";
   const renamed = rewriteScene(scene, (name, found) => (found === kind && name === from ? to : name));
-  return { ...renamed, [`${kind}s`]: renameKeys(renamed[`${kind}s`] ?? {}, (name) => (name === from ? to : name)) };
+  return { ...renamed, [section]: renameKeys(renamed[section] ?? {}, (name) => (name === from ? to : name)) };
 }
 
 export const renameParameter = (scene: Scene, from: string, to: string): Scene =>
-  renameEntry(scene, "parameter", from, to);
-export const renameTable = (scene: Scene, from: string, to: string): Scene => renameEntry(scene, "table", from, to);
+  renameDefinition(scene, "parameters", from, to);
+export const renameTable = (scene: Scene, from: string, to: string): Scene =>
+  renameDefinition(scene, "tables", from, to);
 
 /** Whether anything in the scene refers to it. */
 export const isUsed = (scene: Scene, kind: NameKind, name: string): boolean =>

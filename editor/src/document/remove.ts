@@ -97,7 +97,10 @@ export function removeParts(scene: Scene, indices: Iterable<number>, drawn?: Pic
 
   const zero: Rewrite = (name, kind) => (kind === "part" && isGone(name) ? "" : name);
   let result: Scene = { ...scene, parts: parts.map((part) => rewritePart(part, zero)) };
-  for (const key of ["gravity", "air"]) result = withEntry(result, key, rewriteExpressions(scene[key], zero));
+  for (const key of ["gravity", "air", "signals", "states"])
+    result = withEntry(result, key, rewriteExpressions(scene[key], zero));
+  if (isObject(scene.damping) && isGone(nodeNameOf(scene.damping.relative_to) ?? ""))
+    result = { ...result, damping: without(scene.damping, "relative_to") };
   result = withChanges(result, (change) => ![...namesIn<Json>(change, rewriteChange, "part")].some(isGone));
   result = withEntry(result, "record", prunedOutputs(scene.record, isGone));
   if (scene.view) {

@@ -1,7 +1,7 @@
 // Moves, turns and mirrors parts.
 
 import { attachmentsOf, fieldsOf, hasMeetingPoint, isAttaching } from "../model/declarations";
-import { nodeNameOf } from "../model/nodes";
+import { isRim, nodeNameOf } from "../model/nodes";
 import { ownerFinder } from "../model/owners";
 import type { Json, Part, Scene } from "../model/scene";
 import { isList, isObject } from "../model/scene";
@@ -18,7 +18,7 @@ function carriedBy({ parts }: Scene, chosen: ReadonlySet<number>): Set<number> {
   const ownerOf = ownerFinder(parts);
   const owner = (end: Json | undefined) => ownerOf(nodeNameOf(end) ?? "") ?? -1;
   const isAtCentre = (part: Part, end: Json | undefined) =>
-    typeof end === "string" && !(hasMeetingPoint(part) && hasFrame(parts[owner(end)]?.type));
+    isRim(end) || (typeof end === "string" && !(hasMeetingPoint(part) && hasFrame(parts[owner(end)]?.type)));
   const carried = new Set([...chosen].filter((index) => !isImported(parts[index].type)));
   for (const index of chosen) {
     for (const end of attachmentsOf(parts[index])) if (isAtCentre(parts[index], end)) carried.add(owner(end));
@@ -76,6 +76,9 @@ export function transformParts(pose: Pose, indices: Iterable<number>, motion: Mo
   const transformed = scene.parts.map((part, index) => {
     if (!isTouched(index)) return part;
     const attached = withAttachments(part, (end) => {
+      const wheel = end;
+      if (isRim(wheel))
+        return motion.flip !== undefined && isCarried(wheel) ? { ...wheel, clockwise: !wheel.clockwise } : wheel;
       if (!isCarried(end)) {
         const follows = typeof end !== "string" && (chosen.has(index) || traitsOf(part.type).joins);
         return follows ? pose.attachmentAt(end, movePoint(motion, pose.point(end))) : end;

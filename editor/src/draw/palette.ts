@@ -46,6 +46,7 @@ const light = {
   muscle: "#e8638c",
   fabric: "#f2555a",
   gas: "#4cb8ea",
+  water: "#3b9be0",
   force: "#b5309f",
   velocity: "#0b8a7a",
   trails: ["#0f9d8a", "#d6479b", "#7a68ee", "#c98a00"],

@@ -21,6 +21,7 @@ const layers = [
   "masses",
   "joints",
   "motors",
+  "water",
 ] as const;
 export type Layer = (typeof layers)[number];
 

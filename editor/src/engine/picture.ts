@@ -5,6 +5,8 @@ export interface Attachment {
   node: number;
   /** In the node's frame, which turns with it; absent at its centre. */
   at?: number[];
+  /** In `via`: the radius of a wheel that is wrapped, which is negative if that is clockwise. */
+  rim?: number;
 }
 
 /** One of an axis with its angle, a quaternion, and roll, pitch and yaw. */
@@ -58,6 +60,9 @@ export interface Fields {
   radius?: number;
   area?: number;
   volume?: number;
+  level?: number;
+  ratio?: number;
+  internal?: boolean;
   stiffness?: number;
   length?: number;
   solid?: boolean;

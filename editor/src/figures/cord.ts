@@ -38,12 +38,19 @@ interface PulleyPath {
   wraps: Point[][];
 }
 
-/** A cord through some points, passing on the outside of a wheel at each but the first and the last. */
-export function pulleyPath(points: readonly Point[], radius: number): PulleyPath {
+/**
+ * A cord through some points, passing on the outside of a wheel at each but the first and the last. `given` radii are
+ * positive clockwise, and take the place of `radius`.
+ */
+export function pulleyPath(
+  points: readonly Point[],
+  radius: number,
+  given: readonly (number | undefined)[] = [],
+): PulleyPath {
   // Positive where the cord turns clockwise on the screen.
   const radii = points.map(([x, y], index) => {
     const [before, after] = [points[index - 1], points[index + 1]];
-    if (!before || !after) return 0;
+    if (!before || !after || given[index] !== undefined) return given[index] ?? 0;
     return (x - before[0]) * (after[1] - y) - (y - before[1]) * (after[0] - x) >= 0 ? radius : -radius;
   });
   const normals = points.slice(1).map((to, index) => {

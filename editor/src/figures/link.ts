@@ -110,11 +110,20 @@ function lengthsOf(stage: Stage, part: PartLayout, link: number): [number, numbe
   const { picture, plan } = stage;
   const ends = [0, 1].map((side) => plan.endPoint(picture, plan.ends[2 * link + side]));
   const path = [ends[0], ...(part.fields.via ?? []).map((pulley) => pointOf(picture, pulley)), ends[1]];
-  const length = path.slice(1).reduce((sum, point, index) => sum + distance(point, path[index]), 0);
+  const straight = path.slice(1).reduce((sum, point, index) => sum + distance(point, path[index]), 0);
+  const wraps = part.fields.via?.some(({ rim }) => rim);
+  const length = wraps ? (outputOf(picture, part, "length") ?? straight) : straight;
   if (isGenerator(part)) return [length, Math.min(plan.firstLength(link) ?? length, length)];
   const extension = outputOf(picture, part, "extension");
   if (extension !== undefined) return [length, Math.max(0, length - extension)];
-  return [length, signalOf(picture, part, "rest_length") ?? part.fields.length ?? plan.firstLength(link) ?? length];
+  return [
+    length,
+    signalOf(picture, part, "rest_length") ??
+      signalOf(picture, part, "length") ??
+      (wraps ? length : undefined) ??
+      plan.firstLength(link) ??
+      length,
+  ];
 }
 
 /** How far from a link's end its coil starts, to be clear of the particle there. */
@@ -158,10 +167,12 @@ export function linkFigure(stage: Stage, part: PartLayout, link: number, weight 
   const color = colorOf(fields) ?? colorOf(part.fields);
   const wire = (width: number) => wireOf(stage, color, stage.tint(link), width);
 
-  const pulleys = (fields.via ?? []).map((pulley) => stage.at(pulley));
+  const via = fields.via ?? [];
+  const pulleys = via.filter(({ rim }) => !rim).map((pulley) => stage.at(pulley));
+  const rims = [undefined, ...via.map(({ rim }) => rim && -rim * stage.scale)];
   const pulleyRadius = 11 * weight;
   const [start, end] = inLane(stage, link, from, to);
-  const { stretches, wraps } = pulleyPath([start, ...pulleys, end], pulleyRadius);
+  const { stretches, wraps } = pulleyPath([start, ...via.map((entry) => stage.at(entry)), end], pulleyRadius, rims);
   const [first, ...others] = stretches;
   const style = drawingOf(type).link;
   const isCord = style?.fillsSpan || windingsOf(fields) === 0;

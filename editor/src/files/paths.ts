@@ -5,6 +5,7 @@ import { engine } from "../engine/page-engine";
 import { EngineError, type Files, type TableFile } from "../engine/types";
 import { namesFile } from "../model/declarations";
 import {
+  definitionsOf,
   formatVersion,
   isList,
   isObject,
@@ -104,7 +105,7 @@ export function withTablesInside(scene: Scene, files: Files, staying: readonly s
 /** A name like `wanted` that expressions can use, and that no parameter or table has. */
 export function freeName(scene: Scene, wanted: string): string {
   const stem = wanted.replace(/[^\p{L}\p{N}_]+/gu, "_").replace(/^(?=\d|$)/, "table_");
-  const taken = new Set([...membersOf(scene.parameters), ...membersOf(scene.tables)].map(([name]) => name));
+  const taken = new Set(Object.keys(definitionsOf(scene)));
   const isBuiltIn = (name: string) =>
     engine
       .sketch({ text: JSON.stringify({ hooke: formatVersion, parameters: { [name]: 1 }, parts: [] }), files: {} })

@@ -4,9 +4,10 @@ import { Plus, X } from "lucide-preact";
 import { scene, sketch } from "../document/store";
 import type { Attachment } from "../engine/picture";
 import { pointOf } from "../model/geometry";
+import { isRim, nodeNameOf } from "../model/nodes";
 import type { Json } from "../model/scene";
 import { isList, isObject } from "../model/scene";
-import { isPointMass } from "../model/traits";
+import { hasHub, isPointMass } from "../model/traits";
 import { formatUnit } from "../plot";
 import { IconButton } from "../ui";
 import { type Address, editAt, inside, setAt, shared, type Value, valueAt, valuesAt } from "./address";
@@ -146,8 +147,9 @@ export function NamesField({ field, address }: FieldProps) {
     record: outputNames,
     lock: () => [...axisNames(), dimensionCount() === 3 ? "orientation" : "angle"],
   };
-  const add = (text: string) =>
-    editAt(address, (old) => unlessEmpty([...new Set([...listOf(old), ...text.split(/[\s,]+/).filter(Boolean)])]));
+  const isExpression = (text: string) => field.name === "record" && /[-+*/^(<>]/.test(text);
+  const namesIn = (text: string) => (isExpression(text) ? [text.trim()] : text.split(/[\s,]+/).filter(Boolean));
+  const add = (text: string) => editAt(address, (old) => unlessEmpty([...new Set([...listOf(old), ...namesIn(text)])]));
   return (
     <Row label={labelOf(field.name)} help={helpOf(field)} notes={notesAt(address)} isWide>
       {(control) => (
@@ -189,10 +191,31 @@ interface AttachmentProps extends FieldProps {
   control?: Control;
 }
 
+/** Whether a link runs through a wheel's centre or round its rim. */
+function Wrap({ address, label }: { address: Address; label: string }) {
+  const value = valueAt(address);
+  const round = nodeNameOf(value);
+  const isWheel = scene.value.parts.some(({ id, type }) => id === round && hasHub(type));
+  if (round === undefined || dimensionCount() !== 2 || !(isWheel || isRim(value))) return null;
+  const ways = ["through its centre", "round it, anticlockwise", "round it, clockwise"];
+  const choose = (way: number) => setAt(address, way === 0 ? round : { round, clockwise: way === 2 });
+  return (
+    <select
+      aria-label={`Way of ${label}`}
+      value={ways[!isRim(value) ? 0 : value.clockwise ? 2 : 1]}
+      onChange={(event) => choose(event.currentTarget.selectedIndex)}
+    >
+      {ways.map((way) => (
+        <option key={way}>{way}</option>
+      ))}
+    </select>
+  );
+}
+
 /** A node's name and a point on it; without a name, a point fixed in the world. */
 function AttachmentBoxes({ field, address, label, control }: AttachmentProps) {
   const values = valuesAt(address);
-  const nodeOf = (value: Value) => (isObject(value) ? value.node : isList(value) ? undefined : value);
+  const nodeOf = (value: Value) => (isObject(value) ? (value.node ?? value.round) : isList(value) ? undefined : value);
   const offsetOf = (value: Value) => (isObject(value) ? value.at : isList(value) ? value : undefined);
   const { value: node, isMixed } = shared(values.map(nodeOf));
   const isFixed = values.every(isList);
@@ -203,7 +226,7 @@ function AttachmentBoxes({ field, address, label, control }: AttachmentProps) {
     const name = text.trim();
     const isNeeded = field.required || field.kind === "attachments";
     if (name === "") setAt(address, isNeeded ? drawnPoint(address) : undefined);
-    else editAt(address, (old) => (isObject(old) ? { ...old, node: name } : name));
+    else editAt(address, (old) => (isObject(old) ? { ...old, [isRim(old) ? "round" : "node"]: name } : name));
   };
   const editOffset = (edit: (old: Value) => Value) =>
     editAt(address, (old) => {
@@ -220,7 +243,8 @@ function AttachmentBoxes({ field, address, label, control }: AttachmentProps) {
         suggestions={nodeNames}
         onCommit={commit}
       />
-      {field.kind !== "node" && !isMixed && (turns || values.some(offsetOf)) && (
+      {field.members.some(({ name }) => name === "round") && <Wrap address={address} label={label} />}
+      {field.kind !== "node" && !isMixed && !values.some(isRim) && (turns || values.some(offsetOf)) && (
         <Components label={`${label} at`} vectors={values.map(offsetOf)} onEdit={editOffset} />
       )}
     </div>

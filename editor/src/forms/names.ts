@@ -16,5 +16,9 @@ export function outputNames(): string[] {
   const ofParts = scene.value.parts
     .slice(0, 200)
     .flatMap(({ type, id }) => (id ? outputsIn(type, dimensionCount()).map(({ name }) => `${id}.${name}`) : []));
-  return [...new Set([...ledgerOutputs, "energy.total"]), ...ofParts];
+  return [
+    ...new Set([...ledgerOutputs, "energy.total"]),
+    ...ofParts,
+    ...Object.keys({ ...scene.value.signals, ...scene.value.states }),
+  ];
 }

@@ -1,9 +1,9 @@
-// The scene's named things: parameters, tables and changes.
+// The scene's named things: parameters, tables, signals, states and changes.
 
 import { FileUp, Plus, Settings2, SlidersHorizontal, Trash2, X } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { isUsed, renameParameter, renameTable } from "../document/references";
+import { isUsed, renameDefinition } from "../document/references";
 import { change, scene } from "../document/store";
 import { membersOf } from "../files/json";
 import { freeName } from "../files/paths";
@@ -21,7 +21,7 @@ import { isList, isObject } from "../model/scene";
 import { chooseFiles, openFiles } from "../storage/open";
 import { Button, IconButton, notify } from "../ui";
 
-type Kind = "parameter" | "table";
+type Kind = "parameter" | "table" | "signal" | "state";
 
 function add(address: Address, stem: string, entry: Json): string {
   const name = freeName(scene.peek(), stem);
@@ -34,14 +34,15 @@ function DefinitionName({ kind, name, onRenamed }: { kind: Kind; name: string; o
     if (freeName(scene.peek(), next) !== next)
       return "Use letters, digits and _, a letter first, and a name that is not in use.";
     onRenamed?.(next);
-    change((kind === "table" ? renameTable : renameParameter)(scene.peek(), name, next));
+    change(renameDefinition(scene.peek(), `${kind}s`, name, next));
   };
   return <NameBox name={name} help="Expressions that use it follow a new name." onRename={rename} />;
 }
 
 function remove(kind: Kind, name: string): void {
   const without = withEdit(scene.peek(), { path: [`${kind}s`, name] }, () => undefined);
-  if (isUsed(without, kind, name)) notify(`The ${kind} ${name} was still in use. Undo brings it back.`, "warning");
+  if (isUsed(without, kind === "table" ? kind : "parameter", name))
+    notify(`The ${kind} ${name} was still in use. Undo brings it back.`, "warning");
   change(without);
 }
 
@@ -190,6 +191,45 @@ export function Tables({ field, address }: FieldProps) {
         </Button>
         <Button icon={Plus} onClick={() => add(address, "curve", { points: ramp })}>
           From points
+        </Button>
+      </div>
+    </>
+  );
+}
+
+/** The scene's signals, or its states, which have members. */
+export function Signals({ field, address }: FieldProps) {
+  const kind = field.members.length > 0 ? "state" : "signal";
+  const entries = membersOf(valueAt(address));
+  const names = entries.map(([name]) => name);
+  return (
+    <>
+      <Notes notes={notesAt(address, names)} />
+      {entries.map(([name, value], index) => {
+        const own = inside(address, name);
+        return (
+          <Card key={index} title={name} onRemove={() => remove(kind, name)}>
+            <DefinitionName kind={kind} name={name} />
+            {kind === "state" ? (
+              <Members fields={field.members} address={own} isPlain />
+            ) : (
+              <Row label="Is" help={field.help} notes={notesAt(own)} isWide>
+                {(control) => (
+                  <TextBox
+                    {...control}
+                    text={shownText(value)}
+                    onCommit={(text) => setAt(own, typedValue(text) ?? 0)}
+                  />
+                )}
+              </Row>
+            )}
+          </Card>
+        );
+      })}
+      {entries.length === 0 && <p class="summary">{field.help.replaceAll("`", "")}</p>}
+      <div class="actions">
+        <Button icon={Plus} onClick={() => add(address, kind, kind === "state" ? { start: 0, rate: 0 } : 0)}>
+          Add a {kind}
         </Button>
       </div>
     </>

@@ -10,7 +10,7 @@ import { dimensionCount } from "../forms/quantity";
 import { Fold, labelOf, Row } from "../forms/Row";
 import { isList } from "../model/scene";
 import { newTable } from "../storage/open";
-import { Changes, Parameters, Tables } from "./Definitions";
+import { Changes, Parameters, Signals, Tables } from "./Definitions";
 import { withDimensions } from "./dimensions";
 
 function Dimensions({ field, address }: FieldProps) {
@@ -42,7 +42,10 @@ const folded: Record<string, FunctionComponent<FieldProps>> = {
   parameters: Parameters,
   run: Settings,
   air: Settings,
+  damping: Settings,
   tables: Tables,
+  signals: Signals,
+  states: Signals,
   changes: Changes,
   record: Alone,
 };

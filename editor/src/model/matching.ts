@@ -55,8 +55,13 @@ export const reversed = (renamings: readonly Renaming[]): Renaming[] =>
 /** Returns the new name of a part, of what it generates ("rope_2") or of an output ("rope_2.y"). */
 export function renamer(renamings: readonly Renaming[]): (name: string) => string {
   const ownerOf = indexByName(renamings.map(({ from, suffixes }) => ({ id: from, suffixes })));
+  const renamed = (name: string, owner: number | undefined) =>
+    owner === undefined ? name : renamings[owner].to + name.slice(renamings[owner].from.length);
   return (name) => {
-    const renaming = renamings[ownerOf(name) ?? ownerOf(name.replace(/\.[^.]*$/, "")) ?? -1];
-    return renaming ? renaming.to + name.slice(renaming.from.length) : name;
+    const owner = ownerOf(name) ?? ownerOf(name.replace(/\.\w*$/, ""));
+    // Else it may be an expression of outputs.
+    return owner !== undefined
+      ? renamed(name, owner)
+      : name.replace(/[\p{L}_][\p{L}\p{N}_]*(?=\.\p{L})/gu, (id) => renamed(id, ownerOf(id)));
   };
 }

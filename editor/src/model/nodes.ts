@@ -2,7 +2,7 @@
 
 import type { Attachment, Layout, PartLayout, Picture } from "../engine/picture";
 import { partOfNode } from "./geometry";
-import type { Json } from "./scene";
+import type { Json, JsonObject } from "./scene";
 import { isObject } from "./scene";
 import { hasHub, isNode, traitsOf } from "./traits";
 
@@ -92,6 +92,9 @@ export function machineOf(layout: Layout, node: Attachment["node"]): Machine {
 
 /** The id of the node that an attachment names; undefined for a point in the world. */
 export function nodeNameOf(attachment: Json | undefined): string | undefined {
-  const name = isObject(attachment) ? attachment.node : attachment;
+  const name = isObject(attachment) ? (attachment.node ?? attachment.round) : attachment;
   return typeof name === "string" ? name : undefined;
 }
+
+/** An entry of `via` that wraps a wheel. */
+export const isRim = (entry: Json | undefined): entry is JsonObject => isObject(entry) && entry.round !== undefined;

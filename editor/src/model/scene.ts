@@ -17,6 +17,8 @@ export interface Scene extends JsonObject {
   readonly dimensions?: number | string;
   readonly parameters?: JsonObject;
   readonly tables?: JsonObject;
+  readonly signals?: JsonObject;
+  readonly states?: JsonObject;
   readonly parts: readonly Part[];
   readonly changes?: readonly JsonObject[];
   readonly run?: JsonObject;
@@ -50,3 +52,10 @@ export function textOf({ parts, view: _, ...rest }: Scene): string {
   const lines = parts.map((part) => JSON.stringify(part)).join(",\n");
   return `{"parts": [\n${lines}\n]${Object.keys(rest).length > 0 ? "," : ""}${JSON.stringify(rest).slice(1)}`;
 }
+
+/** The maps whose keys are names that expressions use. */
+export const sections = ["parameters", "tables", "signals", "states"] as const;
+export type Section = (typeof sections)[number];
+
+export const definitionsOf = (scene: Scene): JsonObject =>
+  Object.fromEntries(sections.flatMap((section) => (isObject(scene[section]) ? Object.entries(scene[section]) : [])));

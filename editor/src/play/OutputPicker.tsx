@@ -1,5 +1,7 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { scene, selection, sketch } from "../document/store";
+import { scene, selection, sketch, source } from "../document/store";
+import { engine } from "../engine/page-engine";
+import { textOf } from "../model/scene";
 import { formatUnit } from "../plot";
 import { listOutputs, type Output, outputsOf } from "../run/outputs";
 import { Dialog } from "../ui";
@@ -16,7 +18,7 @@ const maxShown = 120;
 
 /** The selected parts' outputs come first. */
 function candidates(hasTime?: boolean): Output[] {
-  const { parts } = scene.peek();
+  const { parts, signals, states } = scene.peek();
   const selected = new Set([...selection.peek()].map((index) => parts[index]?.id));
   const all = listOutputs(
     sketch.peek().layout,
@@ -24,7 +26,18 @@ function candidates(hasTime?: boolean): Output[] {
   );
   const isSelected = ({ name }: Output) => selected.has(name.slice(0, name.lastIndexOf(".")));
   const time = hasTime ? [{ name: "t", unit: "s" }] : [];
-  return [...time, ...all.filter(isSelected), ...all.filter((output) => !isSelected(output))];
+  return [
+    ...time,
+    ...all.filter(isSelected),
+    ...Object.keys({ ...signals, ...states }).map((name) => ({ name, unit: "" })),
+    ...all.filter((output) => !isSelected(output)),
+  ];
+}
+
+/** Whether the scene has no more problems for recording it. */
+function isRecordable(expression: string): boolean {
+  const text = textOf({ ...scene.peek(), record: [expression] });
+  return !engine.sketch({ ...source.peek(), text }).problems.some(({ field }) => field.startsWith("record"));
 }
 
 function matching(all: readonly Output[], query: string): Output[] {
@@ -33,6 +46,7 @@ function matching(all: readonly Output[], query: string): Output[] {
   const found = [...new Map([...typed, ...all].map((output) => [output.name, output])).values()].filter(({ name }) =>
     words.every((word) => (name === "t" ? "time" : name.toLowerCase()).includes(word)),
   );
+  if (found.length === 0 && /[-+*/^(]/.test(query) && isRecordable(query)) return [{ name: query, unit: "" }];
   return found.sort((a, b) => Number(b.name === query) - Number(a.name === query));
 }
 
@@ -55,7 +69,7 @@ export function OutputPicker({ title, hasTime, onPick, onClose }: PickerProps) {
         ref={field}
         type="search"
         aria-label="Search the outputs"
-        placeholder="Search: a part, then force, vx, angle…"
+        placeholder="Search: a part, then force, vx, angle… or type a formula"
         autocomplete="off"
         spellcheck={false}
         value={query}

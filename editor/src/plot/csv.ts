@@ -9,10 +9,10 @@ function textCell(text: string): string {
 
 /** Numbers read back exactly. A cell with no number is empty. */
 export function csvText(names: readonly string[], columns: readonly ArrayLike<number | string>[]): string {
-  const cell = (value: number | string): string => typeof value === "string" ? textCell(value) : Number.isFinite(value) ? `${value}` : "";
+  const cell = (value: number | string): string =>
+    typeof value === "string" ? textCell(value) : Number.isFinite(value) ? `${value}` : "";
   const lines = [names.map(textCell).join(",")];
   const rows = columns.reduce((most, column) => Math.max(most, column.length), 0);
-  for (let row = 0; row < rows; row++)
-    lines.push(columns.map((column) => cell(column[row])).join(","));
+  for (let row = 0; row < rows; row++) lines.push(columns.map((column) => cell(column[row])).join(","));
   return `${lines.join("\n")}\n`;
 }

@@ -12,18 +12,36 @@ function Runs({ data, index }: { data: OptimumData; index: number }) {
   const order = [...x.keys()].filter((run) => Number.isFinite(y[run])).sort((a, b) => x[a] - x[b]);
   const points = (label: string, wanted: number, colour: number): Curve => {
     const runs = order.filter((run) => feasible[run] === wanted);
-    return { label, unit: measure.unit, style: "points", colour, x: runs.map((run) => x[run]), y: runs.map((run) => y[run]) };
+    return {
+      label,
+      unit: measure.unit,
+      style: "points",
+      colour,
+      x: runs.map((run) => x[run]),
+      y: runs.map((run) => y[run]),
+    };
   };
   const ends = [parameter.min, parameter.max] as const;
   const limits = data.conditions
     .filter((condition) => condition.measure === index)
-    .map(({ limit }): Curve => ({ label: "limit", unit: measure.unit, style: "dashed", colour: 3, x: ends, y: [limit, limit] }));
+    .map(
+      ({ limit }): Curve => ({
+        label: "limit",
+        unit: measure.unit,
+        style: "dashed",
+        colour: 3,
+        x: ends,
+        y: [limit, limit],
+      }),
+    );
   const curves = [
     points(data.conditions.length > 0 ? "meets the conditions" : "runs", 1, 0),
     points("misses a condition", 0, 1),
     ...limits,
   ].filter((curve) => curve.x.length > 0);
-  const tools = <Choice label="Against" choices={data.parameters.map(({ name }) => name)} chosen={chosen} onChoose={choose} />;
+  const tools = (
+    <Choice label="Against" choices={data.parameters.map(({ name }) => name)} chosen={chosen} onChoose={choose} />
+  );
   return (
     <Card title={`${measure.name} in each run`} tools={tools}>
       <Plot
@@ -53,7 +71,11 @@ export function OptimumReport({ data }: { data: OptimumData }) {
     <Page data={data} kind="Optimum">
       <div class="columns">
         <Card title={data.failure ? "The nearest point" : "The best point"}>
-          <Table heads={["<Parameter", "Value", "<Unit", "From", "To", "In the scene"]} count={parameters.length} row={parameterRow} />
+          <Table
+            heads={["<Parameter", "Value", "<Unit", "From", "To", "In the scene"]}
+            count={parameters.length}
+            row={parameterRow}
+          />
         </Card>
         <Card title="Measures there">
           <Table heads={["<Measure", "Value", "<Unit", "<It is"]} count={conditions.length + 1} row={measureRow} />

@@ -10,7 +10,11 @@ import { largest } from "./series";
 const perHertz = (unit: string): string =>
   unit === "" || unit === "1" ? "1/Hz" : /^\w+$/.test(unit) ? `${unit}^2/Hz` : `(${unit})^2/Hz`;
 
-const curveOf = ({ name, unit, density }: Density): Curve => ({ label: name, unit: perHertz(unit), ...pointsOf(density) });
+const curveOf = ({ name, unit, density }: Density): Curve => ({
+  label: name,
+  unit: perHertz(unit),
+  ...pointsOf(density),
+});
 
 export function RandomReport({ data }: { data: RandomData }) {
   const rest = useMemo(() => frameBufferOf(data)?.at(0), [data]);

@@ -63,7 +63,12 @@ export function SpectraReport({ data }: { data: SpectraData }) {
           heads={["<Record", "Peak (m/s²)", "Length (s)", "<Read"]}
           isWide
           count={records.length}
-          row={(index) => [records[index].name, records[index].peak, records[index].duration, records[index].description]}
+          row={(index) => [
+            records[index].name,
+            records[index].peak,
+            records[index].duration,
+            records[index].description,
+          ]}
         />
       </Card>
       <Card

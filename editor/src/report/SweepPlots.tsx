@@ -75,7 +75,13 @@ function Bars({ across, ...slice }: Slice & { across: Column }) {
     <meter key="bar" max={most} value={Math.abs(values[index]) || 0} aria-label={labels[index]} />,
   ];
   const head = slice.rows.length > values.length ? "Median" : "Value";
-  return <Table heads={[`<${across.name}`, withUnit({ name: head, unit: slice.measure.unit }), "<Size"]} count={values.length} row={row} />;
+  return (
+    <Table
+      heads={[`<${across.name}`, withUnit({ name: head, unit: slice.measure.unit }), "<Size"]}
+      count={values.length}
+      row={row}
+    />
+  );
 }
 
 function Surface({ across, up, measure, rows }: Slice & { across: Column; up: Column }) {
@@ -154,7 +160,11 @@ export function SweepPlots({ measure, axes, drawn }: { measure: Column; axes: Co
     <Card title={measure.name} tools={tools}>
       {across && (
         <div class="columns">
-          {across.files?.length ? <Bars measure={measure} rows={rows} across={across} /> : <Lines measure={measure} rows={rows} across={across} family={up} hasDraws={drawn.length > 0} />}
+          {across.files?.length ? (
+            <Bars measure={measure} rows={rows} across={across} />
+          ) : (
+            <Lines measure={measure} rows={rows} across={across} family={up} hasDraws={drawn.length > 0} />
+          )}
           {up && <Surface measure={measure} rows={rows} across={across} up={up} />}
         </div>
       )}

@@ -20,7 +20,9 @@ export function SweepReport({ data }: { data: SweepData }) {
   const columns = [...parameters, ...measures];
   const axes = varied.filter(({ levels }) => levels.length > 1).sort((a, b) => breadth(b) - breadth(a));
   const where = (values: number[]): string =>
-    values.map((value, index) => `${parameters[index].name} = ${parameters[index].files?.[value] ?? formatNumber(value)}`).join(", ");
+    values
+      .map((value, index) => `${parameters[index].name} = ${parameters[index].files?.[value] ?? formatNumber(value)}`)
+      .join(", ");
   const summaryRow = (index: number) => {
     const { name, unit, summary } = data.measures[index];
     if (!summary) return [name, formatUnit(unit)];

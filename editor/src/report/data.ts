@@ -175,4 +175,14 @@ export interface FitData extends Common {
   })[];
 }
 
-export type ReportData = RunData | StaticsData | ModesData | ResponseData | SpectrumData | SweepData | FitData | RandomData | SpectraData | OptimumData;
+export type ReportData =
+  | RunData
+  | StaticsData
+  | ModesData
+  | ResponseData
+  | SpectrumData
+  | SweepData
+  | FitData
+  | RandomData
+  | SpectraData
+  | OptimumData;

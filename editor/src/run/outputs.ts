@@ -34,9 +34,8 @@ export function listOutputs({ parts, dimensions }: Layout, ids: readonly (string
   const ofParts = parts.flatMap((part, index) => {
     if (ids[index] === undefined) return [];
     const example = firstNodeName(part);
-    return example
-      ? named(example, outputsIn(generatedParticle.type, dimensions))
-      : named(part.name, outputsIn(part.type, dimensions));
+    const own = named(part.name, outputsIn(part.type, dimensions));
+    return example ? [...named(example, outputsIn(generatedParticle.type, dimensions)), ...own] : own;
   });
   return [...ofParts, ...wholeScene(dimensions)];
 }

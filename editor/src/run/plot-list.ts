@@ -33,7 +33,8 @@ function suggested(): PlotEntry[] {
   const outputs = record ? texts(record) : mass ? ["x", "y", "z"].map((axis) => `${mass.id}.${axis}`) : [];
   const byUnit = new Map<string, string[]>();
   for (const output of outputs.slice(0, 50)) {
-    const unit = unitOf(output, layout);
+    // A signal, a state or a formula gets a plot of its own.
+    const unit = unitOf(output, layout) ?? (record && !/^[^-+*/^(]*\.\w+$/.test(output) ? output : undefined);
     if (unit !== undefined && !output.startsWith("energy.")) byUnit.set(unit, [...(byUnit.get(unit) ?? []), output]);
   }
   const plots = [...byUnit.values()].slice(0, 2).map((y) => ({ y: y.slice(0, 3) }));

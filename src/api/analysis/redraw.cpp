@@ -4,9 +4,11 @@
 #include <cmath>
 #include <numbers>
 
+#include <cstring>
 #include "api/analysis/static_scene.hpp"
 #include "base/format.hpp"
 #include "base/ranges.hpp"
+#include "io/parameter_facts.hpp"
 #include "parts/registry.hpp"
 #include "scene/json/value_builder.hpp"
 #include "scene/named_files.hpp"
@@ -102,6 +104,13 @@ class Redrawing {
                                                 {as_drawn ? drawn_ : now_, statics_.solution.multipliers.data()});
   }
 
+  [[nodiscard]] bool is_defined(std::string_view name) const {
+    return ranges::any_of(std::array{"parameters", "signals", "states"}, [&](const char* section) {
+      const Value* names = document.root.find(section);
+      return names != nullptr && names->find(name) != nullptr;
+    });
+  }
+
   void keep_as_drawn(const Batch& batch, int element) {
     const Label label = batch.label(element);
     const Directory::Part& entry = model_.directory[label.part];
@@ -117,6 +126,9 @@ class Redrawing {
     };
     for (const auto& [field, measure] :
          {std::pair{"rest_length", "length"}, {"length", "length"}, {"rest_angle", "angle"}}) {
+      if (Value* given = written.find(field); given != nullptr && !is_chained && !is_defined("length0"))
+        for (std::size_t at = 0; (at = find_name(given->text, "length0")) != std::string::npos;)
+          given->text.replace(at, std::strlen("length0"), formatted("({})", output(measure, drawn_)));
       if (!declares(type, field) || written.find(field) != nullptr) continue;
       const double drawn = output(measure, drawn_);
       if (is_chained || std::abs(output(measure, now_) - drawn) > 1e-15 * std::abs(drawn))

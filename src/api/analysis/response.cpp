@@ -74,15 +74,23 @@ RandomResponse find_random_response(const Scene& scene, const RandomOptions& opt
     refuse_psd(formatted("it has over {} points. Give fewer.", limits::listed_values));
   for (const double frequency : frequencies) check_frequency(frequency);
   const ParameterFacts input = parameter_facts(*scene.document(), options.input, "--input");
+  Psd of_input = psd;
   if (const auto own = dimension_of(psd.unit), wanted = dimension_of(input.unit);
-      !psd.unit.empty() && !input.unit.empty() && own && wanted && *own != *wanted)
-    refuse_psd(
-        formatted("it is the density of something in {}, and '{}' is in {}. Use the parameter in a field of that "
-                  R"(unit, such as an anchor's "acceleration" for g.)",
-                  psd.unit, options.input, input.unit));
+      !psd.unit.empty() && !input.unit.empty() && own && wanted && *own != *wanted) {
+    // A derivative by time multiplies a density by ω², which keeps it straight on log-log axes.
+    const auto is_motion = [](const Dimension& one) { return one.length == 1 && one.mass == 0; };
+    if (!is_motion(*own) || !is_motion(*wanted) || frequencies.front() == 0 || ranges::contains(psd.density, 0.0))
+      refuse_psd(
+          formatted("it is the density of something in {}, and '{}' is in {}. Use the parameter in a field of that "
+                    R"(unit, such as an anchor's "acceleration" for g.)",
+                    psd.unit, options.input, input.unit));
+    for (std::size_t i = 0; i < frequencies.size(); ++i)
+      of_input.density[i] *= std::pow(2 * std::numbers::pi * frequencies[i], 2 * (own->time - wanted->time));
+    of_input.unit = input.unit;
+  }
 
   StaticScene statics(scene, options.record, portion(options.progress, 0, 0.2));
-  RandomResponse response{statics.equilibrium(), options.input, input.unit.empty() ? psd.unit : input.unit, psd};
+  RandomResponse response{statics.equilibrium(), options.input, input.unit.empty() ? psd.unit : input.unit, of_input};
   for (const OutputValue& output : response.equilibrium.outputs) response.curves.push_back({output.name, output.unit});
   HarmonicResponse harmonic(statics.solution, statics.compiler, options.input, input.value, statics.settings.outputs,
                             statics.settings.columns);
