@@ -71,6 +71,12 @@ def main() -> None:
             with connected(request["scheduler"][0]) as client:
                 if not client.nthreads():
                     print("The cluster has no workers yet. Waiting for them.", file=sys.stderr, flush=True)
-                spread(plan.with_files(engine), engine.size(), client, lambda rows: send(stream, pairs_of(rows, parameters)), None)
+                spread(
+                    plan.with_files(engine),
+                    engine.size(),
+                    client,
+                    lambda rows: send(stream, pairs_of(rows, parameters)),
+                    None,
+                )
         except Exception as error:
             send(stream, [("error", " ".join(str(error).split()) or type(error).__name__)])

@@ -174,7 +174,7 @@ void PartBuilder::read_rim(Path& path, const Value& entry) {
   const double radius = model().nodes[*node].radius;
   if (radius == 0) rim.fail("round", formatted("'{}' has no rim. Name a wheel, or a node with a \"radius\".", id));
   path.rims.resize(path.points.size());
-  path.rims.push_back({is_clockwise ? -radius : radius});
+  path.rims.push_back({.radius = is_clockwise ? -radius : radius, .wheel = id});
   path.points.push_back(model().centre_of(*node));
 }
 

@@ -71,9 +71,10 @@ struct BuildContext {
   double generated_nodes = 0, generated_links = 0;
   bool is_overfull = false;
 
-  const Value* air = nullptr;    ///< the scene's
-  std::any water{};              ///< what the `water` leaves for whatever may be in it
-  double stiffness_damping = 0;  ///< Rayleigh's β
+  const Value* air = nullptr;              ///< the scene's
+  std::any water{};                        ///< what the `water` leaves for whatever may be in it
+  std::multimap<int, Xyz<>> hinge_axes{};  ///< in space, by node and as drawn
+  double stiffness_damping = 0;            ///< Rayleigh's β
 
   /// Outputs that signals read, and that can be found only once every part is built.
   struct LateOutput {

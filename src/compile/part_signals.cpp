@@ -21,7 +21,8 @@ Probe::Kind kind_of_reading(const Model& model, std::string_view owner, std::str
   if (!part) return Probe::Kind::observed;
   const PartDeclaration& type = *model.directory[*part].declaration;
   const auto output = ranges::find_if(type.outputs, [&](const OutputDeclaration& each) { return each.name == word; });
-  if (output == type.outputs.end() || type.type == "ground" || type.group == "Generators") return Probe::Kind::observed;
+  if (output == type.outputs.end() || type.type == "ground" || type.group == "Generators" || type.group == "Nodes")
+    return Probe::Kind::observed;
   if (output->unit == "m" || output->unit == "rad") return Probe::Kind::part_position;
   const bool has_constraints = type.group == "Joints" || type.type == "motor";
   return has_constraints && !is_kinematic(*output) ? Probe::Kind::observed : Probe::Kind::part_velocity;

@@ -261,6 +261,13 @@ std::string output_unit(const Model& model, std::string_view name) {
   }
 }
 
+std::vector<Output> rate_outputs(const Model& model) {
+  std::vector<Output> rates;
+  rates.reserve(model.states.size());
+  for (const StateVariable& state : model.states) rates.push_back(find_output(model, "(" + state.rate_text + ")"));
+  return rates;
+}
+
 std::vector<std::string> default_outputs(const Model& model) {
   constexpr int most_listed = 100;
   std::vector<std::string> names;

@@ -82,6 +82,9 @@ Output find_output(const Model& model, std::string_view text, const OutputFinder
 /// Its SI unit, or nothing if that cannot be told. Throws as `find_output` does.
 std::string output_unit(const Model& model, std::string_view name);
 
+/// The rates of all the scene's states.
+std::vector<Output> rate_outputs(const Model& model);
+
 /// What is recorded when the scene does not say.
 std::vector<std::string> default_outputs(const Model& model);
 

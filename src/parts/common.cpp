@@ -122,7 +122,8 @@ Field via_field() {
   return field("via", Kind::attachments, "",
                "Points that it runs through without friction; what reaches one stops there. In the plane, an entry may "
                "instead be a wheel that it wraps.")
-      .having({field("round", Kind::node, "", "A wheel, or any node with a radius. The link cannot leave its rim.")
+      .having({field("round", Kind::node, "",
+                     "A wheel, or any node with a radius. A run ends if the link comes off its rim.")
                    .required(),
                field("clockwise", Kind::flag, "", "The way round, going from `a` to `b`.")
                    .as(Role::handed)

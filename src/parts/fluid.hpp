@@ -28,6 +28,7 @@ struct Fluid {
   template <class T>
   [[nodiscard]] T density(const EvalContext<T>& context) const {
     const T dry = air.density_in(context);
+    if (context.is_stiffest && wetness.formula() != nullptr) return T(water_density);
     return wetness.formula() == nullptr ? dry : dry + wetness(context) * (water_density - dry);
   }
   template <class T>

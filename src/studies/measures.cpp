@@ -89,10 +89,13 @@ void Measures::add(const std::string& text, const Scene& scene, const std::strin
 void Measures::add(Measure measure, std::string output) {
   if (measure.kind == Kind::last && output == "t") return measures_.push_back({Kind::end_time});
   measure.output = output;
-  // Extremes pass over what is not finite, and integrals over zeros.
+  const bool is_greatest = measure.kind == Kind::max || measure.kind == Kind::t_max;
+  const bool is_least = measure.kind == Kind::min || measure.kind == Kind::t_min;
   if (measure.from > 0 || std::isfinite(measure.to))
     output = formatted("if(t >= {} and t <= {}, {}, {})", measure.from, measure.to, output,
-                       measure.kind <= Kind::t_min ? "inf" : "0");
+                       is_greatest ? -1e100
+                       : is_least  ? 1e100
+                                   : 0);
   std::vector<std::string>& outputs = measure.kind == Kind::at_rest ? static_outputs_ : outputs_;
   measure.place = ranges::find(outputs, output) - outputs.begin();
   if (measure.place == outputs.size()) outputs.push_back(output);

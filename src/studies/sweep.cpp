@@ -10,7 +10,6 @@
 #include "hooke/scene_files.hpp"
 #include "io/parameter_facts.hpp"
 #include "parts/registry.hpp"
-#include "scene/text/text_file.hpp"
 #include "scene/text/text_scan.hpp"
 #include "scene/unit_check.hpp"
 #include "studies/in_order.hpp"
@@ -177,7 +176,7 @@ void Sweep::Implementation::check_uses(const SweepOptions& options) {
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (!parameter_columns[i].files.empty()) continue;
     const auto uses = [&](std::string_view text) { return find_name(text, names[i]) != std::string_view::npos; };
-    bool is_used = ranges::any_of(options.measures, uses) || ranges::any_of(options.run.record, uses);
+    std::vector<std::string> texts = options.measures.empty() ? options.run.record : options.measures;
     for (std::size_t other = 0; other < names.size(); ++other) {
       const std::string& setting = settings[other];
       if (other == i || !parameter_columns[other].files.empty() || !uses(setting.substr(setting.find('=') + 1)))
@@ -186,14 +185,11 @@ void Sweep::Implementation::check_uses(const SweepOptions& options) {
         refuse((other < grid.size() ? "--vary " : "--random ") + setting, 0,
                formatted("'{}' is swept too, and has no value yet. {}", names[i],
                          other < grid.size() ? "Vary their ratio as a parameter of its own." : "Draw it first."));
-      is_used = true;
+      texts.push_back(setting);
     }
-    const ParameterFacts facts = parameter_facts(*scene.document(), names[i], "");
-    if (is_used || facts.is_mentioned || ranges::any_of(input_files, [&](const std::filesystem::path& file) {
-          return file.extension() != ".stl" && uses(read_text_file(file));
-        }))
-      continue;
-    warnings.push_back({scene.document()->file, facts.line, "", "parameters." + names[i],
+    if (is_used(scene, names[i], texts, input_files)) continue;
+    warnings.push_back({scene.document()->file, parameter_facts(*scene.document(), names[i], "").line, "",
+                        "parameters." + names[i],
                         "nothing in the scene or its files uses it, so sweeping it changes nothing."});
   }
 }

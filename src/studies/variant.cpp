@@ -1,10 +1,23 @@
 #include "studies/variant.hpp"
+#include "base/ranges.hpp"
+#include "io/parameter_facts.hpp"
+#include "scene/text/text_file.hpp"
+#include "scene/text/text_scan.hpp"
 
 namespace hooke {
 
 Scene with_values(Scene scene, std::span<const std::string> names, std::span<const double> values) {
   for (std::size_t i = 0; i < names.size(); ++i) scene.set(names[i], values[i]);
   return scene;
+}
+
+bool is_used(const Scene& scene, const std::string& parameter, std::span<const std::string> expressions,
+             std::span<const std::filesystem::path> files) {
+  const auto uses = [&](std::string_view text) { return find_name(text, parameter) != std::string_view::npos; };
+  return parameter_facts(*scene.document(), parameter, "").is_mentioned || ranges::any_of(expressions, uses) ||
+         ranges::any_of(files, [&](const std::filesystem::path& file) {
+           return text_scan::lower_case(file.extension().string()) != ".stl" && uses(read_text_file(file));
+         });
 }
 
 Simulation simulation_for(const Scene& scene, const RunOptions& options, const std::string& option) {

@@ -86,6 +86,60 @@ TEST(States, CarryOnThroughAChangeAndAnEdit) {
   EXPECT_NEAR(simulation.value("z"), 1 + 2 + 5, 1e-9);
 }
 
+TEST(States, ReadEveryOutputAndItsImpulses) {
+  const std::string scene =
+      upright(R"({"type": "particle", "id": "m", "mass": 1, "position": [0, 1]}, {"type": "ground", "id": "floor"},
+    {"type": "body", "id": "b", "mass": 1, "inertia": 1, "position": [5, 99]}, {"type": "force", "on": "b", "torque": 2},
+    {"type": "anchor", "id": "a", "position": [9, 9], "displacement": ["t^2", 0]})",
+              R"("states": {"v": {"rate": "m.ay"}, "push": {"rate": "m.contact_force"}, "load": {"rate": "floor.fy"},
+                  "spin": {"rate": "b.angular_acceleration"}, "base": {"rate": "a.ax"}})");
+  for (const char* method : {"auto", "radau", "verlet", "realtime", "rk4"}) {
+    const Results results =
+        run_scene(scene, {.until = 1, .method = method, .record = {"v", "push", "load", "spin", "base"}});
+    for (const auto& [name, exact] : {std::pair{"v", 0.0}, {"push", g}, {"load", -g}, {"spin", 2}, {"base", 2}})
+      EXPECT_NEAR(results.last(name), exact, 0.03) << method << ' ' << name;
+  }
+}
+
+TEST(States, AreJudgedByTheirChangeAndFollowedByRealtime) {
+  const auto last = [](const std::string& states, const char* method) {
+    return run_scene(sprung_mass(R"("stiffness": 1)", 1, R"("states": {)" + states + "}"),
+                     {.until = 2, .method = method, .record = {"a"}})
+        .last("a");
+  };
+  for (const char* method : {"auto", "radau"})
+    EXPECT_NEAR(last(R"j("a": {"start": 2e7, "rate": "cos(20*t)"})j", method) - 2e7, std::sin(40) / 20, 1e-5) << method;
+  EXPECT_NEAR(last(R"("a": {"start": 1, "rate": "50*b"}, "b": {"rate": "-50*a"})", "realtime"), std::cos(100), 0.01);
+  EXPECT_TRUE(
+      mentions(refusal<SolverError>([&] { last(R"("a": {"start": 1, "rate": "a^2"})", "realtime"); }), {"'a' grows"}));
+}
+
+TEST(States, ComeToTheRestThatARunWould) {
+  const auto rest = [](const std::string& states, const std::string& force = "0") {
+    return at_rest(sprung_mass(R"("stiffness": 3)", 0, R"("states": {)" + states + "}",
+                               R"({"type": "force", "on": "m", "force": [")" + force + "\"]}"),
+                   {"a"})
+        .at("a");
+  };
+  EXPECT_NEAR(rest(R"("a": {"start": 0.1, "rate": "a - a^3"})"), 1, 1e-8);
+  EXPECT_NEAR(rest(R"j("a": {"start": 0.1, "rate": "a*(1 - a)"})j", "a"), 1, 1e-8);
+  EXPECT_NEAR(rest(R"j("a": {"start": 1, "rate": "b - a"}, "b": {"rate": "3*(a - b)"})j"), 0.75, 1e-6);
+  EXPECT_NEAR(rest(R"("a": {"rate": "m.vx"})", "1 - 2*a"), 0.2, 1e-8);
+}
+
+TEST(States, AFiltersResonanceCountsInARandomResponse) {
+  const auto rms = [](const std::string& damping) {
+    const Scene scene = Scene::parse(sprung_mass(
+        R"("stiffness": 1)", 0,
+        R"("parameters": {"u": 0}, "states": {"a": {"rate": "b"}, "b": {"rate": "u - 1e4*a - b*)" + damping + "\"}}"));
+    return find_random_response(scene, {.input = "u", .psd = {"white", {1, 1e3}, {1, 1}}, .record = {"a"}})
+        .curves[0]
+        .rms;
+  };
+  EXPECT_NEAR(rms("1e-4"), 0.5, 1e-5);
+  EXPECT_TRUE(mentions(refusal<SolverError>([&] { rms("(-1)"); }), {"grows"}));
+}
+
 TEST(Signals, InALoopOrUnderATakenNameAreRefused) {
   EXPECT_TRUE(mentions(input_error(sprung_mass(R"("stiffness": 1)", 1, R"("signals": {"a": "b + 1", "b": "2*a"})")),
                        {"signals.a"}));

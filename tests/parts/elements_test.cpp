@@ -86,6 +86,26 @@ TEST(Gear, AddsItsReflectedInertiaToAModeAndItsRatioToALoad) {
   EXPECT_NEAR(rest.at("mesh.force"), 6 / 0.3, 1e-7);
 }
 
+TEST(Gear, RefusesAnAxisThatItsHingesDoNotHave) {
+  EXPECT_TRUE(mentions(input_error(scene_of(3, R"({"type": "gear", "a": "a", "b": "b", "ratio": 2, "axis": [0, 0, 1]},
+    {"type": "body", "id": "a", "mass": 1, "inertia": [1, 1, 1]}, {"type": "body", "id": "b", "mass": 1, "inertia": [1, 1, 1], "position": [1, 0, 0]},
+    {"type": "hinge", "b": "a", "axis": [0, 0, 1]}, {"type": "hinge", "b": "b", "axis": [1, 0, 0]})")),
+                       {"'b' is hinged", "coupling"}));
+}
+
+TEST(Pulley, ARopeThatComesOffEndsTheRunUnlessItHasLetGo) {
+  const auto failure = [](const std::string& more) {
+    return solver_error(
+        scene_of(2, R"({"type": "wheel", "id": "w", "mass": 1, "radius": 0.1}, {"type": "hinge", "b": "w"},
+      {"type": "particle", "id": "m", "mass": 1, "position": [1, -0.5], "velocity": [0, 2]},
+      {"type": "string", "a": [-1, 0], "b": "m", "via": [{"round": "w", "clockwise": true}])" +
+                        more + "}"),
+        {.until = 1});
+  };
+  EXPECT_TRUE(mentions(failure(""), {"'w'", "come off"}));
+  EXPECT_EQ(failure(R"(, "attached": "t < 0.1")"), "");
+}
+
 TEST(DrivenLength, KeepsItsDrawnLengthWhenTheSceneIsSavedAtRest) {
   const Scene scene = Scene::parse(upright(R"({"type": "particle", "id": "m", "mass": 1, "position": [0, -1]},
     {"type": "spring", "a": [0, 0], "b": "m", "stiffness": 100, "rest_length": "0.9*length0"})"));

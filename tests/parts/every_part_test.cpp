@@ -304,7 +304,7 @@ TEST_P(EveryPart, ItIsTheSameElsewhere) {
     const Results there = run_scene(sample_scene(GetParam(), sample, R"("X": 4096, "Y": -1024)"), options);
     for (const std::string& name : here.names) {
       std::vector<double> expected = here.column(name);
-      for (double& value : expected) value += name == "it.x" ? 4096 : 0;
+      for (double& value : expected) value += name == "it.x" && GetParam() != "mesh" ? 4096 : 0;
       EXPECT_TRUE(are_near(there.column(name), expected, 1e-6 * (1 + here.max_abs(name))))
           << sample.fields << ": " << name;
     }

@@ -91,6 +91,18 @@ TEST(Water, LetsEachShapeSinkAtItsTerminalSpeedAndDriftWithTheCurrent) {
   }
 }
 
+TEST(Water, DoesNotUpsetVerletsOwnStep) {
+  for (const char* start : {R"("mass": 0.003, "radius": 0.1, "position": [0, 0, -1])",
+                            R"("mass": 0.01, "radius": 0.01, "position": [0, 0, 1], "velocity": [0, 0, -300])"}) {
+    const std::string scene =
+        scene_of(3, R"({"type": "water"}, {"type": "particle", "id": "b", )" + std::string(start) + "}",
+                 R"("gravity": [0, 0, -9.81])");
+    EXPECT_NEAR(run_scene(scene, {.until = 0.2, .method = "verlet", .record = {"b.z"}}).last("b.z"),
+                run_closely(scene, 0.2, {"b.z"}).last("b.z"), 2e-3)
+        << start;
+  }
+}
+
 TEST(Water, SlowsASpinByItsRule) {
   const Results results = run_closely(upright(R"({"type": "water", "thickness": 0.1},
     {"type": "body", "id": "b", "mass": "pi*0.04*0.1*1000", "inertia": 0.2, "shape": {"circle": 0.2}, "position": [0, -5], "angular_velocity": 10})"),

@@ -38,6 +38,12 @@ TEST(Optimise, FindsTheLowestOfManyHollows) {
   EXPECT_NEAR(best.measures[0].value, -1.0316285, 1e-6);
 }
 
+TEST(Optimise, FollowsANarrowValley) {
+  const Optimum best = optimise(plane(), {.free = {"x", "y"}, .minimise = "static(100*(y - x^2)^2 + (1 - x/2)^2)"});
+  EXPECT_NEAR(best.parameters[0].value, 2, 1e-3);
+  EXPECT_TRUE(best.warnings.empty());
+}
+
 TEST(Optimise, EndsOnItsConditionsAndInsideThem) {
   OptimiseOptions options{.free = {"x", "y"},
                           .maximise = "static(x + 2*y)",
@@ -58,7 +64,7 @@ TEST(Optimise, SaysWhatCannotBeMetWhatFailsAndWhatIsAtABound) {
   const Optimum nearest =
       optimise(plane(), {.free = {"x"}, .minimise = "static(x)", .subject_to = {"static((x - 2)^2 + 1) <= 0.5"}});
   EXPECT_FALSE(nearest.is_feasible);
-  EXPECT_NEAR(nearest.parameters[0].value, 2, 1e-3);
+  EXPECT_NEAR(nearest.measures[1].value, 1, 1e-4);
   EXPECT_TRUE(mentions(nearest.shortfall(), {"limit of 0.5"}));
 
   const Optimum best = optimise(plane(), {.free = {"x"}, .maximise = "static(log(x))"});
@@ -73,6 +79,7 @@ TEST(Optimise, RefusesBadOptions) {
     return refusal<InputError>([&] { optimise(scene, options); });
   };
   EXPECT_TRUE(mentions(message({.free = {"x"}}), {"--minimise"}));
+  EXPECT_TRUE(mentions(message({.free = {"x"}, .minimise = "max(m.x)"}), {"nothing", "'x'"}));
   EXPECT_TRUE(mentions(message({.free = {"z"}, .minimise = "max(m.x)"}), {"no parameter"}));
   EXPECT_TRUE(mentions(message({.free = {"x"}, .minimise = "max(m.x) - min(m.x)"}), {"no measure"}));
   EXPECT_TRUE(mentions(message({.free = {"x"}, .minimise = "max(m.x)", .subject_to = {"max(m.x)"}}), {"no condition"}));
@@ -99,6 +106,14 @@ TEST(Measures, KeepToTheirWindow) {
   EXPECT_TRUE(
       mentions(Sweep(plane(), {.vary = {"x=1"}, .measures = {"max(m.x, 5)"}, .run = {.until = 1}}).row(0).failure,
                {"ended before"}));
+}
+
+TEST(Measures, ResolveASignalOfTimeAndAnAngleThatWraps) {
+  EXPECT_NEAR(measured(plane(), {"rms(sin(300*t)*(t < pi))"}, {.until = 2 * pi}).at(0), 0.5, 1e-6);
+  const Scene spinning = Scene::parse(
+      scene_of(3, R"({"type": "body", "id": "b", "mass": 1, "inertia": [1, 1, 1], "angular_velocity": [1, 0, 0]})",
+               R"("parameters": {"x": 1})"));
+  EXPECT_NEAR(measured(spinning, {"mean(b.roll)"}, {.until = 2 * pi + 1}).at(0), 0.5 / (2 * pi + 1), 1e-6);
 }
 
 TEST(Measures, AFloorSpectrumIsTheSpectrumOfTheFloorsMotion) {

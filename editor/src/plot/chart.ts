@@ -188,6 +188,7 @@ export class Chart {
         stroke: () => this.colour("--plot-grid"),
       },
       ticks: { show: false },
+      ...(isLog && { splits: (_plot: uPlot, _axis: number, low: number, high: number) => logTicks(low, high) }),
       values: (_, splits) => tickLabels(splits),
       filter: (plot, splits, axis) => {
         const { min = 1, max = 1 } = plot.scales[plot.axes[axis].scale ?? "x"];
@@ -281,6 +282,15 @@ function axisMapping({ min = 0, max = 1, distr }: uPlot.Scale, start: number, le
 
 const only = (ticks: number[], isShown: (value: number) => boolean): (number | null)[] =>
   ticks.map((value) => (isShown(value) ? value : null));
+
+/** Each digit in each decade. A range too narrow for two of those has its ends. */
+function logTicks(low: number, high: number): number[] {
+  const ticks: number[] = [];
+  for (let exponent = Math.floor(Math.log10(low)); low > 0 && exponent <= Math.min(Math.log10(high), 308); exponent++)
+    for (let digit = 1; digit < 10; digit++) ticks.push(Number(`${digit}e${exponent}`));
+  const within = ticks.filter((tick) => tick >= low && tick <= high);
+  return within.length > 1 ? within : [low, high].map((end) => Number(end.toPrecision(6)));
+}
 
 /** Which of a logarithmic axis's ticks have room for a label, at so many pixels a decade. */
 function logLabels(pixels: number): (value: number) => boolean {

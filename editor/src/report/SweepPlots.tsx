@@ -94,7 +94,9 @@ function Surface({ across, up, measure, rows }: Slice & { across: Column; up: Co
 function Draws({ measure, rows, drawn }: Slice & { drawn: Column }) {
   const values = sorted(rows.map((row) => measure.values[row]));
   const marks = [5, 50, 95].map((percent) => ({ at: percentile(values, percent), label: `${percent}%` }));
-  const order = rows.toSorted((a, b) => drawn.values[a] - drawn.values[b]);
+  const order = rows
+    .filter((row) => Number.isFinite(drawn.values[row]))
+    .toSorted((a, b) => drawn.values[a] - drawn.values[b]);
   const [x, y] = [drawn, measure].map((column) => order.map((row) => column.values[row]));
   return (
     <div class="columns">
@@ -119,7 +121,18 @@ function Draws({ measure, rows, drawn }: Slice & { drawn: Column }) {
 }
 
 /** One measure. `axes` are the grid's, those with most levels first. */
-export function SweepPlots({ measure, axes, drawn }: { measure: Column; axes: Column[]; drawn: Column[] }) {
+export function SweepPlots({
+  measure,
+  axes,
+  drawn,
+  others,
+}: {
+  measure: Column;
+  axes: Column[];
+  drawn: Column[];
+  others: Column[];
+}) {
+  const scatterAxes = [...drawn, ...others];
   const [order, setOrder] = useState(axes);
   const [places, setPlaces] = useState<Record<string, number>>({});
   const [scattered, scatter] = useState(0);
@@ -174,12 +187,12 @@ export function SweepPlots({ measure, axes, drawn }: { measure: Column; axes: Co
             {order.slice(0, 2).map(levelChoice)}
             <Choice
               label="Scatter against"
-              choices={drawn.map(({ name }) => name)}
+              choices={scatterAxes.map(({ name }) => name)}
               chosen={scattered}
               onChoose={scatter}
             />
           </div>
-          <Draws measure={measure} rows={rowsAt(order)} drawn={drawn[scattered]} />
+          <Draws measure={measure} rows={rowsAt(order)} drawn={scatterAxes[scattered]} />
         </>
       )}
     </Card>

@@ -49,7 +49,15 @@ export function SweepReport({ data }: { data: SweepData }) {
       {axes.length + drawn.length > 0 &&
         measures.map(
           (measure) =>
-            measure.levels.length > 0 && <SweepPlots key={measure.name} measure={measure} axes={axes} drawn={drawn} />,
+            measure.levels.length > 0 && (
+              <SweepPlots
+                key={measure.name}
+                measure={measure}
+                axes={axes}
+                drawn={drawn}
+                others={measures.filter((other) => other !== measure)}
+              />
+            ),
         )}
       {failureCount > 0 && (
         <Card

@@ -5,7 +5,9 @@
 #include <cmath>
 #include <map>
 
+#include <numbers>
 #include "analysis/linear/normal_modes.hpp"
+#include "analysis/linear/state_loop.hpp"
 #include "base/format.hpp"
 #include "base/limits.hpp"
 
@@ -47,6 +49,14 @@ Resonances find_resonances(StaticSolution& equilibrium, const SmallMotions& syst
                                       found.modes.size()));
       }
       found.is_complete = std::ssize(found.modes) < count || found.modes.back().frequency_hz > 1.5 * highest;
+    }
+    for (const std::complex<double> root : StateLoop(equilibrium, system).other_roots()) {
+      if (root.real() > least_ratio * std::abs(root))
+        throw SolverError(
+            0, "", "a state grows instead of dying away, so there is no steady response. Check the signs in its rate.");
+      if (root.imag() > 0)
+        found.modes.push_back({std::abs(root) / (2 * std::numbers::pi), root.imag() / (2 * std::numbers::pi),
+                               -root.real() / std::abs(root)});
     }
   } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a loop that has no modes is left to the adaptive rule
   }

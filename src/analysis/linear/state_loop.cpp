@@ -35,13 +35,6 @@ std::vector<double> balance(Columns& matrix) {
 
 }  // namespace
 
-std::vector<Output> rate_outputs(const Model& model) {
-  std::vector<Output> rates;
-  rates.reserve(model.states.size());
-  for (const StateVariable& state : model.states) rates.push_back(find_output(model, "(" + state.rate_text + ")"));
-  return rates;
-}
-
 StateLoop::StateLoop(StaticSolution& equilibrium, const SmallMotions& system)
     : equilibrium_(equilibrium), system_(system) {
   const Model& model = system.model;
@@ -81,6 +74,20 @@ StateLoop::StateLoop(StaticSolution& equilibrium, const SmallMotions& system)
     slots_.push_back(slot);
     rates_.push_back(rates[slot]);
   }
+}
+
+std::vector<std::complex<double>> StateLoop::other_roots() const {
+  Columns own;
+  const int count = static_cast<int>(coupling_.by_states.size());
+  for (int column = 0; column < count; ++column) {
+    if (ranges::contains(slots_, column)) continue;
+    own.emplace_back();
+    for (int row = 0; row < count; ++row)
+      if (!ranges::contains(slots_, row)) own.back().push_back(coupling_.by_states[column][row]);
+  }
+  if (own.empty()) return {};
+  balance(own);
+  return general_eigenpairs(own).values;
 }
 
 Columns StateLoop::forces() const {

@@ -14,15 +14,14 @@
 
 namespace hooke {
 
-/// The rates of all the scene's states.
-std::vector<Output> rate_outputs(const Model& model);
-
 class StateLoop {
  public:
   /// Throws `InputError` for a loop that has no place in those equations.
   StateLoop(StaticSolution& equilibrium, const SmallMotions& system);
 
   [[nodiscard]] bool exists() const { return !slots_.empty(); }
+  /// Those of the states that are not in it, such as a filter on an output.
+  [[nodiscard]] std::vector<std::complex<double>> other_roots() const;
   /// Per state in the loop, and coordinate.
   [[nodiscard]] Columns forces() const;
   /// The free motions and the vibrations, from the lowest up, and then the real roots. Empty if the iteration fails.

@@ -7,6 +7,8 @@
 #include "analysis/statics/static_forces.hpp"
 #include "base/format.hpp"
 #include "numeric/dense_solver.hpp"
+#include "numeric/eigenproblem.hpp"
+#include "solve/dynamics/diagnosis.hpp"
 #include "solve/dynamics/states.hpp"
 
 namespace hooke {
@@ -29,11 +31,53 @@ std::vector<bool> acting_states(const Model& model) {
   return acts;
 }
 
+double fastest_growth(const Columns& slopes) {
+  double growth = 0;
+  for (const std::complex<double> root : general_eigenpairs(slopes).values) growth = std::max(growth, root.real());
+  return growth;
+}
+
+/// Per state, whether its rate depends on itself, if only through other states.
+std::vector<bool> states_in_cycles(Columns reach) {
+  std::vector<bool> is_in_cycle;
+  for (std::size_t through = 0; through < reach.size(); ++through)
+    for (Numbers& column : reach)
+      for (std::size_t row = 0; row < reach.size() && column[through] != 0; ++row)
+        if (reach[through][row] != 0) column[row] = 1;
+  for (std::size_t slot = 0; slot < reach.size(); ++slot) is_in_cycle.push_back(reach[slot][slot] != 0);
+  return is_in_cycle;
+}
+
+/// Lets the states that drive themselves run their course about the drawn pose, in steps that are short beside any
+/// growth. So they come to the root that a run would, and keep what they conserve. Nothing changes if they run away.
+void run_course(Dynamics& dynamics) {
+  constexpr int most_steps = 400;
+  constexpr double first_phase = 0.01, most_growth = 0.3, many_decays = 1e9;
+  const Model& model = dynamics.model();
+  const EvalContext<double> context = static_context(dynamics);
+  const std::span<double> states(model.dofs.internals(dynamics.state.values), model.states.size());
+  const Numbers drawn(states.begin(), states.end());
+  const std::vector<bool> moves = states_in_cycles(state_slopes(model, context));
+  double fastest = 0;
+  for (const std::complex<double> root : general_eigenpairs(state_slopes(model, context)).values)
+    fastest = std::max(fastest, std::abs(root));
+  double time = first_phase / fastest;
+  for (int step = 0; step < most_steps && fastest > 0 && all_finite(states); ++step) {
+    time = std::min(1.5 * time, most_growth / fastest_growth(state_slopes(model, context)));
+    Numbers times;
+    for (const bool is_moving : moves) times.push_back(is_moving ? time : 0);
+    solve_states(model, context, states.data(), Numbers(states.begin(), states.end()).data(), times);
+    if (time * fastest > many_decays && all_finite(states)) return;
+  }
+  ranges::copy(drawn, states.begin());
+}
+
 /// Pseudo-transient continuation on the starts: each step is Δ = (I/time − J)⁻¹·r, with J by differences.
 class StateSearch {
  public:
   StateSearch(Dynamics& dynamics, const std::function<void(const RelaxedStates&)>& settle)
       : dynamics_(dynamics), model_(dynamics.model()), settle_(settle), acts_(acting_states(model_)) {
+    run_course(dynamics);
     const double* states = model_.dofs.internals(dynamics.state.values);
     relaxed_.start.assign(states, states + model_.states.size());
   }
@@ -50,7 +94,7 @@ class StateSearch {
     // The machine stays as it is now, so each of these can be tried by itself.
     is_machine_fixed_ = true;
     const Numbers start = relaxed_.start;
-    if (iterate(idle) < 0) return;
+    if (iterate(idle) < 0) return warn_if_unstable(idle, warnings);
     relaxed_.start = start;
     find_rates();
     for (const int slot : idle)
@@ -62,6 +106,20 @@ class StateSearch {
   }
 
  private:
+  void warn_if_unstable(const std::vector<int>& slots, std::vector<Diagnostic>& warnings) const {
+    const Columns all = state_slopes(model_, static_context(dynamics_));
+    Columns own;
+    double size = 0;
+    for (const int column : slots) {
+      own.emplace_back();
+      for (const int row : slots) size = std::max(size, std::abs(own.back().emplace_back(all[column][row])));
+    }
+    if (!own.empty() && fastest_growth(own) > 1e-7 * size)
+      warnings.push_back(
+          {model_.file, model_.states[slots[0]].line, "", "states",
+           "some are at an unstable rest, which the least disturbance would end. Check their rates' signs."});
+  }
+
   void find_rates() {
     is_machine_fixed_ ? relaxed_.follow(dynamics_, static_context(dynamics_)) : settle_(relaxed_);
     const EvalContext<double> context = static_context(dynamics_);
@@ -81,10 +139,20 @@ class StateSearch {
     constexpr double many_decays = 1e6;
     const State drawn = dynamics_.state;
     const Columns slopes = state_slopes(model_, static_context(dynamics_));
+    // One time for all that decay keeps what they conserve.
+    double decay_time = 0;
+    for (std::size_t i = 0; i < slopes.size(); ++i)
+      decay_time = std::max(decay_time, slopes[i][i] < 0 ? -many_decays / slopes[i][i] : 0);
+    StateCoupling coupling;
+    coupling.take(dynamics_, static_context(dynamics_));
+    for (const JacobianEntry& entry : coupling.by_motion)
+      if (slopes[entry.row][entry.row] == 0 && entry.damping != 0 &&
+          !(model_.dofs.turns_in_space() && model_.dofs.is_angle(entry.column)))
+        relaxed_.carried.push_back({entry.row, entry.column, -entry.damping, drawn.values[entry.column]});
     for (const double time : {0.0, 1.0, 1e3, 1e6}) {
       relaxed_.times.clear();
       for (std::size_t i = 0; i < slopes.size(); ++i)
-        relaxed_.times.push_back(slopes[i][i] < 0 ? -many_decays / slopes[i][i] : acts_[i] ? time : 0);
+        relaxed_.times.push_back(slopes[i][i] < 0 ? decay_time : acts_[i] ? time : 0);
       try {
         return find_rates();
       } catch (const SolverError&) {
@@ -126,7 +194,9 @@ class StateSearch {
     double time = 1e3;
     for (int step = 0; step < most_steps && !ranges::all_of(slots, [&](int slot) { return is_zero(slot); }); ++step) {
       // A state that follows the pose starts from where it has got to.
-      for (const int slot : slots) relaxed_.start[slot] = model_.dofs.internals(dynamics_.state.values)[slot];
+      const Numbers base = relaxed_.base(dynamics_);
+      for (const int slot : slots)
+        relaxed_.start[slot] += model_.dofs.internals(dynamics_.state.values)[slot] - base[slot];
       find_rates();
       const auto [state, start, rates, noises] = std::tuple(dynamics_.state, relaxed_.start, rates_, noises_);
       const auto go_back = [&, kept = std::tuple(state, start, rates, noises)] {
@@ -177,8 +247,16 @@ class StateSearch {
 
 }  // namespace
 
+std::vector<double> RelaxedStates::base(const Dynamics& dynamics) const {
+  Numbers values = start;
+  for (const auto& [slot, coordinate, gain, drawn] : carried)
+    values[slot] += gain * (dynamics.state.values[coordinate] - drawn);
+  return values;
+}
+
 void RelaxedStates::follow(Dynamics& dynamics, const EvalContext<double>& context) const {
-  solve_states(dynamics.model(), context, dynamics.dofs().internals(dynamics.state.values), start.data(), times);
+  solve_states(dynamics.model(), context, dynamics.dofs().internals(dynamics.state.values), base(dynamics).data(),
+               times);
 }
 
 void RelaxedStates::add_stiffness(Dynamics& dynamics, const EvalContext<double>& context,
@@ -195,6 +273,8 @@ void RelaxedStates::add_stiffness(Dynamics& dynamics, const EvalContext<double>&
   std::map<int, Numbers> columns;
   for (const auto& [slot, i, stiffness, damping] : coupling.by_motion)
     if (dynamics.model().is_free[i] != 0) columns.try_emplace(i, count).first->second[slot] = times[slot] * stiffness;
+  for (const auto& [slot, i, gain, drawn] : carried)
+    if (dynamics.model().is_free[i] != 0) columns.try_emplace(i, count).first->second[slot] -= gain;
   for (auto& [column, changes] : columns) {
     solver.solve(changes);
     for (const int row : dynamics.dofs().all()) {

@@ -8,7 +8,7 @@
 // The scene's states at an equilibrium, where r(q, z) = 0. While the machine settles, each follows the pose by a step
 // of backward Euler's method,
 //
-//     z = start + time·r(q, z)
+//     z = start + ∂r/∂v·(q − q as drawn) + time·r(q, z)
 //
 // A state that decays by itself has a long time, and so keeps its rate at zero. An integrator has a short one, and
 // Newton's method on the settled machine then moves its start.
@@ -16,7 +16,16 @@
 namespace hooke {
 
 struct RelaxedStates {
+  /// An integrator of a velocity moves with that coordinate, however slowly the machine settles.
+  struct Carried {
+    int slot, coordinate;
+    double gain, drawn;
+  };
   std::vector<double> start{}, times{};
+  std::vector<Carried> carried{};
+
+  /// The first two terms.
+  [[nodiscard]] std::vector<double> base(const Dynamics& dynamics) const;
 
   /// Brings the state's z up to date with its pose.
   void follow(Dynamics& dynamics, const EvalContext<double>& context) const;

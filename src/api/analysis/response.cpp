@@ -95,6 +95,15 @@ RandomResponse find_random_response(const Scene& scene, const RandomOptions& opt
   HarmonicResponse harmonic(statics.solution, statics.compiler, options.input, input.value, statics.settings.outputs,
                             statics.settings.columns);
   integrate_random_response(statics.solution, harmonic, portion(options.progress, 0.2, 1), response);
+  for (std::size_t i = 0; i < response.curves.size(); ++i) {
+    const Output& output = statics.settings.outputs[i];
+    const bool may_be_curved = output.formula != nullptr || output.kind >= Output::Kind::kinetic;
+    if ((may_be_curved && response.curves[i].rms == 0) ||
+        (output.formula && output.formula->expression.switch_count() > 0))
+      statics.compiler.warnings().push_back({scene.document()->file, 0, "", response.curves[i].output,
+                                             "only its first-order part counts, which leaves out a square and cannot "
+                                             "follow a kink. Record a linear output."});
+  }
   harmonic.warn(statics.compiler.warnings());
   response.equilibrium.warnings = statics.compiler.warnings();
   return response;

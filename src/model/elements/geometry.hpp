@@ -8,6 +8,9 @@
 
 #include <cmath>
 #include <numbers>
+#include <string>
+#include <utility>
+#include "hooke/error.hpp"
 #include "model/elements/body_frame.hpp"
 
 namespace hooke {
@@ -127,6 +130,7 @@ struct Path {
     double radius = 0;
     double heading = 0;  ///< φ of the leg that ends here, as drawn
     int near = -1;       ///< a discrete state, about which that is unwrapped
+    std::string wheel{};
   };
   std::vector<Attachment> points;
   std::vector<double> axis{};
@@ -152,11 +156,19 @@ struct Path {
 
   /// Keeps count of the turns round its rims. `Events` is an `EventContext`.
   template <class Events>
-  void follow_rims(Events& events) const {
+  void follow_rims(Events& events, bool holds) const {
+    constexpr double most_lifted = 0.1;  // radians of negative wrap, at which the path is still all but straight
+    double before = 0;
     for (std::size_t end = 1; end < rims.size(); ++end) {
       const double near = events.state(rims[end].near);
       const double turn = std::remainder(heading(events.context, end) - near, 2 * std::numbers::pi);
       if (events.crossed(1 - std::abs(turn))) events.set_state(rims[end].near, near + turn);
+      const Rim& rim = rims[end - 1];
+      const double wrap = std::copysign(1.0, rim.radius) * (near + turn - std::exchange(before, near + turn));
+      if (rim.radius != 0 && events.failed(holds ? wrap + most_lifted : 1))
+        throw SolverError(events.context.time, rim.wheel,
+                          "the link that wraps it has come off its rim. Keep the link's ends clear of the wheel, or "
+                          "end the run sooner.");
     }
   }
 

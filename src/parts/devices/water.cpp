@@ -10,6 +10,7 @@
 #include <memory>
 #include <variant>
 
+#include <numbers>
 #include "base/format.hpp"
 #include "base/tolerances.hpp"
 #include "geometry/immersion.hpp"
@@ -94,6 +95,20 @@ struct Floater {
     }
   }
 
+  /// Only its slopes count: those of shapes at the surface, at their terminal speed or the present one.
+  template <class T>
+  void add_stiffest(const EvalContext<T>& context, const BodyFrame<T>& frame) const {
+    const double weight = value_of(norm(gravity(context))), mass = context.mass[node.first];
+    const double speed = value_of(norm(frame.velocity() - current(context)));
+    for (const WetShape& shape : *shapes) {
+      const double area = context.dimensions == 3 ? std::numbers::pi * shape.reach * shape.reach : 2 * shape.reach;
+      const double factor = density * drag_coefficient * area;
+      const double damping = factor * speed + std::sqrt(2 * factor * weight * std::max(mass, density * shape.volume));
+      frame.add_force(frame.velocity(), T(-damping));
+      frame.add_force(frame.origin(), T(-density * weight * area));
+    }
+  }
+
   template <class T>
   void apply(const EvalContext<T>& context) const {
     const BodyFrame frame(context, node);
@@ -102,6 +117,7 @@ struct Floater {
                     frame.add_force(lift + drag.force, T(1.0), arm);
                     frame.add_torque(drag.torque);
                   });
+    if (context.is_stiffest) add_stiffest(context, frame);
   }
   void add_power(const EvalContext<double>& context, Power& power) const {
     const BodyFrame frame(context, node);

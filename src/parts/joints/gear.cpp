@@ -1,10 +1,11 @@
 // Two wheels that roll on each other without slip. With p = b − a and the common axis n, the pitch point is
 //
-//     P = a + p/(1 + ratio), or for a ring P = a − p/(ratio − 1)          rate = t·(v_b(P) − v_a(P)),  t = n × p/|n ×
-//     p|
+//     P = a + p/(1 + ratio), or for a ring P = a − p/(ratio − 1)
+//     rate = t·(v_b(P) − v_a(P)), with t = n × p/|n × p|
 //
 // As the constraint is on the rate alone, gears that are attached in mid-run mesh wherever they are.
 
+#include "base/format.hpp"
 #include "base/tolerances.hpp"
 #include "parts/joints/joint.hpp"
 
@@ -63,6 +64,16 @@ void build_gear(PartBuilder& part) {
   const Pair ends(drawn, a, b);
   if (norm(about(ends.a.frame.axial_in_world(axis), ends.offset)) <= tolerance::closed_gap * norm(ends.offset))
     part.fail("b", "the two gears are on one axis, so they have no pitch point. Move them apart, or use a `coupling`.");
+  for (const Attachment& end : {a, b}) {
+    const auto [first, last] = part.build().hinge_axes.equal_range(end.node);
+    const auto is_along = [&](const auto& hinge) {
+      return norm(cross(hinge.second, xyz_of(ends.a.frame.axial_in_world(axis)))) < tolerance::closable_gap;
+    };
+    if (first != last && part.node_of(end).has_mass() && std::none_of(first, last, is_along))
+      part.fail("axis",
+                formatted("'{}' is hinged about another axis. Give that one; for bevel gears, use a `coupling`.",
+                          part.model().directory.node_name(end.node)));
+  }
   part.add(Gear{Joint::read(part, 1, 1), a, b, axis, 1 / (is_internal ? 1 - ratio : 1 + ratio)});
 }
 
@@ -81,6 +92,7 @@ PartType gear_type() {
   fields[0] = field("a", Kind::attachment, "", "One gear's centre. A position is that of a fixed gear.").required();
   fields[1].help = "The other's.";
   type.declaration.dimensions = {2, 3};
+  type.stage = PartType::Stage::couplings;
   return type;
 }
 

@@ -178,6 +178,9 @@ void build_hinge(PartBuilder& part) {
   require_frame(part, "a", ends.first);
   require_frame(part, "b", ends.second);
   add_coordinate_joint(part, ends, {}, Pin::Turning::about_axis);
+  if (part.dimensions() != 3) return;
+  const Xyz<> axis = xyz_of(BodyFrame(part.build().drawn(), ends.first).axial_in_world(read_turning_axis(part)));
+  for (const int node : {ends.first.node, ends.second.node}) part.build().hinge_axes.emplace(node, axis);
 }
 
 void build_slider(PartBuilder& part) {

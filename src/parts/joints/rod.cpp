@@ -102,7 +102,7 @@ struct Cable : Joint {
     return most;
   }
   void check_events(EventContext& events) const {
-    path.follow_rims(events);
+    path.follow_rims(events, !activation.is_broken(events.context) && activation.attached(events.context) >= 0.5);
     check_load(events, activation.broken >= 0 ? force(events.multipliers) : 0);
   }
   [[nodiscard]] Wrench<double> reaction(const Evaluation& evaluation) const {

@@ -81,6 +81,9 @@ Spring read_link(PartBuilder& part, Path path) {
 }
 
 void add_link(PartBuilder& part, Spring spring) {
+  if (part.has("law") && part.stiffness_damping() > 0)
+    part.warn("law",
+              R"(it has no stiffness for Rayleigh's damping to follow. Give it "damping", and "rayleigh": false.)");
   if (part.has("break_strain") && spring.rest_length.formula() == nullptr && spring.rest_length.constant() == 0)
     part.fail("break_strain", R"(a link of no rest length has no strain. Use "break_extension".)");
   if (spring.rest_length.formula() == nullptr)

@@ -164,7 +164,7 @@ Vector<double> Dynamics::on_sole_ground(std::span<const double> forces, int part
 Vector<double> Dynamics::ground_force(const Evaluation& evaluation, int part) const {
   const bool has_reactions = reactions_ != nullptr && !reactions_->force.empty();
   Vector<double> total = has_reactions ? on_sole_ground(reactions_->force, part) : Vector<double>(model_->dimensions);
-  contacts_->add_ground_force(evaluation.context, evaluation.multipliers, part, true, total);
+  if (contacts_ != nullptr) contacts_->add_ground_force(evaluation.context, evaluation.multipliers, part, true, total);
   if (!shows_impact_) return total;
   return total + 1 / model_->impact_time *
                      (impact_.grounds.empty() ? on_sole_ground(impact_.generalised, part) : impact_.grounds.at(part));

@@ -60,7 +60,23 @@ void Driver::note_impact(double time) {
       settings_.trace(shortening * dynamics_.model().impact_time, nominal, nominal);
     }
   }
+  const bool has_jumped = !dynamics_.model().observed.empty() && give_states_impact(time);
   dynamics_.clear_impact();
+  if (!has_jumped || has_stopped_) return;
+  stepper_->restart(false);
+  handle_events(nullptr);
+}
+
+/// A rate that reads a force sees the nominal one, for `impact_time`.
+bool Driver::give_states_impact(double time) {
+  const Model& model = dynamics_.model();
+  const std::vector<Output> rates = rate_outputs(model);
+  std::vector<double> plain(rates.size()), nominal(rates.size());
+  sampler_->read(time, rates, plain);
+  dynamics_.with_impact([&] { sampler_->read(time, rates, nominal); });
+  for (std::size_t i = 0; i < rates.size(); ++i)
+    model.dofs.internals(state_.values)[i] += (nominal[i] - plain[i]) * model.impact_time;
+  return nominal != plain;
 }
 
 double Driver::next_breakpoint(double end) const {

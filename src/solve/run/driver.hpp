@@ -114,6 +114,8 @@ class Driver {
   void try_heap();
   /// Counts the pending impact in the peaks and the means, as at that time of the last step.
   void note_impact(double time);
+  /// Whether any state has jumped.
+  bool give_states_impact(double time);
   /// Takes the events that the stepper has found by itself, as no later than `end`.
   void take_raised(double end);
   void take_step(double wanted);

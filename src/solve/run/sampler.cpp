@@ -90,10 +90,27 @@ void Sampler::split(const Output& output, double from, double to, int& budget, s
         survey.phase <= Survey::most_resolved_phase)
       return;
     cut = from + (to - from) / 2;
-    split(output, from, cut, budget, cuts);
   }
+  split(output, from, cut, budget, cuts);
   cuts.push_back(cut);
   split(output, cut, to, budget, cuts);
+}
+
+/// Roll and yaw jump by a whole turn. No step turns a body by half of one.
+void Sampler::cut_at_wrap(const Output& output, double from, double to, std::vector<double>& cuts) {
+  const auto value_at = [&](double time) {
+    double value = 0;
+    read(time, {&output, 1}, {&value, 1});
+    return value;
+  };
+  const double first = value_at(from);
+  const auto has_wrapped = [&](double time) { return std::abs(value_at(time) - first) > std::numbers::pi; };
+  if (!has_wrapped(to)) return;
+  while (Span::is_measurable(from, to)) {
+    const double middle = from + (to - from) / 2;
+    (has_wrapped(middle) ? to : from) = middle;
+  }
+  cuts.insert(cuts.end(), {from, to});
 }
 
 std::vector<double> Sampler::smooth_pieces(std::span<const Output> outputs, double from, double to) {
@@ -103,6 +120,10 @@ std::vector<double> Sampler::smooth_pieces(std::span<const Output> outputs, doub
     if (int budget = most_cuts;
         output.formula && (output.formula->expression.is_nonlinear() || output.formula->expression.switch_count() > 0))
       split(output, from, to, budget, cuts);
+  for (const Output& output : outputs)
+    for (const Output& input : output.formula ? std::span<const Output>(output.formula->inputs) : std::span(&output, 1))
+      if (input.kind == Output::Kind::node && input.probe.kind == Probe::Kind::orientation)
+        cut_at_wrap(input, from, to, cuts);
   ranges::sort(cuts);
   return cuts;
 }

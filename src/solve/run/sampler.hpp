@@ -27,6 +27,7 @@ class Sampler {
   void trace(std::span<const Output> outputs, double from, double to, int pieces, const Tracer& tracer);
 
  private:
+  void cut_at_wrap(const Output& output, double from, double to, std::vector<double>& cuts);
   void split(const Output& output, double from, double to, int& budget, std::vector<double>& cuts);
   /// Blends what `read_end(time, values)` gives at the two ends of a coarse step.
   template <class Read>

@@ -1,5 +1,6 @@
 // Samples the whole range along a Halton sequence, and descends from the best samples that lie apart with NLopt's
-// COBYLA (Powell 1994), which needs no derivatives and so bears peaks that have kinks.
+// COBYLA (Powell 1994), which needs no derivatives and so bears peaks that have kinks. It is slow along a
+// narrow valley, so SLSQP (Kraft 1988) and the simplex of Nelder and Mead (1965) then go on from the best point.
 
 #include "hooke/optimise.hpp"
 
@@ -10,9 +11,11 @@
 #include <memory>
 #include <thread>
 
+#include <map>
 #include "base/format.hpp"
 #include "base/ranges.hpp"
 #include "scene/document.hpp"
+#include "solve/dynamics/diagnosis.hpp"
 #include "studies/in_order.hpp"
 #include "studies/optimise/problem.hpp"
 
@@ -37,14 +40,14 @@ std::vector<Place> halton_points(std::size_t dimensions, int count) {
   return points;
 }
 
-/// One run of COBYLA, which keeps every sample that it makes.
+/// One run of a local method, which keeps every sample that it makes.
 class Descent {
  public:
-  Descent(const Problem& problem, std::vector<Sample>& samples, const Measures::KeepGoing& keep_going)
-      : problem_(problem), samples_(samples), keep_going_(keep_going) {}
+  Descent(const Problem& problem, nlopt_algorithm method, std::vector<Sample>& samples,
+          const Measures::KeepGoing& keep_going)
+      : problem_(problem), method_(method), samples_(samples), keep_going_(keep_going) {}
 
-  /// False if it was interrupted before it had converged, or its budget ran out.
-  bool run(const Sample& start) {
+  void run(const Sample& start) {
     constexpr double first_step = 0.1, last_step = 1e-7;
     const auto size = static_cast<unsigned>(problem_.dimensions());
     worst_ = problem_.objective(start);
@@ -52,18 +55,17 @@ class Descent {
     nlopt_opt search = search_.get();
     nlopt_set_lower_bounds1(search, 0);
     nlopt_set_upper_bounds1(search, 1);
-    nlopt_set_initial_step1(search, first_step);
+    nlopt_set_initial_step1(search, method_ == NLOPT_LN_COBYLA ? first_step : first_step / 5);
     nlopt_set_xtol_abs1(search, last_step);
-    nlopt_set_maxeval(search, static_cast<int>(200 * (size + 1)));
+    nlopt_set_maxeval(search, static_cast<int>(method_ == NLOPT_LD_SLSQP ? 100 : 100 * (size + 1)));
     nlopt_set_min_objective(search, objective, this);
-    if (problem_.inequality_count() > 0)
+    if (problem_.inequality_count() > 0 && method_ != NLOPT_LN_NELDERMEAD)
       nlopt_add_inequality_mconstraint(search, problem_.inequality_count(), excesses, this, nullptr);
     Place end = start.place;
     double least = 0;
-    const nlopt_result outcome = nlopt_optimize(search, end.data(), &least);
+    nlopt_optimize(search, end.data(), &least);
     step_inside(end);
     if (failure_) std::rethrow_exception(failure_);
-    return outcome != NLOPT_MAXEVAL_REACHED;
   }
 
  private:
@@ -74,13 +76,15 @@ class Descent {
   const Sample* at(const double* coordinates) noexcept {
     try {
       const Place place(coordinates, coordinates + problem_.dimensions());
+      if (!all_finite(place)) throw std::bad_optional_access();
       if (place != latest_.place) {
         latest_ = problem_.sample(place, keep_going_).value();
         samples_.push_back(latest_);
         if (problem_.is_better(latest_, best_)) best_ = latest_;
       }
       return latest_.has_failed() ? nullptr : &latest_;
-    } catch (const std::bad_optional_access&) {  // NOLINT(bugprone-empty-catch): it was interrupted
+    } catch (
+        const std::bad_optional_access&) {  // NOLINT(bugprone-empty-catch): it was interrupted, or has lost its way
     } catch (...) {
       failure_ = std::current_exception();
     }
@@ -88,20 +92,51 @@ class Descent {
     return nullptr;
   }
 
-  static double objective(unsigned /*size*/, const double* place, double* /*gradient*/, void* data) {
-    Descent& own = *static_cast<Descent*>(data);
-    const Sample* sample = own.at(place);
-    if (sample == nullptr) return own.worst_ + 1;
-    own.worst_ = std::max(own.worst_, own.problem_.objective(*sample));
-    return own.problem_.objective(*sample);
+  /// The objective, and then the excesses. The simplex knows no conditions, and has an exact penalty for them.
+  std::vector<double> values_at(const double* place) {
+    constexpr double penalty = 1e3;
+    const Sample* sample = at(place);
+    std::vector<double> values =
+        sample != nullptr ? problem_.excesses(*sample) : std::vector(problem_.inequality_count(), 1.0);
+    double objective = sample != nullptr ? problem_.objective(*sample) : worst_ + 1;
+    if (sample != nullptr) worst_ = std::max(worst_, objective);
+    for (double& excess : values) {
+      excess += margin;
+      if (method_ == NLOPT_LN_NELDERMEAD) objective += penalty * std::max(excess, 0.0);
+    }
+    values.insert(values.begin(), objective);
+    return values;
   }
 
-  static void excesses(unsigned count, double* results, unsigned /*size*/, const double* place, double* /*gradient*/,
+  /// Gives NLopt `count` of those from the `first` on, and perhaps their gradients, by central differences.
+  void give(unsigned first, unsigned count, const double* coordinates, double* results, double* gradients) {
+    constexpr double difference = 1e-5;
+    const Place place(coordinates, coordinates + problem_.dimensions());
+    const auto known_at = [&](const Place& wanted) -> const std::vector<double>& {
+      const auto [entry, is_new] = known_.try_emplace(wanted);
+      if (is_new) entry->second = values_at(wanted.data());
+      return entry->second;
+    };
+    std::copy_n(known_at(place).begin() + first, count, results);
+    for (std::size_t axis = 0; axis < place.size() && gradients != nullptr; ++axis) {
+      Place below = place, above = place;
+      below[axis] = std::max(0.0, place[axis] - difference);
+      above[axis] = std::min(1.0, place[axis] + difference);
+      for (unsigned i = 0; i < count; ++i)
+        gradients[i * place.size() + axis] =
+            (known_at(above)[first + i] - known_at(below)[first + i]) / (above[axis] - below[axis]);
+    }
+  }
+
+  static double objective(unsigned /*size*/, const double* place, double* gradient, void* data) {
+    double value = 0;
+    static_cast<Descent*>(data)->give(0, 1, place, &value, gradient);
+    return value;
+  }
+
+  static void excesses(unsigned count, double* results, unsigned /*size*/, const double* place, double* gradients,
                        void* data) {
-    Descent& own = *static_cast<Descent*>(data);
-    const Sample* sample = own.at(place);
-    const std::vector<double> values = sample != nullptr ? own.problem_.excesses(*sample) : std::vector(count, 1.0);
-    for (unsigned i = 0; i < count; ++i) results[i] = values[i] + margin;
+    static_cast<Descent*>(data)->give(1, count, place, results, gradients);
   }
 
   /// If it has ended just outside the conditions, bisects from there to the best point inside them.
@@ -119,9 +154,11 @@ class Descent {
   }
 
   const Problem& problem_;
+  nlopt_algorithm method_;
+  std::map<Place, std::vector<double>> known_;
   std::vector<Sample>& samples_;
   const Measures::KeepGoing& keep_going_;
-  std::unique_ptr<nlopt_opt_s, decltype(&nlopt_destroy)> search_{nlopt_create(NLOPT_LN_COBYLA, problem_.dimensions()),
+  std::unique_ptr<nlopt_opt_s, decltype(&nlopt_destroy)> search_{nlopt_create(method_, problem_.dimensions()),
                                                                  nlopt_destroy};
   Sample latest_, best_;
   double worst_ = 0;
@@ -149,7 +186,8 @@ std::vector<Sample> starts_among(std::vector<Sample> samples, const Problem& pro
 }  // namespace
 
 Optimum optimise(const Scene& scene, const OptimiseOptions& options) {
-  constexpr double sampling_share = 0.2;
+  constexpr double sampling_share = 0.1, descent_share = 0.7, least_gain = 1e-6;
+  constexpr int most_rounds = 6;
   Problem problem(scene, options);
   const int threads = options.run.threads.value_or(static_cast<int>(std::thread::hardware_concurrency()));
   bool interrupted = false;
@@ -183,16 +221,27 @@ Optimum optimise(const Scene& scene, const OptimiseOptions& options) {
   }
   problem.find_scales(samples);
   const std::vector<Sample> starts = interrupted ? std::vector<Sample>{} : starts_among(samples, problem);
-  std::vector<Place> unsettled(starts.size());
-  perform(starts.size(), sampling_share, 1, [&](std::size_t i, std::vector<Sample>& made, const auto& keep_going) {
-    if (Descent(problem, made, keep_going).run(starts[i])) return;
-    unsettled[i] = std::min_element(made.begin(), made.end(), [&](const Sample& a, const Sample& b) {
-                     return problem.is_better(a, b);
-                   })->place;
-  });
+  perform(starts.size(), sampling_share, descent_share,
+          [&](std::size_t i, std::vector<Sample>& made, const auto& keep_going) {
+            Descent(problem, NLOPT_LN_COBYLA, made, keep_going).run(starts[i]);
+          });
+  const auto best_so_far = [&] {
+    return *std::min_element(samples.begin(), samples.end(),
+                             [&](const Sample& a, const Sample& b) { return problem.is_better(a, b); });
+  };
+  Sample best = best_so_far();
+  bool is_moving = problem.dimensions() > 1;
+  for (int round = 0; round < most_rounds && is_moving && !interrupted; ++round) {
+    perform(2, 1 - (1 - descent_share) / (round + 1), 1 - (1 - descent_share) / (round + 2),
+            [&](std::size_t i, std::vector<Sample>& made, const auto& keep_going) {
+              Descent(problem, i == 0 ? NLOPT_LD_SLSQP : NLOPT_LN_NELDERMEAD, made, keep_going).run(best);
+            });
+    const Sample before = std::exchange(best, best_so_far());
+    is_moving = std::abs(problem.objective(before) - problem.objective(best)) + problem.violation(before) -
+                    problem.violation(best) >
+                least_gain;
+  }
 
-  const Sample& best = *std::min_element(samples.begin(), samples.end(),
-                                         [&](const Sample& a, const Sample& b) { return problem.is_better(a, b); });
   Optimum found = problem.result(best);
   found.interrupted = interrupted;
   for (const Sample& sample : samples)
@@ -202,7 +251,7 @@ Optimum optimise(const Scene& scene, const OptimiseOptions& options) {
     found.warnings.push_back({file, 0, "", "",
                               formatted("{} of the {} runs failed, and were left out. The first: {}",
                                         ranges::count_if(samples, has_failed), samples.size(), failed->row.failure)});
-  if (ranges::contains(unsettled, best.place))
+  if (is_moving && !interrupted)
     found.warnings.push_back(
         {file, 0, "", "",
          "the search was still moving when it ended. Narrow the ranges round these values, and search again."});

@@ -54,6 +54,12 @@ Problem::Problem(const Scene& scene, const OptimiseOptions& options) : scene_(sc
   run_ = without_rows(run_, model);
   blank_.input_files = model.input_files();
   std::ignore = limits_in(scene);
+  std::vector<std::string> texts = options.subject_to;
+  texts.push_back(options.minimise + options.maximise);
+  for (const std::string& name : names_)
+    if (!is_used(scene, name, texts, blank_.input_files))
+      refuse("--free", 0,
+             formatted("nothing in the scene, its files or the measures uses '{}'. Use it, or remove it here.", name));
 }
 
 void Problem::add_parameter(const std::string& name) {

@@ -100,7 +100,8 @@ void ErrorScale::prepare(std::span<const double> end, double step, double phase)
   // A state that starts from zero has no size of its own yet.
   constexpr double least_state = 1e-30;
   for (int slot = 0; slot < std::ssize(model.states); ++slot)
-    allowed[2 * count + slot] += 4 * step * rate_noise(dynamics_, dynamics_.context_now(), slot) + least_state;
+    allowed[2 * count + slot] = tolerance_ * travels[2 * count + slot] + rounding * std::abs(end[2 * count + slot]) +
+                                4 * step * rate_noise(dynamics_, dynamics_.context_now(), slot) + least_state;
   // The ledger follows the motion, and limits a step only where nothing else would; so recording it seldom changes a
   // result.
   double energy = travels[ledger] + travels[ledger + 1] + std::abs(dynamics_.state.starting_energy);

@@ -4,10 +4,12 @@
 #include <numbers>
 #include <utility>
 
+#include "base/format.hpp"
 #include "base/ranges.hpp"
 #include "model/rotations.hpp"
 #include "solve/dynamics/diagnosis.hpp"
 #include "solve/dynamics/projection.hpp"
+#include "solve/dynamics/states.hpp"
 
 namespace hooke {
 namespace {
@@ -47,6 +49,39 @@ std::optional<Stepper::Resolution> RealtimeStepper::resolution() const {
   return Resolution{0.25, shortest_step()};
 }
 
+/// A state's third difference over the step, against its first two, is the square of the phase that it turns through.
+double RealtimeStepper::states_loss(double step) {
+  constexpr double resolved_phase = 0.05, least_change = 1e-7, solve_noise = 1e6;
+  const Model& model = dynamics_.model();
+  const EvalContext<double> context = dynamics_.context_now();
+  const Columns slopes = state_slopes(model, context);
+  double loss = 0;
+  for (int slot = 0, i = 2 * model.dofs.count(); slot < std::ssize(model.states); ++slot, ++i) {
+    // The changes that the rates at the three stages would make in a whole step.
+    const double first = step * start_rates_[i], middle = 2 / middle_share * (middle_[i] - start_[i]) - first,
+                 last = 2 / middle_share * (state_.values[i] - base_[i]);
+    const double third = 2 * ((last - middle) / (1 - middle_share) - (middle - first) / middle_share);
+    const double floor = least_change * std::abs(start_[i]) + solve_noise * step * rate_noise(dynamics_, context, slot);
+    const double allowed = resolved_phase * (std::abs(last - first) + resolved_phase * std::abs(middle)) + floor;
+    // What decays within the step needs no following.
+    const double decay = std::max(0.0, -step * slopes[slot][slot]);
+    if (allowed > 0) loss = std::max(loss, std::pow(third / (allowed * (1 + decay * decay)), 2));
+  }
+  return loss;
+}
+
+/// Past the pole of the implicit step, growth would pass for decay.
+void RealtimeStepper::require_followed_states(double step) {
+  const Model& model = dynamics_.model();
+  const Columns slopes = state_slopes(model, dynamics_.context_now());
+  for (std::size_t slot = 0; slot < slopes.size(); ++slot)
+    if (step * slopes[slot][slot] > 1 && start_rates_[2 * model.dofs.count() + slot] != 0)
+      throw SolverError(start_time_, "",
+                        formatted("the state '{}' grows faster than a step of {:.3g} s can follow. Check its rate, or "
+                                  "use --method auto.",
+                                  model.states[slot].name, step));
+}
+
 bool RealtimeStepper::refine(double step) {
   loss_ = 0;
   const double shortest = shortest_step();
@@ -55,7 +90,7 @@ bool RealtimeStepper::refine(double step) {
   loss_ = subdivision_->loss(
       {start_.data() + count, middle_.data() + count, state_.values.data() + count, middle_share, step}, whole_step_,
       [&](int coordinate) { return has_impact_[stage_.island_of(coordinate)] != 0; });
-  if (had_impact_) loss_ = std::max(loss_, unexplained_);
+  loss_ = std::max(loss_, had_impact_ ? unexplained_ : dynamics_.model().states.empty() ? 0 : states_loss(step));
   // In its own axes a top's steady precession swings at the rate of its spin, and holds too little energy to count.
   if (constexpr double resolved_turn = 0.25; dynamics_.dofs().turns_in_space())
     loss_ = std::max(
@@ -386,6 +421,7 @@ void RealtimeStepper::advance(double end, double step) {
   }
   if (is_last_resort) dynamics_.forces().follow_kinks(true);
   correct_states(step);
+  if (!dynamics_.model().states.empty()) require_followed_states(step);
   crawling_steps_ = halvings_ >= crawling_halvings ? crawling_steps_ + 1 : 0;
   if (crawling_steps_ > most_crawling_steps) give_up(end);
 }

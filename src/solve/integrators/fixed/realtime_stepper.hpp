@@ -41,6 +41,8 @@ class RealtimeStepper final : public FixedStepper {
   [[nodiscard]] double supply_per_force(int row, const double* velocity) const;
   /// Halves the step if the last attempt calls for it, and tells whether it did.
   bool refine(double step);
+  [[nodiscard]] double states_loss(double step);
+  void require_followed_states(double step);
   void accept() override;
   [[noreturn]] void give_up(double end);
   [[nodiscard]] double shortest_step() const;
