@@ -30,9 +30,9 @@ def test_optimise(buffer):
 
 def test_random_response(buffer):
     buffer.add.damper(a=[0], b="m", damping=10)
-    shaken = hooke.random_response(buffer, "push", ([0, 1e4], [2, 2]), record="m.x, max(2*m.x, -1)")
+    shaken = hooke.random_response(buffer, "push", ([0, 1e4], [2, 2]), record="m.x, 2*atan2(m.x - 1, 1)")
     assert shaken.rms["m.x"] == approx(np.sqrt(2 / (4 * 5e4 * 10)), 1e-5)
-    assert shaken.three_sigma["max(2*m.x, -1)"] == approx(6 * shaken.rms["m.x"])
+    assert shaken.three_sigma["2*atan2(m.x - 1, 1)"] == approx(6 * shaken.rms["m.x"])
     assert shaken["frequency_hz"][shaken["m.x"].argmax()] == approx(np.sqrt(2.5e4) / (2 * np.pi), 1e-2)
     assert len(shaken.plot().axes) == 2
 
