@@ -12,6 +12,7 @@ const picked = (object: JsonObject = {}, names: ReadonlySet<string>): JsonObject
 export const parametersSetBy = ({ set }: JsonObject): string[] => (isObject(set) ? Object.keys(set) : []);
 export const partsReadBy = (change: Json): string[] => [...namesIn<Json>(change, rewriteChange, "part")];
 export const partsShownBy = (entry: Json): string[] => [...namesIn<Json>(entry, rewriteOutputs, "part")];
+export const definitionsShownBy = (entry: Json): string[] => [...namesIn<Json>(entry, rewriteOutputs, "parameter")];
 
 /** The chosen parts, the nodes that they hang on, and the links and couplings among those. */
 function withAttached(scene: Scene, indices: Iterable<number>): Set<number> {
@@ -42,6 +43,11 @@ export function copyParts(scene: Scene, indices: Iterable<number>): Scene {
     .map((part) => withoutReferences(part, (name) => !isTaken(name)));
 
   let copy: Scene = { hooke: scene.hooke, dimensions: scene.dimensions, parts };
+  const isCopied = (name: string) => (copy.signals?.[name] ?? copy.states?.[name]) !== undefined;
+  const about = (list: Json | undefined) =>
+    (isList(list) ? list : []).filter(
+      (one) => partsShownBy(one).some(isTaken) || definitionsShownBy(one).some(isCopied),
+    );
   for (let size = -1; size < JSON.stringify(copy).length; ) {
     size = JSON.stringify(copy).length;
     const used = namesIn(copy, (some, rewrite) => rewriteScene(some, within(scene, rewrite)), "parameter");
@@ -54,8 +60,9 @@ export function copyParts(scene: Scene, indices: Iterable<number>): Scene {
     copy = { ...copy, parameters: picked(scene.parameters, used), tables, changes };
     for (const section of ["signals", "states"] as const)
       if (scene[section]) copy = { ...copy, [section]: picked(scene[section], used) };
+    // A record or a plot may be a formula, whose own definitions the next round takes.
+    const [record, plots] = [about(scene.record) as string[], about(scene.view?.plots)];
+    copy = { ...copy, ...(record.length > 0 && { record }), ...(plots.length > 0 && { view: { plots } }) };
   }
-  const about = (list: Json | undefined) => (isList(list) ? list : []).filter((one) => partsShownBy(one).some(isTaken));
-  const [record, plots] = [about(scene.record) as string[], about(scene.view?.plots)];
-  return { ...copy, ...(record.length > 0 && { record }), ...(plots.length > 0 && { view: { plots } }) };
+  return copy;
 }

@@ -6,12 +6,13 @@ import {
   isObject,
   type Json,
   type JsonObject,
+  type Part,
   type Scene,
   sections,
   without,
 } from "../model/scene";
-import { isBlank } from "../model/traits";
-import { parametersSetBy, partsReadBy, partsShownBy } from "./copy";
+import { isBlank, traitsOf } from "../model/traits";
+import { definitionsShownBy, parametersSetBy, partsReadBy, partsShownBy } from "./copy";
 import { nameGiver, type Rewrite, rewriteScene } from "./references";
 
 /** The scene in a clipboard's text, if it holds one. */
@@ -96,11 +97,14 @@ function extended(list: Json | undefined, entries: readonly Json[]): Json[] | un
 
 /**
  * Appends a copy's parts, under new ids where theirs are taken. It shares the scene's parameters and tables where they
- * are the same, and else keeps its own. `tables` are the scene's, written as a copy of them would be.
+ * are the same, and else keeps its own. `tables` are the scene's, written as a copy of them would be. A part of which
+ * a scene has only one is left out if it has that.
  */
 export function pasteParts(scene: Scene, given: Scene, tables = scene.tables): Scene {
   const dangling = danglingChanges(scene, given);
-  const whole = { ...given, changes: changesOf(given).filter((change) => !dangling.includes(change)) };
+  const isRepeat = ({ type }: Part) => traitsOf(type).isUnique && scene.parts.some((part) => part.type === type);
+  const parts = given.parts.filter((part) => !isRepeat(part));
+  const whole = { ...given, parts, changes: changesOf(given).filter((change) => !dangling.includes(change)) };
   const giveName = nameGiver({
     ...scene,
     parameters: { ...scene.parameters, ...definitionsOf(whole) },
@@ -124,9 +128,13 @@ export function pasteParts(scene: Scene, given: Scene, tables = scene.tables): S
   );
   // Records and plots come back with parts that were cut, and are not doubled with parts that are.
   const isKnown = knownIn(scene, copy);
+  const isBrought = (name: string) =>
+    (["signals", "states"] as const).some(
+      (key) => whole[key]?.[name] !== undefined && scene[key]?.[name] === undefined,
+    );
   const isWanted = (entry: Json) => {
     const names = partsShownBy(entry);
-    return names.every(isKnown) && names.some(keepsId);
+    return names.every(isKnown) && (names.some(keepsId) || definitionsShownBy(entry).some(isBrought));
   };
   // A first entry would replace the default record of the parts that are there.
   const record = (scene.record || isBlank(scene)) && extended(scene.record, listOf(copy.record).filter(isWanted));

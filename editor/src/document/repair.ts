@@ -1,8 +1,10 @@
 // Keeps joints and written lengths true after nodes have moved.
 
 import { distance, dot, minus, moved, rounded, type Vector } from "../math/vectors";
+import { wrappedLength } from "../math/wrapping";
 import { hasMeetingPoint } from "../model/declarations";
-import { isList, isObject, type Json, type Part, type Scene, without } from "../model/scene";
+import { isRim } from "../model/nodes";
+import { isList, isObject, type Json, type JsonObject, type Part, type Scene, without } from "../model/scene";
 import { hasFrame, traitsOf } from "../model/traits";
 import { isFormula, withOffset } from "./formulas";
 import { editingOf, type PosedPart } from "./part-editing";
@@ -11,8 +13,12 @@ import type { Pose } from "./pose";
 const differs = (a: Vector, b: Vector): boolean => distance(a, b) > 1e-9 * Math.max(Math.hypot(...a), Math.hypot(...b));
 
 function pathLength({ part, pose }: PosedPart): number {
-  const points = [part.a, ...(isList(part.via) ? part.via : []), part.b].map((end) => pose.point(end));
-  return points.slice(1).reduce((sum, point, index) => sum + distance(point, points[index]), 0);
+  const rimOf = ({ round, clockwise }: JsonObject) => {
+    const { radius, shape } = pose.scene.parts.find(({ id }) => id === round) ?? ({} as JsonObject);
+    return pose.number(isObject(shape) ? shape.circle : radius) * (clockwise ? -1 : 1);
+  };
+  const ends = [part.a, ...(isList(part.via) ? part.via : []), part.b];
+  return wrappedLength(ends.map((end) => ({ point: pose.point(end), rim: isRim(end) ? rimOf(end) : 0 })));
 }
 
 /** Moves whichever end can move so as to close `gap`, which is from `a` to `b`. */
@@ -46,6 +52,9 @@ function repairedLength(was: PosedPart, now: PosedPart): Part {
     const grown = (length: string) => String(rounded((Number(length) * after) / (before || after), 4));
     return { ...part, rest_length: part.rest_length.replace(pulsingLength, grown) };
   }
+  // A ram or a winch goes on moving as it did, from its new length.
+  if (typeof part.length === "string" && Number.isNaN(pose.number(part.length)))
+    return /\blength0\b/.test(part.length) ? part : { ...part, length: withOffset(part.length, after - before, after) };
   if (traitsOf(part.type).isRigidLink) return without(part, "length");
   // A string or a chain keeps its slack.
   const length = pose.number(part.length) + after - before;

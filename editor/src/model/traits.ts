@@ -23,6 +23,8 @@ export interface Traits {
   hasHandedCoordinate?: boolean;
   /** It is a fixed surface: a line through `points`, a mesh, a height field, or else a half-space. */
   isGround?: boolean;
+  /** A scene may have only one. */
+  isUnique?: boolean;
   generator?: Generator;
 }
 

@@ -152,7 +152,8 @@ export function pasteText(text: string, place?: Vector): void {
     if ((pose.number(copy.dimensions) || 2) !== pose.dimensions) {
       throw new Refusal("Those parts are from a scene with another number of dimensions.");
     }
-    const indices = copy.parts.map((_, index) => first + index);
+    const indices = [...pose.scene.parts.keys()].slice(first);
+    if (indices.length === 0) throw new Refusal(`The scene has ${copy.parts[0].type} already.`);
     const middle = middleOf(pose, indices);
     const target = place && projection.peek().toWorld(place[0], place[1]);
     const shift = middle && target ? onGrid(minus(target, middle), stepOf()) : scaled(steps(1, 1), 3);
