@@ -13,6 +13,7 @@ const sensitive: Record<string, string> = {
     "as it rings down, the roof's acceleration between dop853's long steps depends on where they fall",
   "rough-road": "its wheels strike and slip on the road's corners, which magnifies the solver's error",
   rover: "its wheels strike and slip on the ground's edges, which magnifies the solver's error",
+  "sailing-boat": "its boom strikes its limits, and where the solver's steps fall then shows in the speed",
   "toppling-tower": "the blocks' impacts magnify the solver's error",
 };
 

@@ -71,6 +71,10 @@ export interface LinkPiece {
   rest: number;
   slack: number;
   weight: number;
+  /** Its length is told to vary, as a ram's is. */
+  isDriven: boolean;
+  /** Its length as drawn. */
+  drawn: number;
   /** How far it may reach to each side. */
   room: number;
   wire(width: number): Wire;

@@ -21,7 +21,7 @@ const layers = [
   "masses",
   "joints",
   "motors",
-  "water",
+  "fluids",
 ] as const;
 export type Layer = (typeof layers)[number];
 
@@ -54,6 +54,8 @@ export interface Drawing {
   hidesSupports?: boolean;
   /** With `render: false` it is not faded while editing. */
   isNeverFaded?: boolean;
+  /** In space it lies behind the machine, as a ground does. */
+  isBackdrop?: boolean;
   /** It may take a machine high up, where clouds are drawn to show the motion. */
   flies?: boolean;
   /** Zoomed out, a generator is a line of even width, or a solid with a skin and one shadow. */

@@ -180,12 +180,14 @@ export function linkFigure(stage: Stage, part: PartLayout, link: number, weight 
   const [a, b] = [lerp(...first, share(endA)), lerp(...first, 1 - share(endB))];
   const slack = rest - length;
   const room = (stage.layout.dimensions === 1 || start !== from ? 13 : 24) * weight;
-  const piece = { stage, fields, a, b, slack, weight, room, wire, rest: Math.max(0, span(a, b) + slack) };
+  const isDriven = "signal.length" in part.channels && fields.length === undefined;
+  const drawn = span(a, b) + (stage.plan.firstLength(link) ?? 0) * stage.scale - length;
+  const rested = Math.max(0, span(a, b) + slack);
+  const piece = { stage, fields, a, b, slack, weight, room, wire, isDriven, drawn, rest: rested };
 
   let main: Figure;
   if (style) main = style.body(piece);
-  else if (isMuscle(part))
-    main = muscle(piece, span(a, b) + (stage.plan.firstLength(link) ?? 0) * stage.scale - length);
+  else if (isMuscle(part)) main = muscle(piece, drawn);
   else main = coiled(piece);
 
   const isLoose = fields.acts === "compression" && slack < -1;

@@ -26,7 +26,7 @@ interface Item extends Layered {
 
 function nearnessOf({ nearness }: Stage, part: PartLayout): number {
   const { type, firstNode, nodeCount } = part;
-  if (!nearness || isGround(type)) return nearness ? -1 : 1;
+  if (!nearness || isGround(type) || drawingOf(type).isBackdrop) return nearness ? -1 : 1;
   // A node goes in front of the links that end at it.
   if (nodeCount > 0) return nodeCount > 1 ? 0.5 : nearness[firstNode] + 1e-6;
   return Math.min(1, ...drawnAttachments(part).ends.map(({ node }) => nearness[node] ?? 1));

@@ -4,13 +4,13 @@ import type { Picture } from "../engine/picture";
 import { furtherTurned } from "../model/orientations";
 import { formatQuantity } from "../plot";
 import { IconButton } from "../ui";
+import { useTicks } from "../ui/use-ticks";
 import { type Mode, type ModesData, unpack } from "./data";
 import { type FrameBuffer, frameBufferOf } from "./frame-buffer";
 import { Page } from "./Page";
 import { Card, Table } from "./parts";
 import { Stage } from "./Stage";
 import { largest } from "./series";
-import { useTicks } from "./use-ticks";
 
 const defaultAmplitude = 0.08;
 const titleOf = (mode: Mode, index: number): string => `Mode ${index + 1}: ${formatQuantity(mode.frequency, "Hz")}`;

@@ -5,12 +5,12 @@ import type { Picture } from "../engine/picture";
 import { distance } from "../math/vectors";
 import { formatNumber, formatQuantity } from "../plot";
 import { IconButton } from "../ui";
+import { useTicks } from "../ui/use-ticks";
 import type { Common } from "./data";
 import type { FrameBuffer } from "./frame-buffer";
 import { placeOf, savedCorners, sweptCorners, visibleGain, withPoints } from "./framing";
 import { Card, Choice, Magnify } from "./parts";
 import { Stage } from "./Stage";
-import { useTicks } from "./use-ticks";
 
 const cameras = ["Still", "Following", "Whole path"];
 

@@ -1,4 +1,5 @@
 import { measureText } from "../../draw/measures";
+import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { lerp } from "../../draw/shapes";
 import { jointFigure, paintTie } from "../../figures/joint";
@@ -12,7 +13,7 @@ const figure = jointFigure((stage, part, a, b) => {
   const paint = (pen: Pen) => {
     paintTie(pen, stage, a, b);
     if (distance === undefined) return;
-    const color = distance < 0 ? palette.danger : palette.faintText;
+    const color = distance < 0 ? palette.danger : (colorOf(part.fields) ?? palette.faintText);
     const text = measureText(distance, "m", Math.max(Math.abs(distance) / 100, 1e-4 * layout.size));
     pen.text(text, ...lerp(a, b), { color, size: 11, align: "middle", rim: palette.background });
   };

@@ -45,6 +45,7 @@ const transform: Editing["transform"] = (water, { pose }, { shift }) => {
 };
 
 export default {
-  drawing: { layer: "water", figure },
+  traits: { isUnique: true },
+  drawing: { layer: "fluids", figure, isBackdrop: true },
   editing: { transform },
 } satisfies PartModule;

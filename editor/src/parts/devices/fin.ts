@@ -2,18 +2,27 @@ import { edgeWidth } from "../../draw/figure";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { polyline } from "../../draw/shapes";
+import type { PartLayout } from "../../engine/picture";
 import { alongAxis, axisOn } from "../../figures/axis";
 import { deviceFigure } from "../../figures/device";
 import { squareTo, turnedBy } from "../../math/rotations";
-import { dot, moved, rotated, scaled, unit } from "../../math/vectors";
-import { signalOf, turnedWith } from "../../model/geometry";
+import { dot, moved, rotated, scaled, unit, type Vector } from "../../math/vectors";
+import { extremesOf, reachOf, signalOf, turnedWith } from "../../model/geometry";
 import type { PartModule } from "../module";
 
-/** A square plate of its area; in the plane, that seen from its edge. */
+/** Whether a body in space is itself a sheet across this normal, as a sail is. */
+function isSheet(host: PartLayout | undefined, normal: Vector): boolean {
+  if (!host?.surface) return false;
+  const { balls = [] } = extremesOf(host) ?? {};
+  return balls.every(({ at, radius }) => Math.abs(dot(at, normal)) + radius < 0.05 * reachOf(host));
+}
+
+/** A square plate of its area; in the plane, that seen from its edge. On a sheet, it only marks where it acts. */
 const figure = deviceFigure((stage, part, point, on) => {
   const { normal = [0, 1], axis, area = 0 } = part.fields;
   const deflection = signalOf(stage.picture, part, "deflection") ?? 0;
-  const half = Math.max(0.5 * Math.sqrt(area) * stage.scale, 8 * stage.weight);
+  const side = isSheet(stage.partOf(on.node), unit(normal)) ? 0 : Math.sqrt(area);
+  const half = Math.max(0.5 * side * stage.scale, 8 * stage.weight);
   let corners: number[][];
   if (stage.layout.dimensions === 2) {
     const across = axisOn(stage, on, rotated(normal, deflection));

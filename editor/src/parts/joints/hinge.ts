@@ -13,7 +13,7 @@ import type { PartModule } from "../module";
 const figure = jointFigure((stage, part, a, b) => {
   const { palette, weight } = stage;
   const { fields, channels } = part;
-  const isDriven = ["effort", "motion", "speed"].some((name) => name in fields || `signal.${name}` in channels);
+  const isDriven = fields.effort !== 0 && ["effort", "motion", "speed"].some((name) => `signal.${name}` in channels);
   const color = colorOf(fields) ?? (isDriven ? palette.driver : palette.paper);
   const size = sizeOf(stage, 6.5);
   const tie = { points: [a, b], radius: 0 };

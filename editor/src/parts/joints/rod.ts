@@ -1,3 +1,6 @@
+import { edgeWidth, type Figure, type LinkPiece } from "../../draw/figure";
+import type { Pen } from "../../draw/pen";
+import { placeFrom, slab, span } from "../../draw/shapes";
 import { bar } from "../../figures/link";
 import { between, clamp, distance, minus, moved, rotated, rounded, unit } from "../../math/vectors";
 import type { Brush, Draft, End } from "../../painting/draft";
@@ -8,6 +11,22 @@ import { divided, lengthOf, simplified } from "../../painting/polygons";
 import type { SnapTarget } from "../../painting/snap-targets";
 import { aboveGround } from "../../painting/snap-targets";
 import type { PartModule } from "../module";
+
+/** A cylinder on `a`, out of which the rod slides. */
+function ram(piece: LinkPiece): Figure {
+  const { a, b, weight, stage } = piece;
+  const [piston, half] = [bar(piece, 4 * weight), 5.5 * weight];
+  const length = Math.min(0.6 * piece.drawn, 0.9 * span(a, b));
+  const paint = (pen: Pen) => {
+    piston.paint(pen);
+    slab(pen.begin(), placeFrom(a, b), 0, Math.max(length, 0), half, 2 * weight)
+      .fill(stage.palette.driver)
+      .stroke(stage.palette.ink, edgeWidth(weight));
+  };
+  return { outlines: [{ points: [a, b], radius: half }], paint };
+}
+
+const body = (piece: LinkPiece): Figure => (piece.isDriven ? ram(piece) : bar(piece, 4 * piece.weight));
 
 const build = linkBuilder("rod", () => ({}));
 
@@ -76,7 +95,7 @@ const buildTruss: Brush = (draft, stroke, from, to) => {
 
 export default {
   traits: { isLink: true, isRigidLink: true },
-  drawing: { layer: "bars", link: { body: (piece) => bar(piece, 4 * piece.weight), fillsSpan: true } },
+  drawing: { layer: "bars", link: { body, fillsSpan: true } },
   tools: [
     {
       label: "Rod",
