@@ -42,6 +42,8 @@ export class RunClient {
   isEnded = false;
   private readonly remote = new Remote<Request, Reply>(new RunWorker(), engineModule);
   private hand: HandAction[] = [];
+  /** Presses that the run has not felt for 10 ms yet. `until` is set when one is first sent. */
+  private readonly taps = new Map<string, { value: number; until?: number }>();
   private lastDrag = "";
   private sent?: Source;
   private sentScene?: Scene;
@@ -64,7 +66,10 @@ export class RunClient {
     this.clock = speed === undefined ? undefined : new PlaybackClock(speed);
     state.shortfall.value = undefined;
     cancelAnimationFrame(this.animation);
-    if (speed === undefined) return;
+    if (speed === undefined) {
+      this.taps.clear();
+      return;
+    }
     const tick = (): void => {
       this.animation = requestAnimationFrame(tick);
       if (!this.remote.isBusy) this.requestUpdate();
@@ -90,6 +95,11 @@ export class RunClient {
     this.hand.push(action);
     this.lastDrag = "";
     this.requestUpdate();
+  }
+
+  /** Makes a press count, though its key is up again before the next frame. */
+  tap(parameter: string, value: number): void {
+    this.taps.set(parameter, { value });
   }
 
   /** Simulated seconds per second, for scaling the pointer's velocity. */
@@ -159,7 +169,7 @@ export class RunClient {
       renamings: now === sent ? undefined : this.followRenamings(),
       outputs: recordedOutputs.peek(),
       gauges: state.gauged.outputs.peek(),
-      keys: state.keysDown.peek(),
+      keys: this.heldKeys(move),
       trailSubjects: state.areTrailsShown.peek() ? selection.peek() : undefined,
       hand,
       isHolding: pointer !== undefined,
@@ -167,6 +177,16 @@ export class RunClient {
       // A scrub that is cut short shows a time on the way, which flickers.
       budget: move?.kind === "scrub" ? 6 * budget : budget,
     };
+  }
+
+  private heldKeys(move: Move | undefined): Request["keys"] {
+    const [keys, now] = [{ ...state.keysDown.peek() }, state.time.peek()];
+    for (const [parameter, tap] of move?.kind === "play" ? this.taps : []) {
+      tap.until ??= now + this.rate / 100;
+      if (now < tap.until) keys[parameter] = tap.value;
+      else this.taps.delete(parameter);
+    }
+    return keys;
   }
 
   /** Carries what has been recorded over to the parts' new names. */

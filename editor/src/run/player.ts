@@ -145,6 +145,7 @@ export function holdParameter(name: string, value?: number): void {
   state.keysDown.value = value === undefined ? others : { ...others, [name]: value };
   if (value === undefined) return;
   play();
+  client?.tap(name, value);
   markInteractive();
 }
 

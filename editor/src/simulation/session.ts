@@ -7,7 +7,7 @@ import { nodeMatcher } from "./node-matching";
 import type { Move, Reply, Request } from "./protocol";
 import { RenamingLog } from "./renamings";
 import { nextSample } from "./samples";
-import { type Listener, Timeline } from "./timeline";
+import { type Listener, type Mark, Timeline } from "./timeline";
 import { TrailSampler } from "./trail-sampler";
 
 /** The milliseconds that may be spent on the past of an output that is plotted late. */
@@ -21,6 +21,8 @@ export class Session {
   private readonly timeline: Timeline;
   private readonly gravityAtStart: number;
   private readonly renamings = new RenamingLog();
+  /** The edits that removed links, by the scene's text before each. */
+  private readonly cuts = new Map<string, Mark>();
   private readonly trailSampler: TrailSampler;
   /** The latest scene that the engine accepted, which the run takes up whenever it goes on. */
   private wanted: Source;
@@ -143,9 +145,16 @@ export class Session {
   }
 
   private edit(): boolean {
+    const { timeline, wanted } = this;
+    // A link that came back now would take the present gap for its length, so the run goes back to when it was cut.
+    const cut = this.cuts.get(wanted.text);
+    if (cut && timeline.takeBack(cut)) this.update.branchedAt = this.run.time;
     const { layout } = this.run;
-    const { grip } = this.timeline.controls;
-    if (!this.act({ kind: "edit", source: this.wanted })) return false;
+    const { grip, source } = timeline.controls;
+    const mark = timeline.markBefore({ kind: "edit", source: wanted });
+    if (!this.act(mark.action)) return false;
+    this.cuts.delete(wanted.text);
+    if (this.run.layout.linkEnds.length < layout.linkEnds.length) this.cuts.set(source.text, mark);
     const node = grip && nodeMatcher(layout, this.run.layout)(grip.node);
     if (grip && node !== undefined) this.act({ ...grip, node });
     return true;

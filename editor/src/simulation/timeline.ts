@@ -9,6 +9,12 @@ export interface Listener {
   events?(events: RunEvent[]): void;
 }
 
+export interface Mark {
+  time: number;
+  done: number;
+  action: Action;
+}
+
 /** A run that can be wound back. */
 export class Timeline {
   readonly history: History;
@@ -54,6 +60,21 @@ export class Timeline {
     this.history.log(this.run.time, action);
     this.done++;
     this.work += performance.now() - started;
+  }
+
+  /** The present, for `takeBack`. It is good while `action` is what was done next. */
+  markBefore(action: Action): Mark {
+    return { time: this.run.time, done: this.done, action };
+  }
+
+  /** Returns to just before a past action, and forgets it and all that followed. False if that is no longer possible. */
+  takeBack({ time, done, action }: Mark): boolean {
+    const keyframe = this.history.keyframes.findLast((one) => one.done <= done && one.time <= time);
+    if (!keyframe || done >= this.done || this.history.after(done)?.action !== action) return false;
+    this.restore(keyframe);
+    this.travel(time, Infinity, undefined, done);
+    this.branch();
+    return true;
   }
 
   /** Goes on from the head. Returns false if the deadline came first. */
@@ -134,11 +155,12 @@ export class Timeline {
   }
 
   /** Moves forward, doing again whatever the user did on the way. */
-  private travel(to: number, deadline: number, listener?: Listener): boolean {
+  private travel(to: number, deadline: number, listener?: Listener, mostDone = Infinity): boolean {
     const { run, history } = this;
+    const actionAfter = (done: number) => (done < mostDone ? history.after(done) : undefined);
     for (let isFirst = true; ; isFirst = false) {
-      let entry = history.after(this.done);
-      for (; entry !== undefined && (entry.time <= run.time || run.stopped); entry = history.after(++this.done))
+      let entry = actionAfter(this.done);
+      for (; entry !== undefined && (entry.time <= run.time || run.stopped); entry = actionAfter(++this.done))
         this.apply(entry.action);
       if (run.time >= to || run.stopped) return true;
       const budget = deadline - performance.now();
