@@ -1,8 +1,10 @@
 // Paints on the page as a user does.
 
+import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { save } from "./files";
 import { editorAddress, expect } from "./page";
+import { button, hookeRun, readTable, type Table } from "./playing";
 
 export type Pixel = [x: number, y: number];
 
@@ -33,4 +35,36 @@ export async function paint(page: Page, key: string, ...points: Pixel[]): Promis
 export async function saved(page: Page) {
   const { path, text } = await save(page);
   return { path, scene: JSON.parse(text) };
+}
+
+/** The saved scene's parts, by id. */
+export const partsOf = async (page: Page) =>
+  Object.fromEntries((await saved(page)).scene.parts.map((part) => [part.id, part]));
+
+/** Runs what is painted on the command line, and gives the outputs' last values. */
+export async function outcome(page: Page, until: number, record: string[], ...options: string[]): Promise<number[]> {
+  const rows = hookeRun({ ...(await saved(page)).scene, record }, "--until", `${until}`, "--sample", "0.1", ...options);
+  return record.map((output) => rows[output].at(-1));
+}
+
+/** The colour of one pixel of the canvas. */
+export async function colourAt(page: Page, [x, y]: Pixel): Promise<number[]> {
+  await nextFrames(page);
+  const shot = await page.screenshot({ clip: { x, y, width: 1, height: 1 } });
+  return page.evaluate(
+    async (bytes) => {
+      const context = new OffscreenCanvas(1, 1).getContext("2d");
+      context.drawImage(await createImageBitmap(new Blob([Uint8Array.from(bytes)])), 0, 0);
+      return [...context.getImageData(0, 0, 1, 1).data.slice(0, 3)];
+    },
+    [...shot],
+  );
+}
+
+/** The rows of the run so far. */
+export async function results(page: Page): Promise<Table> {
+  await button(page, "Menu").click();
+  const item = page.getByRole("menuitem", { name: "Results as CSV" });
+  const [download] = await Promise.all([page.waitForEvent("download"), item.click()]);
+  return readTable(readFileSync(await download.path(), "utf8"));
 }

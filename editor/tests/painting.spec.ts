@@ -4,15 +4,13 @@ import { basename, dirname } from "node:path";
 import type { Page } from "@playwright/test";
 import { openScene } from "./files";
 import { expect, expectAccessible, inRoot, program, test } from "./page";
-import { nextFrames, openEmptyPage, type Pixel, paint, saved, stroke } from "./painter";
+import { nextFrames, openEmptyPage, type Pixel, paint, partsOf, results, saved, stroke } from "./painter";
 import { flick, phone, touchscreen } from "./phone";
 
 // On an empty page a metre is 100 pixels, and the origin is on the ground, at (640, 600).
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const clock = async (page: Page) => Number.parseFloat(await page.getByRole("timer").first().innerText());
-const partsOf = async (page: Page) =>
-  Object.fromEntries((await saved(page)).scene.parts.map((part) => [part.id, part]));
 
 function columnsOf(csv: string): Record<string, number[]> {
   const [names, ...rows] = csv
@@ -24,13 +22,6 @@ function columnsOf(csv: string): Record<string, number[]> {
 
 const runFile = (path: string, ...options: string[]) =>
   columnsOf(execFileSync(program, ["run", path, ...options], { encoding: "utf8", stdio: "pipe" }));
-
-async function results(page: Page) {
-  await button(page, "Menu").click();
-  const item = page.getByRole("menuitem", { name: "Results as CSV" });
-  const [download] = await Promise.all([page.waitForEvent("download"), item.click()]);
-  return columnsOf(readFileSync(await download.path(), "utf8"));
-}
 
 async function playFor(page: Page, seconds: number): Promise<number> {
   const until = (await clock(page)) + seconds;
@@ -93,6 +84,8 @@ test("every tool adds to a scene that the command line runs", async ({ page }) =
     ["o", [800, 420], [840, 420]], ["l", [880, 380], [980, 430]],
     ["w", [400, 500]], ["r", [500, 500]], ["p", [500, 500]],
     ["g", [580, 520], [700, 580]], ["8", [760, 560], [830, 530], [900, 570]],
+    ["Shift+J", [470, 220]], ["Shift+N", [420, 220]], ["Shift+G", [1040, 480], [1130, 480]], ["Shift+W", [300, 580]],
+    ["9", [220, 420], [240, 250], [290, 420]], ["Shift+I", [150, 600], [150, 500]],
   ];
   for (const [key, ...points] of strokes) await paint(page, key, ...points);
   await expect(page.locator(".toast")).toHaveCount(0);
@@ -121,7 +114,7 @@ test("parts are selected, moved, turned, mirrored, copied and deleted, and all o
   const painted = await partsOf(page);
 
   await paint(page, "v", [680, 420], [730, 370]);
-  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("Alt+ArrowRight");
   expect((await partsOf(page)).wheel1.position).toEqual([-0.2, 2]);
   await page.keyboard.press("Shift+H");
   expect((await partsOf(page)).wheel1.position).toEqual([1.4, 2]);

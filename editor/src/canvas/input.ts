@@ -3,7 +3,7 @@
 import { panned, zoomed } from "../draw/camera";
 import { clamp } from "../math/vectors";
 import { activeTool } from "../tools/active";
-import { type Pointer, pixelsBetween } from "../tools/behaviour";
+import { isDrag, type Pointer, pixelsBetween } from "../tools/behaviour";
 import { cameraDrag, type Drag } from "../tools/drags";
 import { mouse } from "../tools/editing";
 import { preventFling } from "../ui/touch";
@@ -49,12 +49,18 @@ export function listenToPointers(canvas: HTMLElement, signal: AbortSignal): void
   /** What the pointers that are down are doing, if it is not the tool's business. */
   let other: Drag | "pinch" | undefined;
 
+  /** A mouse's double clicks are counted by the system, and a finger's here. */
+  let isRepeat = false;
+  let lastRelease: Pointer | undefined;
+
   function press(event: PointerEvent): void {
     const pointer = pointerOf(event);
     canvas.setPointerCapture(event.pointerId);
     // A field that is being typed in takes its value before the selection changes.
     canvas.focus({ preventScroll: true, focusVisible: false } as FocusOptions);
     down.set(event.pointerId, pointer);
+    isRepeat =
+      pointer.isTouch && !!lastRelease && pointer.time - lastRelease.time < 300 && !isDrag(lastRelease, pointer);
     if (down.size > 1) {
       tool().cancel();
       other = "pinch";
@@ -75,9 +81,14 @@ export function listenToPointers(canvas: HTMLElement, signal: AbortSignal): void
 
   function release(event: PointerEvent): void {
     if (!down.delete(event.pointerId)) return;
+    lastRelease = { ...pointerOf(event), isRepeat };
     if (event.type === "pointercancel") tool().cancel();
-    else if (!other) tool().release(pointerOf(event));
+    else if (!other) tool().release(lastRelease);
     if (down.size === 0) other = undefined;
+  }
+
+  function countClicks({ detail }: MouseEvent): void {
+    isRepeat = detail > 1;
   }
 
   function leave(): void {
@@ -86,6 +97,7 @@ export function listenToPointers(canvas: HTMLElement, signal: AbortSignal): void
   }
 
   canvas.addEventListener("pointerdown", press, { signal });
+  canvas.addEventListener("mousedown", countClicks, { signal });
   canvas.addEventListener("pointermove", move, { signal });
   canvas.addEventListener("pointerup", release, { signal });
   canvas.addEventListener("pointercancel", release, { signal });

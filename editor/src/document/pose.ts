@@ -6,7 +6,16 @@ import { minus, moved, rotated, scaled, tidy, type Vector } from "../math/vector
 import { nodePosition } from "../model/geometry";
 import { nodeNamed, nodeNameOf } from "../model/nodes";
 import { rotationAt } from "../model/orientations";
-import { formatVersion, isList, isObject, type Json, type Scene, textOf, without } from "../model/scene";
+import {
+  formatVersion,
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+  type Scene,
+  textOf,
+  without,
+} from "../model/scene";
 import { isGenerator, isNode } from "../model/traits";
 import { isFormula, withOffset } from "./formulas";
 
@@ -74,6 +83,12 @@ export class Pose {
     const name = nodeNameOf(attachment);
     const { position } = this.frame(name);
     return isObject(attachment) ? moved(position, this.inWorld(name, this.vector(attachment.at))) : position;
+  }
+
+  /** The radius that an entry of `via` wraps; negative if it goes clockwise. */
+  rim({ round, clockwise }: JsonObject): number {
+    const wheel = this.scene.parts.find(({ id }) => id === round);
+    return this.number(isObject(wheel?.shape) ? wheel.shape.circle : wheel?.radius) * (clockwise ? -1 : 1);
   }
 
   /** A written vector with a new value. A component that does not change stays as it is, and a formula gets an offset. */

@@ -5,6 +5,7 @@ import { ownerFinder } from "../model/owners";
 import { isList, isObject, type Json, type JsonObject, type Part, type Scene, without } from "../model/scene";
 import { editingOf } from "./part-editing";
 import {
+  isUsed,
   namesIn,
   type Rewrite,
   rewriteChange,
@@ -13,11 +14,12 @@ import {
   rewritePart,
   rewriteScene,
 } from "./references";
+import { bearsOnStages, restaged } from "./stages";
 
 type IsGone = (name: string) => boolean;
 
 /** The parameters that the tools make. They go with the last part that uses them. */
-const paintedParameter = /^(throttle|chute|left|right|release|held|pace|stride)\d*$/;
+const paintedParameter = /^(throttle|chute|left|right|extend|retract|release|held|pace|stride)\d*$/;
 
 /** The part without its references to what is gone; undefined if it cannot do without them. */
 function detached(part: Part, isGone: IsGone, drawn?: { picture: Picture; index: number }): Part | undefined {
@@ -55,6 +57,16 @@ function withEntry<T extends JsonObject>(object: T, key: string, value: Json | u
 
 function withChanges(scene: Scene, keep: (change: JsonObject) => boolean): Scene {
   return (scene.changes ?? []).every(keep) ? scene : withEntry(scene, "changes", scene.changes?.filter(keep));
+}
+
+/** A painted ram's state goes with it. */
+function withoutIdleStates(before: Scene, after: Scene): Scene {
+  const isRead = (scene: Scene, name: string) =>
+    isUsed({ ...scene, states: without(scene.states ?? {}, name) }, "parameter", name);
+  const idle = Object.keys(after.states ?? {}).filter(
+    (name) => /^stroke\d+$/.test(name) && isRead(before, name) && !isRead(after, name),
+  );
+  return idle.length > 0 ? withEntry(after, "states", without(after.states ?? {}, ...idle)) : after;
 }
 
 function withoutIdleParameters(before: Scene, after: Scene): Scene {
@@ -110,5 +122,6 @@ export function removeParts(scene: Scene, indices: Iterable<number>, drawn?: Pic
       view: typeof view.follow === "string" && isGone(view.follow) ? without(view, "follow") : view,
     };
   }
-  return withoutIdleParameters(scene, result);
+  if ([...gone].some((index) => bearsOnStages(scene.parts[index]))) result = restaged(result);
+  return withoutIdleParameters(scene, withoutIdleStates(scene, result));
 }

@@ -4,7 +4,7 @@ import { distance, dot, minus, moved, rounded, type Vector } from "../math/vecto
 import { wrappedLength } from "../math/wrapping";
 import { hasMeetingPoint } from "../model/declarations";
 import { isRim } from "../model/nodes";
-import { isList, isObject, type Json, type JsonObject, type Part, type Scene, without } from "../model/scene";
+import { isList, isObject, type Json, type Part, type Scene, without } from "../model/scene";
 import { hasFrame, traitsOf } from "../model/traits";
 import { isFormula, withOffset } from "./formulas";
 import { editingOf, type PosedPart } from "./part-editing";
@@ -13,12 +13,8 @@ import type { Pose } from "./pose";
 const differs = (a: Vector, b: Vector): boolean => distance(a, b) > 1e-9 * Math.max(Math.hypot(...a), Math.hypot(...b));
 
 function pathLength({ part, pose }: PosedPart): number {
-  const rimOf = ({ round, clockwise }: JsonObject) => {
-    const { radius, shape } = pose.scene.parts.find(({ id }) => id === round) ?? ({} as JsonObject);
-    return pose.number(isObject(shape) ? shape.circle : radius) * (clockwise ? -1 : 1);
-  };
   const ends = [part.a, ...(isList(part.via) ? part.via : []), part.b];
-  return wrappedLength(ends.map((end) => ({ point: pose.point(end), rim: isRim(end) ? rimOf(end) : 0 })));
+  return wrappedLength(ends.map((end) => ({ point: pose.point(end), rim: isRim(end) ? pose.rim(end) : 0 })));
 }
 
 /** Moves whichever end can move so as to close `gap`, which is from `a` to `b`. */

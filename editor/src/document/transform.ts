@@ -12,6 +12,7 @@ import { Pose } from "./pose";
 import { rewriteScene } from "./references";
 import { repairParts } from "./repair";
 import { placed, transformedFields, turnedField } from "./roles";
+import { isStageMount } from "./stages";
 
 /** The parts with nodes that move when these parts do: links bring their ends, and joints what rides on them. */
 function carriedBy({ parts }: Scene, chosen: ReadonlySet<number>): Set<number> {
@@ -23,7 +24,7 @@ function carriedBy({ parts }: Scene, chosen: ReadonlySet<number>): Set<number> {
   for (const index of chosen) {
     for (const end of attachmentsOf(parts[index])) if (isAtCentre(parts[index], end)) carried.add(owner(end));
   }
-  const joints = parts.filter(({ type }) => traitsOf(type).joins);
+  const joints = parts.filter((part) => traitsOf(part.type).joins || isStageMount(part));
   for (let count = -1; count < carried.size; ) {
     carried.delete(-1);
     count = carried.size;
@@ -34,7 +35,9 @@ function carriedBy({ parts }: Scene, chosen: ReadonlySet<number>): Set<number> {
         [b, a],
       ]) {
         if (!carried.has(owner(near)) || owner(far) < 0) continue;
-        const isFixedTo = traitsOf(type).joins === "frames" || isPrescribed(parts[owner(near)].type);
+        if (isStageMount(joint) && isPrescribed(parts[owner(far)].type)) continue;
+        const isFixedTo =
+          isStageMount(joint) || traitsOf(type).joins === "frames" || isPrescribed(parts[owner(near)].type);
         if (isFixedTo || isAtCentre(joint, far)) carried.add(owner(far));
       }
     }

@@ -6,9 +6,10 @@ import { colorOf, tintSteps } from "../draw/palette";
 import type { Pen } from "../draw/pen";
 import { clipped, fullTurn, polar, segment, span } from "../draw/shapes";
 import { type Stage, tintOf } from "../draw/stage";
-import type { PartLayout } from "../engine/picture";
+import type { Attachment, PartLayout } from "../engine/picture";
 import { clamp } from "../math/vectors";
 import { outputOf } from "../model/geometry";
+import { isPrescribed, traitsOf } from "../model/traits";
 import { paintsOf, pointsPerTurn, specularOf, windingsOf } from "./coil";
 import { wireOf } from "./link";
 
@@ -18,6 +19,19 @@ export function jointFigure(make: (stage: Stage, part: PartLayout, a: Point, b: 
     const { a = part.fields.b, b } = part.fields;
     return a && b && faded(stage, shareOf(stage, part), make(stage, part, stage.at(a), stage.at(b)));
   };
+}
+
+/** Where a motor's or a rotary spring's `b` turns: at its joint with `a`, or else with something fixed. */
+export function pivotOf(stage: Stage, { fields: { a, b } }: PartLayout): Attachment | undefined {
+  if (!b || b.at) return undefined;
+  const isFixed = (node = -1) => node < 0 || isPrescribed(stage.partOf(node)?.type);
+  const isBase = ({ node }: Attachment) => node === a?.node || (isFixed(node) && isFixed(a?.node));
+  for (const { type, fields } of stage.layout.parts) {
+    if (traitsOf(type).joins !== "points" || !fields.a || !fields.b) continue;
+    if (fields.b.node === b.node && isBase(fields.a)) return fields.b;
+    if (fields.a.node === b.node && isBase(fields.b)) return fields.a;
+  }
+  return undefined;
 }
 
 export function paintTie(pen: Pen, stage: Stage, a: Point, b: Point): void {

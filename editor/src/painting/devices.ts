@@ -7,7 +7,9 @@ import type { Draft, End } from "./draft";
 import type { SnapTarget } from "./snap-targets";
 
 /** What a device is put on: a body before its wheels; in empty space, a new mass. */
-export function carrierAt(draft: Draft, target: SnapTarget): End {
+export function carrierAt(draft: Draft, aimed: SnapTarget): End {
+  // Any nearer, a new mass would look like a part of the body.
+  const target = draft.forgiven(aimed, 0.22 * draft.span);
   const { parts } = draft.picture.layout;
   const hit = target.hits.find(({ part }) => !hasHub(parts[part].type)) ?? target.hits[0];
   const end = hit ? draft.existing(hit) : draft.particle(target.point);

@@ -1,16 +1,18 @@
 import { Pose } from "../document/pose";
 import { nameGiver } from "../document/references";
 import type { Host } from "../document/rest-pose";
+import { engine } from "../engine/page-engine";
 import type { PartLayout, Picture } from "../engine/picture";
-import type { Files } from "../engine/types";
+import { EngineError, type Files } from "../engine/types";
 import { distance, minus, niceStep, onGrid, rotated, rounded, scaled, tidy, unit, type Vector } from "../math/vectors";
 import { cornersOf, nodePosition, nodeVector, pointOf, reachOf } from "../model/geometry";
 import { generatedAnchor, generatedParticle, type Machine, machineOf, massOf, suffixOf } from "../model/nodes";
 import type { Json, JsonObject, Part, Scene } from "../model/scene";
-import { isObject } from "../model/scene";
-import { hasFrame, isBody, isNode, isPointMass } from "../model/traits";
+import { isObject, textOf } from "../model/scene";
+import { hasFrame, isBody, isGround, isNode, isPointMass } from "../model/traits";
+import { clearOfGrounds } from "./grounds";
 import { areaOf } from "./polygons";
-import { aboveGround, type NodeHit, type SnapTarget } from "./snap-targets";
+import { type NodeHit, type SnapTarget, snapTargetAt } from "./snap-targets";
 
 /** Something to attach to. */
 export interface End {
@@ -37,6 +39,8 @@ export const controlKeys = {
   chute: "ArrowDown",
   left: "ArrowLeft",
   right: "ArrowRight",
+  extend: "ArrowUp",
+  retract: "ArrowDown",
   release: "Enter",
 } as const;
 
@@ -48,6 +52,8 @@ export const grip = { solid: true, contact: { friction: 0.6 } };
  */
 export class Draft {
   readonly added: Part[] = [];
+  /** What it attaches to: points on the picture's nodes, and points fixed in the world. */
+  readonly holds: { node?: number; point: Vector }[] = [];
   /** What 100 pixels cover, in metres. */
   readonly span: number;
   readonly gravity: number;
@@ -57,6 +63,8 @@ export class Draft {
   host?: Host;
   /** The part that the camera should follow, if it follows none yet. */
   vehicle?: string;
+  /** What the user should know of the result. */
+  notice?: string;
   private base: Scene;
   private readonly giveName: ReturnType<typeof nameGiver>;
 
@@ -117,7 +125,10 @@ export class Draft {
     const isAlike = ([name, other]: [string, Json | undefined]) =>
       new RegExp(`^${stem}\\d*$`).test(name) && isObject(other) && other.key === entry.key && other.max === entry.max;
     const name = Object.entries(this.base.parameters ?? {}).find(isAlike)?.[0];
-    if (name) return name;
+    return name ?? this.newParameter(stem, entry);
+  }
+
+  newParameter(stem: string, entry: JsonObject): string {
     const added = this.giveName(stem, true);
     this.base = { ...this.base, parameters: { ...this.base.parameters, [added]: entry } };
     return added;
@@ -128,20 +139,50 @@ export class Draft {
     return this.parameter(name, { value: 0, min: 0, max: 1, key: controlKeys[name] });
   }
 
+  /** Returns its name, of which its rate is made. */
+  addState(stem: string, rateOf: (name: string) => string): string {
+    const name = this.giveName(stem);
+    this.base = { ...this.base, states: { ...this.base.states, [name]: { rate: rateOf(name) } } };
+    return name;
+  }
+
   addChange(change: JsonObject): void {
-    const changes = this.base.changes ?? [];
-    if (!changes.some(({ when }) => when === change.when)) this.base = { ...this.base, changes: [...changes, change] };
+    this.base = { ...this.base, changes: [...(this.base.changes ?? []), change] };
+  }
+
+  /** Sets fields of a part that the scene has. */
+  amend(index: number, fields: JsonObject): void {
+    this.base = { ...this.base, parts: this.base.parts.with(index, { ...this.base.parts[index], ...fields }) };
   }
 
   particle(place: Vector, mass = this.unitMass, fields: JsonObject = {}, stem = "mass"): End {
     const radius = Number(fields.radius ?? rounded(0.1 * this.span, 1));
-    const point = this.neat(aboveGround(this.picture, place, radius));
+    const point = this.neat(clearOfGrounds(this.picture, place, radius, this.up));
     const name = this.add("particle", { mass: rounded(mass), position: point, radius, ...grip, ...fields }, stem);
     return { attachment: name, point, type: "particle", name, mass, machine: { mass, hasWheels: false } };
   }
 
+  /** Where a run would start a new node, which it moves out of ramps and terrain. What is tied to it later must agree. */
+  clearOfTerrain(node: Part): Json | undefined {
+    const { hooke, gravity, parameters, tables, parts } = this.base;
+    const grounds = parts.filter(({ type }) => isGround(type));
+    if (!grounds.some(({ points }) => points)) return node.position;
+    const text = textOf({ hooke, gravity, parameters, tables, parts: [node, ...grounds] });
+    try {
+      const run = engine.start({ text, files: this.files });
+      const position = tidy(nodeVector(run.frame().positions, 0, 2));
+      run.dispose();
+      return position;
+    } catch (error) {
+      if (!(error instanceof EngineError)) throw error;
+      // The scene's list of problems says what is wrong.
+      return node.position;
+    }
+  }
+
   fixed(place: Vector): End {
     const point = tidy(place);
+    this.holds.push({ point });
     return { attachment: point, point, type: "world", mass: 0, machine: { mass: 0, hasWheels: false } };
   }
 
@@ -168,6 +209,7 @@ export class Draft {
     const attachment = local ? { node: name, at: local } : name;
     const point = pointOf(picture, { node, at: local });
     const mass = massOf(picture, node);
+    this.holds.push({ node, point });
     if (mass > 0) this.host ??= { attachment, velocity: nodeVector(picture.frame.velocities, node, point.length) };
     return { attachment, point, type, name, node, mass, machine: machineOf(picture.layout, node) };
   }
@@ -175,8 +217,14 @@ export class Draft {
   /** What is at a snap target; in empty space, a new mass. */
   end(target: SnapTarget, mass?: number): End {
     if (target.hits.length > 0) return this.existing(target.hits[0]);
-    return target.isInGround
-      ? this.fixed(this.neat(aboveGround(this.picture, target.point, 0)))
-      : this.particle(target.point, mass);
+    return target.footing ? this.fixed(target.footing) : this.particle(target.point, mass);
+  }
+
+  /** The target or, if that is on nothing, the nearest body within `forgiveness`. */
+  forgiven(target: SnapTarget, forgiveness: number): SnapTarget {
+    const { point, hits } = target;
+    if (hits.length > 0) return target;
+    const near = snapTargetAt(this.picture, point, { snapped: point, reach: 0.12 * this.span, forgiveness });
+    return near.hits[0]?.at ? near : target;
   }
 }

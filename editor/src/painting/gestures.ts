@@ -21,6 +21,12 @@ export function draggedAim(draft: Draft, from: SnapTarget, to: SnapTarget, frame
   return tidy(rotated([1, 0], angle)).map((value) => rounded(value, 4));
 }
 
+/** To 5°, or if it `isFree` to 1°. */
+export function wholeDegrees(angle: number, isFree: boolean): number {
+  const notch = isFree ? 1 : 5;
+  return notch * Math.round((180 * angle) / Math.PI / notch);
+}
+
 export function requireLength(draft: Draft, length: number): void {
   if (length < 0.3 * draft.span) throw new Refusal("Draw a longer line.");
 }

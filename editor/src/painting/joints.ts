@@ -5,14 +5,18 @@ import { distance, rounded } from "../math/vectors";
 import { partOfNode, pointOf, reachOf } from "../model/geometry";
 import { hasFrame, hasHub, isRigid, traitsOf } from "../model/traits";
 import type { Build, Draft, End } from "./draft";
-import type { SnapTarget } from "./snap-targets";
+import { type SnapTarget, snapTargetAt } from "./snap-targets";
 
 /** The top thing at a snap target as `b`, and what lies under it, or else the world, as `a`. */
 export function layersAt(draft: Draft, target: SnapTarget): { a: End; b: End } {
   const [top, ...below] = target.hits;
   if (!top) throw new Refusal("Click on a body, a wheel or a mass.");
   const b = draft.existing(top);
-  const under = below.find(({ part }) => hasFrame(draft.picture.layout.parts[part].type));
+  // Snapping may have moved the point onto something that the pointer was not on.
+  const { hits } = snapTargetAt(draft.picture, b.point, { snapped: b.point, reach: 0.02 * draft.span, forgiveness: 0 });
+  const under = [...below, ...hits].find(
+    ({ node, part }) => node !== top.node && hasFrame(draft.picture.layout.parts[part].type),
+  );
   const a = under ? draft.existing(under, b.point) : draft.fixed(b.point);
   if (a.mass + b.mass === 0) throw new Refusal("That is fixed already.");
   return b.mass === 0 ? { a: b, b: a } : { a, b };

@@ -1,11 +1,12 @@
 // What the builders of links share.
 
 import { Refusal } from "../document/refusal";
-import { distance, rounded } from "../math/vectors";
+import { between, distance, rounded, type Vector } from "../math/vectors";
+import { partOfNode } from "../model/geometry";
 import type { JsonObject } from "../model/scene";
-import { isRigid } from "../model/traits";
+import { isBody, isRigid } from "../model/traits";
 import type { Build, Draft, End } from "./draft";
-import type { SnapTarget } from "./snap-targets";
+import { edgeNear, localTo, type SnapTarget } from "./snap-targets";
 
 export interface LinkSpan {
   a: End;
@@ -38,5 +39,28 @@ export function linkBuilder(type: string, fieldsFor: (span: LinkSpan, draft: Dra
 /** The stiffness at which its weight stretches it by this share of its length. */
 export const stiffnessFor = ({ weight, length }: LinkSpan, share: number): number => rounded(weight / (share * length));
 
-/** Whether a rope between these can be solid: one that starts inside a body would fight it. */
-export const canBeSolid = (...ends: End[]): boolean => ends.every(({ type }) => !isRigid(type));
+/** How far a point is outside the body or wheel that an end is on; infinite if it is on none. */
+function outside({ picture }: Draft, { node = -1, type }: End, point: Vector): number {
+  if (!isRigid(type)) return Infinity;
+  return edgeNear(picture.layout.parts[partOfNode(picture, node) ?? -1], localTo(picture, node, point)).outside;
+}
+
+/** Whether a piece of a rope or a truss lies within what that is tied to, which it would fight if it were solid. */
+export function isBuried(draft: Draft, ties: readonly End[], points: readonly Vector[], radius = 0): boolean {
+  return ties.some((tie) => points.some((point) => outside(draft, tie, point) < radius - 1e-3 * draft.span));
+}
+
+/** An end on a body, moved toward a point until it leaves that body. */
+export function atOutline(draft: Draft, end: End, toward: Vector): End {
+  const { node = -1, point, type } = end;
+  const isWithin = (share: number) => outside(draft, end, between(point, toward, share)) < 1e-3 * draft.span;
+  if (!isBody(type) || !isWithin(0) || isWithin(1)) return end;
+  let share = 0;
+  for (let step = 1 / 64; step > 1e-6; step /= 2) while (isWithin(share + step)) share += step;
+  const part = partOfNode(draft.picture, node) ?? -1;
+  const { edge } = edgeNear(
+    draft.picture.layout.parts[part],
+    localTo(draft.picture, node, between(point, toward, share)),
+  );
+  return draft.existing({ node, part, at: edge });
+}

@@ -2,7 +2,7 @@
 
 import type { Point } from "../draw/camera";
 import * as drawn from "../draw/shapes";
-import { between, cross, distance, minus, type Vector } from "../math/vectors";
+import { between, clamp, cross, distance, dot, minus, type Vector } from "../math/vectors";
 
 const edgesOf = (corners: readonly Vector[]): [Vector, Vector][] =>
   corners.map((corner, index) => [corner, corners[(index + 1) % corners.length]]);
@@ -13,11 +13,24 @@ const distanceToSegment = ([x, y]: Vector, a: Vector, b: Vector): number =>
 export const distanceToOutline = (corners: readonly Vector[], point: Vector): number =>
   Math.min(...edgesOf(corners).map(([a, b]) => distanceToSegment(point, a, b)));
 
-export const contains = (corners: readonly Point[], [x, y]: Vector): boolean => drawn.isInside([x, y], corners);
+/** The point of an open line that is nearest. */
+export function nearestOn(line: readonly Vector[], point: Vector): number[] {
+  const feet = line.slice(1).map((to, index) => {
+    const along = minus(to, line[index]);
+    return between(line[index], to, clamp(dot(minus(point, line[index]), along) / dot(along, along) || 0, 0, 1));
+  });
+  return [...nearestOf([line[0], ...feet], point)];
+}
+
+export const nearestOf = (places: readonly Vector[], point: Vector): Vector =>
+  places.reduce((best, place) => (distance(place, point) < distance(best, point) ? place : best));
+
+export const contains = (corners: readonly Vector[], [x, y]: Vector): boolean =>
+  drawn.isInside([x, y], corners as Point[]);
 
 const side = (a: Vector, b: Vector, point: Vector): number => cross(minus(b, a), minus(point, a));
 
-const segmentsCross = (a: Vector, b: Vector, c: Vector, d: Vector): boolean =>
+export const segmentsCross = (a: Vector, b: Vector, c: Vector, d: Vector): boolean =>
   side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0;
 
 export function crossesItself(corners: readonly Vector[]): boolean {

@@ -6,6 +6,7 @@ import type { Vector } from "../math/vectors";
 import { between, distance, minus, moved, rotated, scaled, unit } from "../math/vectors";
 import { nodeNameOf } from "../model/nodes";
 import type { Json, Part } from "../model/scene";
+import { traitsOf } from "../model/traits";
 import { strokeArrow, strokeLine, strokeRing } from "./accent";
 
 function coil(a: Vector, b: Vector): Vector[] {
@@ -28,6 +29,14 @@ export class Preview {
   /** Where an attachment or a position is on the screen. */
   at(attachment: Json | undefined): Vector {
     return this.projection.toScreen(this.pose.point(attachment ?? []));
+  }
+
+  /** Where the latest joint on a part's `b` is on the screen. */
+  pivot({ b }: Part): Vector {
+    const ends = this.pose.scene.parts.flatMap((part) =>
+      traitsOf(part.type).joins === "points" ? [part.a, part.b] : [],
+    );
+    return this.at(ends.findLast((end) => nodeNameOf(end) === nodeNameOf(b)) ?? b);
   }
 
   line(points: readonly Vector[], isFilled = false): void {

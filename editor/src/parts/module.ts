@@ -1,8 +1,9 @@
 // What a part's module may say. Every member is optional, and so is the module.
 
 import type { Editing } from "../document/part-editing";
+import type { Projection } from "../draw/camera";
 import type { Drawing } from "../draw/part-drawing";
-import type { PartLayout } from "../engine/picture";
+import type { PartLayout, Picture } from "../engine/picture";
 import type { Vector } from "../math/vectors";
 import type { JsonObject, Part } from "../model/scene";
 import type { Traits } from "../model/traits";
@@ -22,7 +23,16 @@ export interface PartModule {
     ends?: boolean;
     /** Undefined if this node has no size to drag. */
     resize?(part: PartLayout): Resize | undefined;
+    /** Any other points to drag, in the plane. */
+    grips?(part: PartLayout, picture: Picture, view: Projection): Grip[];
   };
+}
+
+export interface Grip {
+  /** In the world. */
+  point: Vector;
+  /** The part's fields when it is dragged to a point. Unless it `isFree`, they are round numbers. */
+  fieldsAt(to: Vector, isFree: boolean): JsonObject;
 }
 
 /** The fields for a handle at `offset` in the node's frame. `snap` takes lengths to the grid. */
@@ -43,7 +53,7 @@ export const toolGroupLabels = [
 export type PartTool = {
   label: string;
   icon: Icon;
-  /** A letter or a digit that no other tool has. */
+  /** A letter, a digit, or such as "shift+g", that no other tool has. */
   key: string;
   group: (typeof toolGroupLabels)[number];
   /** Its place in the group; by default, last. */

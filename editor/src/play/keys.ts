@@ -1,4 +1,3 @@
-import { selection } from "../document/store";
 import { parameters } from "../run/parameters";
 import { hasBegun, holdParameter } from "../run/player";
 import { isForControl } from "../ui";
@@ -26,8 +25,8 @@ export function listenForKeys(): () => void {
     if (event.metaKey) allUp();
     if (event.ctrlKey || event.metaKey || event.altKey || isForControl(event)) return;
     const keyed = parameters.peek().filter(({ key }) => key !== undefined && keyName(key) === keyName(event.key));
-    // Before a run, letters choose tools and arrows nudge the selection.
-    const mayStart = event.key.startsWith("Arrow") && selection.peek().size === 0;
+    // Before a run, letters choose tools, and arrows with Shift shove the selection.
+    const mayStart = event.key.startsWith("Arrow") && !event.shiftKey;
     if (keyed.length === 0 || !(hasBegun.peek() || mayStart)) return;
     event.preventDefault();
     if (event.repeat) return;

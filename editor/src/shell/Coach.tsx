@@ -3,9 +3,13 @@
 import { computed, signal } from "@preact/signals";
 import { X } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
-import { opening, scene } from "../document/store";
+import { opening, sketch } from "../document/store";
+import type { PartLayout, Picture } from "../engine/picture";
+import { partOfNode } from "../model/geometry";
+import { neighboursOf } from "../model/nodes";
+import { isBody } from "../model/traits";
 import { hasBegun } from "../run/player";
-import { chooseTool } from "../tools/active";
+import { activeTool, chooseTool } from "../tools/active";
 import { selectTool, tools } from "../tools/catalogue";
 import { IconButton } from "../ui";
 import { WithKeys } from "./Hint";
@@ -26,10 +30,16 @@ const steps = [
 const coached = signal<number | undefined>(undefined);
 export const isCoaching = computed(() => coached.value === opening.value);
 const toolNamed = (name: string) => tools.find(({ label }) => label === name) ?? selectTool;
+
+/** Whether a part is a body, or is on one: a wheel that missed the box does not count. */
+function isOnBody(picture: Picture, { type, fields, firstNode }: PartLayout): boolean {
+  const hosts = fields.on ? [fields.on.node] : neighboursOf(picture.layout, firstNode);
+  return isBody(type) || hosts.some((node) => isBody(picture.layout.parts[partOfNode(picture, node) ?? -1]?.type));
+}
+
+const paintedWith = (tool: string) => sketch.value.layout.parts.filter(({ type }) => type === toolNamed(tool).paints);
 const step = computed(() =>
-  steps.findIndex(
-    ({ tool, count }) => scene.value.parts.filter(({ type }) => type === toolNamed(tool).paints).length < count,
-  ),
+  steps.findIndex(({ tool, count }) => paintedWith(tool).filter((part) => isOnBody(sketch.value, part)).length < count),
 );
 
 export function startCoach(): void {
@@ -43,7 +53,9 @@ function stopCoach(): void {
 export function Coach() {
   const { tool, text } = steps.at(step.value) ?? steps[0];
   const isDriving = tool === "Select" && hasBegun.value;
-  useLayoutEffect(() => chooseTool(toolNamed(tool)), [tool]);
+  const hasMissed = paintedWith(tool).some((part) => !isOnBody(sketch.value, part));
+  // Playing puts the tool down, and the guide takes it up again.
+  useLayoutEffect(() => chooseTool(toolNamed(tool)), [tool, hasBegun.value]);
   useLayoutEffect(() => {
     const timer = isDriving ? setTimeout(stopCoach, 10_000) : undefined;
     return () => clearTimeout(timer);
@@ -54,8 +66,15 @@ export function Coach() {
         {step.value + 1}/{steps.length}
       </b>
       <span>
-        <WithKeys text={text} />
+        <WithKeys text={hasMissed ? `That missed the box: undo it. ${text}` : text} />
       </span>
+      {activeTool.value !== toolNamed(tool) && tool !== "Select" && (
+        <IconButton
+          icon={toolNamed(tool).icon}
+          label={`Back to the ${tool} tool`}
+          onClick={() => chooseTool(toolNamed(tool))}
+        />
+      )}
       <IconButton icon={X} label="Stop the guide" onClick={stopCoach} />
     </div>
   );

@@ -25,7 +25,7 @@ function GroupButton({ group }: { group: ToolGroup }) {
       {...tooltip(tip, usable?.key)}
     >
       <tool.icon size={20} />
-      <span class="tool-key wide-only" aria-hidden="true" data-key={keyLabel(tool.key)} />
+      <span class="tool-key wide-only" aria-hidden="true" data-key={keyLabel(tool.key).replace("Shift+", "⇧")} />
     </button>
   );
 }

@@ -18,6 +18,8 @@ export interface Pointer {
   /** Alt, Ctrl or ⌘ is down, which turns snapping off. */
   isFree: boolean;
   time: number;
+  /** The release of a double click's second press. */
+  isRepeat?: boolean;
 }
 
 /** A tool's state machine. `move` comes both between a press and its release, and while hovering. */

@@ -75,7 +75,7 @@ const nudges = Object.entries(arrows).flatMap(([name, [right, up]]) =>
       id: `nudge-${name}-${steps}`,
       label: steps > 1 ? "Shove" : "Nudge",
       group: "selection",
-      keys: [`${steps > 1 ? "shift+" : ""}Arrow${name}`],
+      keys: steps > 1 ? [`shift+Arrow${name}`] : [`Arrow${name}`, `alt+Arrow${name}`],
       repeats: true,
       enabled: canMove,
       run: () => editing.nudge(steps * right, steps * up),

@@ -22,6 +22,9 @@ function endOf({ pointer: pressed, target }: Start, pointer: Pointer): SnapTarge
   return snapTargetOf({ ...pointer, isFree: true }, moved(from.point, way));
 }
 
+/** Whether the last release painted. The tools share it, since the guide may change tool within a double click. */
+let hasJustPainted = false;
+
 /** Paints between a press and its release. If it `needsTwoEnds`, two clicks do as well as a drag. */
 export function dragTool(build: Build, needsTwoEnds = false): Behaviour {
   const start = signal<Start | undefined>(undefined);
@@ -38,10 +41,13 @@ export function dragTool(build: Build, needsTwoEnds = false): Behaviour {
       const begun = start.value;
       if (!begun) return;
       const isClick = !isDrag(begun.pointer, pointer);
-      start.value = needsTwoEnds && isClick && !begun.isWaiting ? { ...begun, isWaiting: true } : undefined;
+      const isEcho = isClick && pointer.isRepeat && hasJustPainted;
+      start.value = needsTwoEnds && isClick && !begun.isWaiting && !isEcho ? { ...begun, isWaiting: true } : undefined;
       // Nothing is previewed on top of what has just been painted.
       if (!start.value) now.value = undefined;
-      if (!(needsTwoEnds && isClick)) paint((draft) => build(draft, present(begun.target), endOf(begun, pointer)));
+      if (isEcho) return;
+      hasJustPainted =
+        !(needsTwoEnds && isClick) && paint((draft) => build(draft, present(begun.target), endOf(begun, pointer)));
     },
     cancel() {
       const wasBusy = start.value !== undefined;

@@ -12,12 +12,13 @@ import { removeParts } from "../document/remove";
 import { change, scene, selection, sketch, work } from "../document/store";
 import { transformParts } from "../document/transform";
 import { panned } from "../draw/camera";
+import { engine } from "../engine/page-engine";
 import { withTablesInside } from "../files/paths";
 import { upgradedWork } from "../files/upgrade";
-import { between, minus, onGrid, scaled, type Vector } from "../math/vectors";
+import { between, dot, minus, onGrid, type Vector } from "../math/vectors";
 import { fieldsOf } from "../model/declarations";
-import { nodePosition, pointOf } from "../model/geometry";
-import { formatVersion, isList, type Json, type Scene } from "../model/scene";
+import { cornersOf, nodePosition, pointOf, reachOf } from "../model/geometry";
+import { formatVersion, isList, type Json, type Scene, textOf } from "../model/scene";
 import { isHalfSpace, isNode } from "../model/traits";
 import { type Box, partBounds } from "../render/hit";
 import { hasBegun } from "../run/player";
@@ -139,7 +140,25 @@ function middleOf(pose: Pose, indices: number[]): number[] | undefined {
   return between(bound(Math.min), bound(Math.max));
 }
 
-/** Pastes under the mouse if it is given, and else a little aside. */
+/** The shift to the right that takes some parts clear of where they are. */
+function asideOf({ scene, files }: Pose, indices: number[]): number[] {
+  const picture = engine.sketch({ text: textOf(scene), files });
+  const { right } = projection.peek();
+  let [least, most] = [Infinity, -Infinity];
+  for (const part of indices.map((index) => picture.layout.parts[index])) {
+    const corners = cornersOf(part);
+    const margin = corners ? 0 : reachOf(part);
+    for (let node = part.firstNode; node < part.firstNode + part.nodeCount; node++) {
+      for (const at of corners ?? [undefined]) {
+        const along = dot(right, pointOf(picture, { node, at }));
+        [least, most] = [Math.min(least, along - margin), Math.max(most, along + margin)];
+      }
+    }
+  }
+  return least > most ? steps(3, 3) : steps(Math.round((most - least) / stepOf()) + 3, 0);
+}
+
+/** Pastes under the mouse if it is given, and else beside the original. */
 export function pasteText(text: string, place?: Vector): void {
   attempt(() => {
     const read = readCopy(text);
@@ -156,7 +175,7 @@ export function pasteText(text: string, place?: Vector): void {
     if (indices.length === 0) throw new Refusal(`The scene has ${copy.parts[0].type} already.`);
     const middle = middleOf(pose, indices);
     const target = place && projection.peek().toWorld(place[0], place[1]);
-    const shift = middle && target ? onGrid(minus(target, middle), stepOf()) : scaled(steps(1, 1), 3);
+    const shift = middle && target ? onGrid(minus(target, middle), stepOf()) : asideOf(pose, indices);
     const movable = indices.filter((index) => !isHalfSpace(pose.scene.parts[index]));
     batch(() => {
       changeIfValid(transformParts(pose, movable, { shift }));

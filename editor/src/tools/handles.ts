@@ -5,17 +5,18 @@ import { changeIfValid } from "../document/commit";
 import { Pose } from "../document/pose";
 import { repairParts } from "../document/repair";
 import { scene, selection, sketch, work } from "../document/store";
-import { distance, minus, moved, rotated, unit, type Vector } from "../math/vectors";
+import type { Attachment } from "../engine/picture";
+import { clamp, distance, minus, moved, rotated, unit, type Vector } from "../math/vectors";
 import { cornersOf, nodePosition, pointOf, reachOf } from "../model/geometry";
 import type { JsonObject, Scene } from "../model/scene";
 import { isLink } from "../model/traits";
-import { strokeLine, strokeRing, takePen } from "../painting/accent";
+import { strokeLine, takePen } from "../painting/accent";
 import { partModules } from "../parts";
 import { projection } from "../viewport/view";
 import { attempt, isDrag, type Pointer, snapped, stepOf, worldOf } from "./behaviour";
 import { type Drag, editDrag, isFlatGround, turnDrag } from "./drags";
 import { canMove, canTurn, selectionBox, selectionCentre } from "./editing";
-import { draftOf, snapTargetOf } from "./paint";
+import { draftOf, markTargets, snapTargetOf } from "./paint";
 
 export interface Handle {
   /** On the screen. */
@@ -65,6 +66,20 @@ function sizeHandles(index: number): Handle[] {
   }));
 }
 
+function ownHandles(index: number): Handle[] {
+  const part = sketch.value.layout.parts[index];
+  const grips = partModules.get(part.type)?.handles?.grips;
+  if (!grips || sketch.value.layout.dimensions !== 2) return [];
+  return grips(part, sketch.value, projection.value).map(({ point, fieldsAt }) => ({
+    place: projection.value.toScreen(point),
+    drag: () =>
+      editDrag(
+        (pointer) => fieldsAt(worldOf(pointer), pointer.isFree),
+        (fields, pose) => withFields(pose.scene, index, fields),
+      ),
+  }));
+}
+
 function reattach(index: number, end: "a" | "b", pointer: Pointer): void {
   let attachment: JsonObject[string];
   const { scene: base } = draftOf((draft) => {
@@ -85,12 +100,18 @@ function endDrag(index: number, end: "a" | "b", far: Vector, start: Pointer): Dr
       if (isDrag(start, pointer)) attempt(() => reattach(index, end, pointer));
     },
     draw(context, view) {
-      const { point, hits } = snapTargetOf(now.value);
-      takePen(context);
-      strokeLine(context, [view.toScreen(far), view.toScreen(point)]);
-      strokeRing(context, view.toScreen(point), hits.length > 0 && !hits[0].at ? 14 : 5, false);
+      const target = snapTargetOf(now.value);
+      markTargets(context, [target]);
+      strokeLine(context, [view.toScreen(far), view.toScreen(target.point)]);
     },
   };
+}
+
+/** Where a cord from a point meets a pulley. `way` is −1 if it runs toward that point. */
+function tangentPoint(from: Vector, pulley: Attachment, way: number): number[] {
+  const reach = minus(pointOf(sketch.value, pulley), from);
+  const lean = Math.asin(clamp((way * (pulley.rim ?? 0)) / Math.hypot(...reach) || 0, -1, 1));
+  return moved(from, rotated(reach, -lean), Math.cos(lean));
 }
 
 /** They sit a little way along the link, to leave its masses free to be dragged. */
@@ -100,9 +121,10 @@ function endHandles(index: number): Handle[] {
   if (!(isLink(part) || partModules.get(type)?.handles?.ends) || !fields.a || !fields.b) return [];
   const points = { a: pointOf(sketch.value, fields.a), b: pointOf(sketch.value, fields.b) };
   return (["a", "b"] as const).flatMap((end) => {
-    const far = points[end === "a" ? "b" : "a"];
+    const pulley = fields.via?.at(end === "a" ? 0 : -1);
+    const far = pulley ? tangentPoint(points[end], pulley, end === "a" ? 1 : -1) : points[end === "a" ? "b" : "a"];
     const [from, to] = [points[end], far].map((point) => projection.value.toScreen(point));
-    if (distance(from, to) < 70 || fields.via?.length) return [];
+    if (distance(from, to) < 70) return [];
     return { place: moved(from, unit(minus(to, from)), 22), drag: (start) => endDrag(index, end, far, start) };
   });
 }
@@ -111,8 +133,8 @@ export function handles(): Handle[] {
   if (!canMove() || sketch.value.layout.dimensions > 2) return [];
   const [only, other] = selection.value;
   if (other !== undefined || !scene.value.parts[only]) return turnHandles();
-  const ends = endHandles(only);
-  return ends.length > 0 ? ends : [...turnHandles(), ...sizeHandles(only)];
+  const own = [...endHandles(only), ...ownHandles(only)];
+  return own.length > 0 ? own : [...turnHandles(), ...sizeHandles(only)];
 }
 
 export function drawHandles(context: CanvasRenderingContext2D): void {

@@ -4,6 +4,7 @@ import { batch, effect } from "@preact/signals";
 import { changeIfValid } from "../document/commit";
 import { Refusal } from "../document/refusal";
 import { atRest } from "../document/rest-pose";
+import { bearsOnStages, restaged } from "../document/stages";
 import { liveFields, scene, work } from "../document/store";
 import { onGrid, type Vector } from "../math/vectors";
 import { pointOf } from "../model/geometry";
@@ -11,15 +12,18 @@ import type { Scene } from "../model/scene";
 import { isBlank } from "../model/traits";
 import { strokeRing, takePen } from "../painting/accent";
 import { Draft } from "../painting/draft";
+import { holdsAt, markHold } from "../painting/marks";
 import { Preview } from "../painting/preview";
 import { type SnapTarget, snapTargetAt } from "../painting/snap-targets";
 import { partModules } from "../parts";
 import { hasBegun, picture } from "../run/player";
+import { notify } from "../ui";
 import { follow, projection, saveCamera } from "../viewport/view";
 import { attempt, isPictureCurrent, type Pointer, reachOf, snapped, stepOf, worldOf } from "./behaviour";
 
 export function snapTargetOf(pointer: Pointer, point: Vector = worldOf(pointer)): SnapTarget {
-  return snapTargetAt(picture.value, point, snapped(point, pointer), reachOf(pointer) / projection.value.scale);
+  const reach = reachOf(pointer) / projection.value.scale;
+  return snapTargetAt(picture.value, point, { snapped: snapped(point, pointer), reach, isFree: pointer.isFree });
 }
 
 /** A snap target keeps to its node as that moves. */
@@ -35,12 +39,22 @@ export function draftOf(build: (draft: Draft) => void): Draft {
   return draft;
 }
 
-/** Shows what would be painted, and marks the snap targets that are caught by something. */
+/** Marks what links' ends would attach to, or else where they would be. */
+export function markTargets(context: CanvasRenderingContext2D, targets: SnapTarget[]): void {
+  takePen(context);
+  for (const target of targets) {
+    const [hold] = holdsAt(target);
+    if (hold) markHold(context, projection.value, picture.value, hold);
+    else strokeRing(context, projection.value.toScreen(target.point), 3, false);
+  }
+}
+
+/** Shows what would be painted, and what that would attach to. */
 export function preview(context: CanvasRenderingContext2D, build: (draft: Draft) => void, targets: SnapTarget[]): void {
   takePen(context);
-  let isPainted = true;
   try {
     const draft = draftOf(build);
+    for (const hold of draft.holds) markHold(context, projection.value, picture.value, hold);
     const outliner = new Preview(context, projection.value, draft.pose, draft.up);
     for (const part of draft.added) {
       const own = partModules.get(part.type)?.preview;
@@ -49,11 +63,7 @@ export function preview(context: CanvasRenderingContext2D, build: (draft: Draft)
     }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    isPainted = false;
-  }
-  for (const { point, hits } of targets) {
-    const isCentre = hits.length > 0 && !hits[0].at;
-    if (hits.length > 0 || !isPainted) strokeRing(context, projection.value.toScreen(point), isCentre ? 14 : 3, false);
+    markTargets(context, targets);
   }
 }
 
@@ -76,7 +86,9 @@ export function paint(build: (draft: Draft) => void): boolean {
       const { scene: rested, live } = atRest(draft.pose, scene.peek().parts.length, draft.host);
       const next = withGroundInView(rested);
       const isFollowed = draft.vehicle !== undefined && follow.peek() === undefined;
-      changeIfValid(isFollowed ? { ...next, view: { ...next.view, follow: draft.vehicle } } : next);
+      const followed = isFollowed ? { ...next, view: { ...next.view, follow: draft.vehicle } } : next;
+      changeIfValid(draft.added.some(bearsOnStages) ? restaged(followed) : followed);
+      if (draft.notice) notify(draft.notice);
       if (!hasBegun.peek()) return;
       // An id that is used again must not inherit from a part that was deleted.
       const others = [...liveFields.peek()].filter(([id]) => !draft.added.some((part) => part.id === id));

@@ -1,12 +1,12 @@
 import { signal } from "@preact/signals";
 import type { Vector } from "../math/vectors";
 import { distance } from "../math/vectors";
-import { strokeLine, strokeRing, takePen } from "../painting/accent";
+import { strokeLine } from "../painting/accent";
 import type { Brush, Draft } from "../painting/draft";
 import type { SnapTarget } from "../painting/snap-targets";
 import { projection } from "../viewport/view";
 import { type Behaviour, isDrag, type Pointer, pixelsBetween, reachOf, worldOf } from "./behaviour";
-import { paint, present, preview, snapTargetOf } from "./paint";
+import { markTargets, paint, present, preview, snapTargetOf } from "./paint";
 
 interface Stroke {
   from: SnapTarget;
@@ -73,9 +73,7 @@ export function strokeTool(brush: Brush, closes = false): Behaviour {
       const pointer = now.value;
       if (!pointer) return;
       const target = snapTargetOf(pointer);
-      takePen(context);
-      if (!stroke.value)
-        return strokeRing(context, view.toScreen(target.point), target.hits.length > 0 ? 14 : 3, false);
+      if (!stroke.value) return markTargets(context, [target]);
       const points = isFreehand ? stroke.value.points : [...stroke.value.points, target.point];
       preview(context, builder({ ...stroke.value, points }, pointer), [present(stroke.value.from), target]);
       context.globalAlpha = 0.3;

@@ -140,6 +140,65 @@ test("a mount holds until its key, and does not take hold again", () => {
   expect(value("mass1.y")).toBeCloseTo(0.1, 2);
 });
 
+describe("stages", () => {
+  const thrusts = () => scene.value.parts.flatMap(({ thrust }) => thrust?.replace(/^\S+ \* /, "") ?? []);
+
+  test("that lie level are told apart by their engines, whichever way the mount was drawn", () => {
+    begin();
+    paint("Box", [-2, 1], [0, 1.4]);
+    paint("Box", [0, 1], [1, 1.4]);
+    paint("Mount", [0.3, 1.2], [-0.3, 1.2]);
+    paint("Rocket", [-1.9, 1.2]);
+    expect([thrusts(), scene.value.view.follow]).toEqual([["throttle"], "box2"]);
+    paint("Rocket", [0.1, 1.2]);
+    expect(thrusts()).toEqual(["throttle * held", "throttle * (1 - held)"]);
+  });
+
+  test.each([
+    ["first", 0.5, ["throttle * held2", "throttle * (1 - held2)"], "held2"],
+    ["last", 2.5, ["throttle * held", "throttle * (1 - held)"], "held"],
+  ])("close ranks when the %s is erased", (_, height, left, held) => {
+    begin();
+    for (const y of [0, 1, 2]) paint("Box", [-0.4, y], [0.4, y + 1]);
+    for (const y of [0, 1, 2]) paint("Rocket", [0, y + 0.1]);
+    for (const y of [1, 2]) paint("Mount", [0, y - 0.2], [0, y + 0.3]);
+    paint("Knife", [0.3, height]);
+    start();
+    expect(thrusts()).toEqual(left);
+    expect(scene.value.changes).toEqual([{ when: "release > 0.5", set: { [held]: 0 } }]);
+    expect(Object.keys(scene.value.parameters).sort()).toEqual([held, "release", "throttle"]);
+  });
+});
+
+test("a ball that is drawn through a wall is put where a run would start it", () => {
+  begin();
+  paint("Ground", [1, 0], [1, 4]);
+  paint("Circle", [0.8, 2], [0.3, 2]);
+  expect([scene.value.parts.at(-1).position, sketch.value.warnings]).toEqual([[expect.closeTo(0.5, 6), 2], []]);
+});
+
+test("a wheel whose centre is on a hull's edge turns against that hull", () => {
+  begin();
+  paint("Box", [-2, 1], [2, 2]);
+  paint("Circle", [1, 2], [1.4, 2]);
+  paint("Motor", [1, 2.08]);
+  expect(scene.value.parts.at(-1)).toMatchObject({ a: "box1", b: "ball1" });
+});
+
+test("a truss that is let into two cliffs starts clear of them, and a cart drives over it", () => {
+  begin();
+  paint("Terrain", [-5, 2], [-2, 2], [-1.8, 0]);
+  paint("Terrain", [9, 2], [2, 2], [1.8, 0]);
+  paint("Truss", [-2.25, 2], [2.25, 2]);
+  paint("Box", [-4.4, 2.3], [-3, 2.6]);
+  for (const x of [-4.25, -3.15]) paint("Wheel", [x, 2.3]);
+  start();
+  expect(sketch.value.warnings).toEqual([]);
+  run.set("right", 1);
+  advance(2.8);
+  expect([value("box1.x") > 3, value("box1.y")]).toEqual([true, expect.closeTo(2.45, 1)]);
+});
+
 test("a motor holds an arm out, and turns it on a key", () => {
   begin();
   paint("Box", [0, 2.9], [2, 3.1]);

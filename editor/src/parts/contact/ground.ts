@@ -16,7 +16,8 @@ import { relief } from "../../figures/relief";
 import { distance, minus, moved, rotated, scaled, tidy, unit } from "../../math/vectors";
 import type { Part } from "../../model/scene";
 import { isList } from "../../model/scene";
-import { isGround, isHalfSpace } from "../../model/traits";
+import { isLand } from "../../model/terrain";
+import { isHalfSpace } from "../../model/traits";
 import type { Brush, Build } from "../../painting/draft";
 import { requireLength } from "../../painting/gestures";
 import { icon } from "../../painting/icon";
@@ -79,20 +80,12 @@ function flat(stage: Stage, part: PartLayout): Figure {
   };
 }
 
-/** A scene's only ground is the land itself if it runs from side to side. Any other line is a ledge or a wall. */
-function isLand(stage: Stage, points: readonly Point[]): boolean {
-  const way = Math.sign(points[points.length - 1][0] - points[0][0]);
-  const back = points.reduce((sum, [x], index) => sum + Math.max(0, way * ((points[index - 1]?.[0] ?? x) - x)), 0);
-  const isAlone = stage.layout.parts.filter(({ type }) => isGround(type)).length === 1;
-  return isAlone && stage.down[1] > 0.9 && back < 0.05 * Math.abs(points[points.length - 1][0] - points[0][0]);
-}
-
 function terrain(stage: Stage, part: PartLayout, line: [number, number][]): Figure {
   const points = line.map((point) => stage.projection.toScreen(point));
   const [first, last] = [points[0], points[points.length - 1]];
   const color = colorOf(part.fields) ?? stage.palette.soilEdge;
   const paint = (pen: Pen) => {
-    if (isLand(stage, points)) {
+    if (isLand(stage.layout, line)) {
       const bottom = points.reduce((lowest, [, y]) => Math.max(lowest, y), stage.bounds.bottom);
       paintSoil(pen, stage, part, [...points, [last[0], bottom], [first[0], bottom]]);
       pen.begin();

@@ -1,13 +1,19 @@
 import type { Editing } from "../../document/part-editing";
-import type { Point } from "../../draw/camera";
+import { Refusal } from "../../document/refusal";
+import type { Point, Projection } from "../../draw/camera";
 import type { FigureMaker } from "../../draw/figure";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { placeAt, polyline, segment } from "../../draw/shapes";
+import type { PartLayout, Picture } from "../../engine/picture";
 import { upOf } from "../../figures/device";
 import { Patch } from "../../figures/floor";
-import { dot, scaled, unit } from "../../math/vectors";
-import type { PartModule } from "../module";
+import { dot, moved, niceStep, onGrid, rotated, rounded, scaled, unit } from "../../math/vectors";
+import type { Part } from "../../model/scene";
+import type { Build } from "../../painting/draft";
+import { icon } from "../../painting/icon";
+import type { Preview } from "../../painting/preview";
+import type { Grip, PartModule } from "../module";
 
 /** A clear wash over all that is under its surface; in space, a ruled patch of that surface. */
 const figure: FigureMaker = (stage, { fields }) => {
@@ -44,8 +50,48 @@ const transform: Editing["transform"] = (water, { pose }, { shift }) => {
   return { ...water, level };
 };
 
+/** It is twice as dense as painted bodies, which so float half out of it. A second click moves its surface. */
+const build: Build = (draft, _, to) => {
+  const { picture, span } = draft;
+  if (!picture.layout.gravity.some(Boolean)) throw new Refusal("Water needs gravity.");
+  const [level] = draft.neat([dot(to.point, draft.up)]);
+  const present = picture.layout.parts.findIndex(({ type }) => type === "water");
+  if (present >= 0) draft.amend(present, { level });
+  else draft.add("water", { level, density: rounded((2 * draft.massOfArea(span ** 2)) / span ** 3), thickness: span });
+};
+
+function grips({ fields: { level = 0 } }: PartLayout, { layout }: Picture, view: Projection): Grip[] {
+  const up = unit(scaled(layout.gravity, -1));
+  const fieldsAt: Grip["fieldsAt"] = (to, isFree) => ({
+    level: onGrid([dot(to, up)], niceStep((isFree ? 0.7 : 7) / view.scale))[0],
+  });
+  return [{ point: moved(view.centre, up, level - dot(view.centre, up)), fieldsAt }];
+}
+
+function previewWater(preview: Preview, { level }: Part): void {
+  const { pose, projection } = preview;
+  const up = unit(scaled(pose.vector(pose.scene.gravity), -1));
+  const middle = projection.toScreen(moved(projection.centre, up, Number(level) - dot(projection.centre, up)));
+  preview.line([-4000, 4000].map((pixels) => moved(middle, rotated(projection.turned(up), Math.PI / 2), pixels)));
+}
+
 export default {
   traits: { isUnique: true },
   drawing: { layer: "fluids", figure, isBackdrop: true },
   editing: { transform },
+  tools: [
+    {
+      label: "Water",
+      icon: icon("M2 9q2.5-3 5 0t5 0 5 0 5 0M2 16q2.5-3 5 0t5 0 5 0 5 0"),
+      key: "shift+w",
+      group: "Ground",
+      order: 3,
+      hint: "Click where its surface should be.",
+      isPlanar: true,
+      gesture: "click",
+      build,
+    },
+  ],
+  preview: previewWater,
+  handles: { grips },
 } satisfies PartModule;

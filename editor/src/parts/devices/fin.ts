@@ -1,14 +1,35 @@
+import { Refusal } from "../../document/refusal";
+import type { Projection } from "../../draw/camera";
 import { edgeWidth } from "../../draw/figure";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { polyline } from "../../draw/shapes";
-import type { PartLayout } from "../../engine/picture";
+import type { PartLayout, Picture } from "../../engine/picture";
 import { alongAxis, axisOn } from "../../figures/axis";
 import { deviceFigure } from "../../figures/device";
 import { squareTo, turnedBy } from "../../math/rotations";
-import { dot, moved, rotated, scaled, unit, type Vector } from "../../math/vectors";
-import { extremesOf, reachOf, signalOf, turnedWith } from "../../model/geometry";
-import type { PartModule } from "../module";
+import {
+  between,
+  distance,
+  dot,
+  minus,
+  moved,
+  rotated,
+  rounded,
+  scaled,
+  tidy,
+  unit,
+  type Vector,
+} from "../../math/vectors";
+import { cornersOf, extremesOf, pointOf, reachOf, signalOf, turnedWith } from "../../model/geometry";
+import { nodeNameOf } from "../../model/nodes";
+import type { JsonObject, Part } from "../../model/scene";
+import { isRigid } from "../../model/traits";
+import type { Build } from "../../painting/draft";
+import { wholeDegrees } from "../../painting/gestures";
+import { icon } from "../../painting/icon";
+import type { Preview } from "../../painting/preview";
+import type { Grip, PartModule } from "../module";
 
 /** Whether a body in space is itself a sheet across this normal, as a sail is. */
 function isSheet(host: PartLayout | undefined, normal: Vector): boolean {
@@ -57,6 +78,66 @@ const figure = deviceFigure((stage, part, point, on) => {
   return { outlines: [{ points, radius: 1, isClosed: true }], paint };
 });
 
+/** A square blade that reaches `half` each way along `along`, in its body's frame. */
+function bladeOf([x, y]: Vector, half: number, isFree = false): JsonObject {
+  const heading = (wholeDegrees(Math.atan2(y, x), isFree) * Math.PI) / 180;
+  const normal = tidy(rotated([0, 1], heading)).map((value) => rounded(value, 4));
+  return { normal, area: rounded(4 * half ** 2) };
+}
+
+/** A drag draws the blade. A click lays one along the body. */
+const build: Build = (draft, from, to) => {
+  const { picture, span } = draft;
+  const target = draft.forgiven(from, 0.22 * span);
+  const hit = target.hits.find(({ part }) => isRigid(picture.layout.parts[part].type));
+  if (!hit) throw new Refusal("Start on a body.");
+  const length = distance(from.point, to.point);
+  const corners = cornersOf(picture.layout.parts[hit.part]) ?? [];
+  const [wide, tall] = [0, 1].map((axis) => Math.max(0, ...corners.map((corner) => Math.abs(corner[axis]))));
+  const isClick = length < 0.2 * span;
+  const blade = isClick
+    ? bladeOf(tall > wide ? [0, 1] : [1, 0], 0.25 * span)
+    : bladeOf(rotated(minus(to.point, from.point), -picture.frame.angles[hit.node]), length / 2);
+  const { attachment } = isClick ? draft.existing(hit) : draft.existing(hit, between(from.point, to.point));
+  draft.add("fin", { on: attachment, ...blade, drag_coefficient: 0.02 });
+};
+
+/** Either tip turns and sizes it. */
+function grips({ fields: { on, normal, area = 0 } }: PartLayout, picture: Picture, view: Projection): Grip[] {
+  if (!on || !normal) return [];
+  const centre = pointOf(picture, on);
+  const along = turnedWith(picture, on.node, rotated(unit(normal), -Math.PI / 2));
+  return [1, -1].map((side) => ({
+    point: moved(centre, along, side * Math.max(Math.sqrt(area) / 2, 16 / view.scale)),
+    fieldsAt(to, isFree) {
+      const reach = rotated(scaled(minus(to, centre), side), -(picture.frame.angles[on.node] ?? 0));
+      return bladeOf(reach, Math.hypot(...reach), isFree);
+    },
+  }));
+}
+
+function previewFin(preview: Preview, { on, normal, area }: Part): void {
+  const { pose, projection } = preview;
+  const along = pose.inWorld(nodeNameOf(on), rotated(pose.vector(normal), Math.PI / 2));
+  const tip = (side: number) => projection.toScreen(moved(pose.point(on), along, side * Math.sqrt(Number(area))));
+  preview.line([tip(-0.5), tip(0.5)]);
+}
+
 export default {
   drawing: { layer: "thrusters", figure },
+  tools: [
+    {
+      label: "Fin",
+      icon: icon("M2 14C6 6 14 8 22 15 14 14 7 17 2 14z"),
+      key: "shift+n",
+      group: "Rockets and parachutes",
+      order: 5,
+      hint: "Drag from a body to draw a fin, a wing or a paddle.",
+      isPlanar: true,
+      gesture: "drag",
+      build,
+    },
+  ],
+  preview: previewFin,
+  handles: { grips },
 } satisfies PartModule;

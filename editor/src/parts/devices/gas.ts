@@ -7,8 +7,8 @@ import type { Json, Part } from "../../model/scene";
 import { isList } from "../../model/scene";
 import type { Build } from "../../painting/draft";
 import { dragged } from "../../painting/gestures";
+import { aboveGround } from "../../painting/grounds";
 import { icon, ring } from "../../painting/icon";
-import { aboveGround } from "../../painting/snap-targets";
 import type { PartModule } from "../module";
 
 const figure: FigureMaker = (stage, part) => {

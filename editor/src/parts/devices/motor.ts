@@ -4,7 +4,7 @@ import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { arc, arrow } from "../../draw/shapes";
 import { arcAbout, axisOn, barrel } from "../../figures/axis";
-import { sizeOf } from "../../figures/joint";
+import { pivotOf, sizeOf } from "../../figures/joint";
 import { rounded } from "../../math/vectors";
 import { reachOf, signalOf } from "../../model/geometry";
 import { hasHub } from "../../model/traits";
@@ -18,7 +18,7 @@ const figure: FigureMaker = (stage, part) => {
   const { b } = part.fields;
   if (!b) return undefined;
   const { palette, weight } = stage;
-  const centre = stage.at(b);
+  const centre = stage.at(pivotOf(stage, part) ?? b);
   const host = stage.partOf(b.node);
   const radius = host && hasHub(host.type) ? 0.45 * reachOf(host) * stage.scale : sizeOf(stage, 12);
   const way = (signalOf(stage.picture, part, "speed") ?? 0) > 0 ? -1 : 1;
@@ -67,5 +67,5 @@ export default {
       build,
     },
   ],
-  preview: (preview, part) => preview.ring(preview.at(part.b), 16, false),
+  preview: (preview, part) => preview.ring(preview.pivot(part), 16, false),
 } satisfies PartModule;

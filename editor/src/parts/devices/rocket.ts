@@ -21,7 +21,7 @@ import { isBody, isPointMass } from "../../model/traits";
 import { carrierAt } from "../../painting/devices";
 import type { Build, Draft, End } from "../../painting/draft";
 import { draggedAim } from "../../painting/gestures";
-import { contains } from "../../painting/polygons";
+import { edgeNear } from "../../painting/snap-targets";
 import type { PartModule } from "../module";
 
 const hull = shape("-1.9 -0.75, 1.4 -0.75, 1.4 0.75, -1.9 0.75");
@@ -126,8 +126,7 @@ function likelyAim(draft: Draft, end: End): number[] {
 function atTail(draft: Draft, { attachment, node, type }: End, direction: Vector): Json {
   if (!isBody(type) || !isObject(attachment)) return attachment;
   const part = draft.picture.layout.parts[partOfNode(draft.picture, node ?? -1) ?? -1];
-  const corners = cornersOf(part);
-  const isInside = (point: Vector) => (corners ? contains(corners, point) : Math.hypot(...point) < reachOf(part));
+  const isInside = (point: Vector) => edgeNear(part, point).outside < 0;
   const at = draft.pose.vector(attachment.at);
   // From just inside, so that a point on the side of a box slides too.
   const behind = (length: number) => moved(scaled(at, 0.999), direction, -length);
@@ -135,7 +134,7 @@ function atTail(draft: Draft, { attachment, node, type }: End, direction: Vector
   for (let step = reachOf(part) / 8; step > draft.span / 1e4; step /= 2) {
     while (isInside(behind(length + step))) length += step;
   }
-  return { ...attachment, at: draft.neat(moved(at, direction, -length)) };
+  return { ...attachment, at: draft.neat(edgeNear(part, moved(at, direction, -length)).edge) };
 }
 
 const build: Build = (draft, from, to) => {

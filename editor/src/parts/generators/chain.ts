@@ -3,20 +3,28 @@ import type { Motion } from "../../document/motion";
 import { turnVector } from "../../document/motion";
 import type { PosedPart } from "../../document/part-editing";
 import type { Pose } from "../../document/pose";
-import { between, clamp, rounded, tidy } from "../../math/vectors";
+import { Refusal } from "../../document/refusal";
+import { between, clamp, distance, rounded, tidy } from "../../math/vectors";
 import type { Json, Part } from "../../model/scene";
 import { isList } from "../../model/scene";
 import { numberedSuffixes } from "../../model/traits";
 import type { Build } from "../../painting/draft";
 import { grip } from "../../painting/draft";
-import { canBeSolid, linkSpanOf } from "../../painting/links";
+import { atOutline, isBuried, linkSpanOf } from "../../painting/links";
 import type { Preview } from "../../painting/preview";
 import type { PartModule } from "../module";
 
 const build: Build = (draft, from, to) => {
-  const { a, b, length, weight } = linkSpanOf(draft, from, to, true);
+  const { a: first, b: last, weight } = linkSpanOf(draft, from, to, true);
+  // Its links are all solid or none, so it is hooked on where it leaves a body.
+  const [a, b] = [atOutline(draft, first, last.point), atOutline(draft, last, first.point)];
+  const length = distance(a.point, b.point);
+  if (length < 0.1 * draft.span) throw new Refusal("There is no room for a chain between those.");
   const segments = clamp(Math.round(length / (0.3 * draft.span)), 3, 40);
-  const isSolid = canBeSolid(a, b) && length / segments > 0.2 * draft.span;
+  const outermost = [1, segments - 1].map((joint) => between(a.point, b.point, joint / segments));
+  const isSolid = !isBuried(draft, [a, b], outermost) && length / segments > 0.2 * draft.span;
+  if (!isSolid && a.point.length > 1)
+    draft.notice = "This chain passes through things, since it is short or starts inside a wheel. A rope would not.";
   // Pulled straight between two things that hold, its tension would be all but infinite.
   const sags = a.point.length > 1 && [a, b].every(({ node, mass }) => node !== undefined || mass === 0);
   draft.add("chain", {

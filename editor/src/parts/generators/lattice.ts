@@ -14,9 +14,9 @@ import type { Generator } from "../../model/traits";
 import { numberedSuffixes } from "../../model/traits";
 import type { Build } from "../../painting/draft";
 import { grip } from "../../painting/draft";
+import { aboveGround } from "../../painting/grounds";
 import { icon } from "../../painting/icon";
 import type { Preview } from "../../painting/preview";
-import { aboveGround } from "../../painting/snap-targets";
 import type { PartModule } from "../module";
 
 const build: Build = (draft, from, to) => {

@@ -35,7 +35,7 @@ const figure = jointFigure((stage, part, a, b) => {
 /** From the thing that slides, along its way, to what it rubs on; in empty space that is the world. */
 const build: Build = (draft, from, to) => {
   const isFixed = to.hits.length === 0;
-  const { a, b, weight } = linkSpanOf(draft, from, isFixed ? { ...to, isInGround: true } : to);
+  const { a, b, weight } = linkSpanOf(draft, from, isFixed ? { ...to, footing: to.footing ?? to.point } : to);
   const axis = tidy(unit(minus(b.point, a.point)).map((value) => rounded(value, 4)));
   draft.add("friction", { a: a.attachment, b: b.attachment, axis, sliding_force: rounded(0.3 * weight) });
 };

@@ -1,16 +1,23 @@
+import { Cog } from "lucide-preact";
+import { Refusal } from "../../document/refusal";
 import type { Point } from "../../draw/camera";
 import { edgeWidth } from "../../draw/figure";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { fullTurn, polyline } from "../../draw/shapes";
 import type { Stage } from "../../draw/stage";
-import type { Attachment } from "../../engine/picture";
+import type { Attachment, PartLayout, Picture } from "../../engine/picture";
 import { alongAxis, axisOn } from "../../figures/axis";
 import { jointFigure } from "../../figures/joint";
 import { turnedBy } from "../../math/rotations";
-import { dot, minus, moved, rotated, scaled, unit, type Vector } from "../../math/vectors";
-import { pointOf, turnedWith } from "../../model/geometry";
-import type { PartModule } from "../module";
+import { clamp, distance, dot, minus, moved, rotated, rounded, scaled, unit, type Vector } from "../../math/vectors";
+import { nodePosition, pointOf, reachOf, turnedWith } from "../../model/geometry";
+import { traitsOf } from "../../model/traits";
+import { addAxle, isRound } from "../../painting/discs";
+import type { Build, Draft } from "../../painting/draft";
+import { clearOfGrounds } from "../../painting/grounds";
+import type { SnapTarget } from "../../painting/snap-targets";
+import type { Grip, PartModule } from "../module";
 
 /** A tooth's corners: shares of the pitch from its middle, and how far out they are. */
 const profile = [
@@ -66,6 +73,68 @@ const figure = jointFigure((stage, { fields }) => {
   return { outlines: rings.map((ring) => ({ points: [...ring, ring[0]], radius: 2 })), paint };
 });
 
+/** The round thing at a snap target, or else the place for a new gear. */
+function siteAt({ picture }: Draft, { hits, point }: SnapTarget) {
+  const hit = hits.find(({ part }) => isRound(picture.layout.parts[part]));
+  const centre = hit ? nodePosition(picture, hit.node) : point;
+  return {
+    hit,
+    centre,
+    radius: hit && reachOf(picture.layout.parts[hit.part]),
+    under: hits.filter((one) => one !== hit),
+  };
+}
+
+/** The id of the gear at a site, which is given an axle if it has none. */
+function gearAt(draft: Draft, { hit, centre, under }: ReturnType<typeof siteAt>, radius: number): string {
+  const position = draft.neat(centre);
+  if (!hit && distance(clearOfGrounds(draft.picture, position, radius, draft.up), position) > 0.01 * draft.span)
+    throw new Refusal("A gear there would reach into the ground.");
+  const disc = { mass: draft.massOfArea(Math.PI * radius ** 2), position, shape: { circle: rounded(radius, 3) } };
+  const id = hit ? String(draft.existing(hit).name) : draft.add("body", disc, "cog");
+  const isHeld = ({ type, fields: { a, b } }: PartLayout) =>
+    traitsOf(type).joins && [a, b].some((end) => end?.node === hit?.node);
+  if (!hit || !draft.picture.layout.parts.some(isHeld)) addAxle(draft, id, hit ? centre : position, under);
+  return id;
+}
+
+/** A new gear fills the room up to the other. Two new ones are as 1 to 2. */
+const build: Build = (draft, from, to) => {
+  const [a, b] = [siteAt(draft, from), siteAt(draft, to)];
+  const apart = distance(a.centre, b.centre);
+  const first = a.radius ?? (b.radius ? apart - b.radius : apart / 3);
+  const second = b.radius ?? apart - first;
+  if (Math.min(apart, first, second) < 0.1 * draft.span)
+    throw new Refusal("Drag from the centre of one gear to that of the next.");
+  const ends = { a: gearAt(draft, a, first), b: gearAt(draft, b, second) };
+  draft.add("gear", { ...ends, ratio: rounded(second / first, 3), collide: false });
+};
+
+/** The pitch point slides along the line of the centres. */
+function grips({ fields: { a, b, ratio = 1, internal } }: PartLayout, picture: Picture): Grip[] {
+  if (!a || !b || internal) return [];
+  const [from, line] = [pointOf(picture, a), minus(pointOf(picture, b), pointOf(picture, a))];
+  const fieldsAt: Grip["fieldsAt"] = (to, isFree) => {
+    const share = clamp(dot(minus(to, from), line) / dot(line, line), 0.05, 0.95);
+    return { ratio: rounded(1 / share - 1, isFree ? 3 : 2) };
+  };
+  return [{ point: moved(from, line, 1 / (1 + ratio)), fieldsAt }];
+}
+
 export default {
   drawing: { layer: "enclosures", figure, hidesSupports: true },
+  tools: [
+    {
+      label: "Gears",
+      icon: Cog,
+      key: "shift+g",
+      group: "Wheels",
+      order: 3,
+      hint: "Drag from centre to centre. Wheels and circles mesh; elsewhere a gear is added.",
+      isPlanar: true,
+      gesture: "link",
+      build,
+    },
+  ],
+  handles: { grips },
 } satisfies PartModule;

@@ -2,14 +2,14 @@ import { edgeWidth, type Figure, type LinkPiece } from "../../draw/figure";
 import type { Pen } from "../../draw/pen";
 import { placeFrom, slab, span } from "../../draw/shapes";
 import { bar } from "../../figures/link";
-import { between, clamp, distance, minus, moved, rotated, rounded, unit } from "../../math/vectors";
+import { between, clamp, distance, minus, moved, rotated, rounded, unit, type Vector } from "../../math/vectors";
 import type { Brush, Draft, End } from "../../painting/draft";
 import { requireLength } from "../../painting/gestures";
+import { aboveGround, crossesTerrain } from "../../painting/grounds";
 import { endDots, icon, ring } from "../../painting/icon";
-import { canBeSolid, linkBuilder } from "../../painting/links";
+import { isBuried, linkBuilder } from "../../painting/links";
 import { divided, lengthOf, simplified } from "../../painting/polygons";
 import type { SnapTarget } from "../../painting/snap-targets";
-import { aboveGround } from "../../painting/snap-targets";
 import type { PartModule } from "../module";
 
 /** A cylinder on `a`, out of which the rod slides. */
@@ -30,12 +30,28 @@ const body = (piece: LinkPiece): Figure => (piece.isDriven ? ram(piece) : bar(pi
 
 const build = linkBuilder("rod", () => ({}));
 
+/** It keeps its length between presses, so the keys set the rate of a state. */
+const buildRam = linkBuilder(
+  "rod",
+  (_, draft) => {
+    const [out, back] = [draft.control("extend"), draft.control("retract")];
+    const pace = rounded(0.25 / Math.sqrt(draft.span));
+    const stroke = draft.addState("stroke", (own) => `${pace} * (${out}*(${own} < 0.5) - ${back}*(${own} > -0.3))`);
+    return { length: `length0 * (1 + ${stroke})` };
+  },
+  "ram",
+);
+
 /** What a stroke's end is tied to, if anything. */
 const tieAt = (draft: Draft, target: SnapTarget): End | undefined =>
-  target.hits.length > 0 || target.isInGround ? draft.end(target) : undefined;
+  target.hits.length > 0 || target.footing ? draft.end(target) : undefined;
 
-function addRod(draft: Draft, a: End, b: End, isSolid: boolean, stem: string): void {
+/** It is solid, unless it is drawn through a ground, or within one of the `ties` that it does not end on. */
+function addRod(draft: Draft, a: End, b: End, ties: End[], stem: string): void {
   if (a.mass + b.mass === 0 || a.name === b.name || distance(a.point, b.point) < 0.01 * draft.span) return;
+  const others = ties.filter((tie) => tie !== a && tie !== b);
+  const along = [0, 0.25, 0.5, 0.75, 1].map((share) => between(a.point, b.point, share));
+  const isSolid = !isBuried(draft, others, along) && !crossesTerrain(draft.picture, a.point, b.point);
   draft.add("rod", { a: a.attachment, b: b.attachment, ...(isSolid && { solid: true }) }, stem);
 }
 
@@ -55,14 +71,15 @@ const buildRope: Brush = (draft, stroke, from, to) => {
     );
     points = points.map((point, index) => moved(point, across, 0.07 * gap * Math.sin((Math.PI * index) / count)));
   }
-  const solid = canBeSolid(...ties.filter((tie) => tie !== undefined));
-  const knot = { radius: rounded(0.04 * span, 1), solid };
+  const tied = ties.filter((tie) => tie !== undefined);
+  const radius = rounded(0.04 * span, 1);
+  const knot = (point: Vector) => ({ radius, solid: !isBuried(draft, tied, [point], radius) });
   const ends = points.map(
     (point, index) =>
       (index % count === 0 ? ties[index / count] : undefined) ??
-      draft.particle(point, 0.08 * draft.unitMass, knot, "knot"),
+      draft.particle(point, 0.08 * draft.unitMass, knot(point), "knot"),
   );
-  for (let index = 0; index < count; index++) addRod(draft, ends[index], ends[index + 1], solid, "rope");
+  for (let index = 0; index < count; index++) addRod(draft, ends[index], ends[index + 1], tied, "rope");
 };
 
 /** A Warren truss: the stroke is its deck, and its triangles hang on the side away from the sky. */
@@ -81,15 +98,16 @@ const buildTruss: Brush = (draft, stroke, from, to) => {
   // Near the ground there is no room below.
   const radius = rounded(0.06 * span, 1);
   const fitsBelow = apexes(turn).every((apex) => distance(aboveGround(draft.picture, apex, radius), apex) === 0);
-  const solid = canBeSolid(...ties.filter((tie) => tie !== undefined));
-  const joint = (point: readonly number[]) => draft.particle(point, 0.3 * draft.unitMass, { radius, solid }, "joint");
+  const tied = ties.filter((tie) => tie !== undefined);
+  // Its bars are solid. Solid joints would only be bumps in its deck.
+  const joint = (point: Vector) => draft.particle(point, 0.3 * draft.unitMass, { radius, solid: false }, "joint");
   const deck = points.map((point, index) => (index % count === 0 ? ties[index / count] : undefined) ?? joint(point));
   const chord = apexes(fitsBelow ? turn : -turn).map(joint);
   chord.forEach((apex, index) => {
-    addRod(draft, deck[index], deck[index + 1], solid, "bar");
-    addRod(draft, deck[index], apex, solid, "bar");
-    addRod(draft, apex, deck[index + 1], solid, "bar");
-    if (index > 0) addRod(draft, chord[index - 1], apex, solid, "bar");
+    addRod(draft, deck[index], deck[index + 1], tied, "bar");
+    addRod(draft, deck[index], apex, tied, "bar");
+    addRod(draft, apex, deck[index + 1], tied, "bar");
+    if (index > 0) addRod(draft, chord[index - 1], apex, tied, "bar");
   });
 };
 
@@ -128,6 +146,16 @@ export default {
       isPlanar: true,
       gesture: "stroke",
       build: buildTruss,
+    },
+    {
+      label: "Ram",
+      icon: icon("M2 8h12v8H2zM14 12h8M22 9v6"),
+      key: "shift+i",
+      group: "Rods and ropes",
+      order: 7,
+      hint: "Drag between two things. [ArrowUp] extends it, and [ArrowDown] draws it in.",
+      gesture: "link",
+      build: buildRam,
     },
   ],
 } satisfies PartModule;

@@ -1,9 +1,93 @@
+import { Refusal } from "../../document/refusal";
+import type { Point } from "../../draw/camera";
+import { pulleyPath } from "../../figures/cord";
 import { cord } from "../../figures/link";
+import { between, cross, distance, dot, minus, moved, rounded, unit, type Vector } from "../../math/vectors";
+import { nodePosition, reachOf } from "../../model/geometry";
+import { isRim } from "../../model/nodes";
+import { isList, type Part } from "../../model/scene";
+import { addAxle, isRound } from "../../painting/discs";
+import type { Brush, Draft } from "../../painting/draft";
 import { icon, ring } from "../../painting/icon";
 import { linkBuilder } from "../../painting/links";
+import { divided, nearestOf, nearestOn, simplified } from "../../painting/polygons";
+import type { Preview } from "../../painting/preview";
+import { type NodeHit, snapTargetAt } from "../../painting/snap-targets";
 import type { PartModule } from "../module";
 
 const build = linkBuilder("string", () => ({}));
+
+/** A place where a stroke goes round: a wheel that is there, or else one to add. `order` counts the stroke's length. */
+interface Turn {
+  order: number;
+  point: Vector;
+  hit?: NodeHit;
+}
+
+const pulleyRadius = 0.25;
+
+/** How far along a stroke it comes nearest to a point. */
+function orderAlong(stroke: readonly Vector[], point: Vector): number {
+  const even = divided(stroke, 200);
+  return even.indexOf(nearestOf(even, point));
+}
+
+/** The wheels that a stroke passes, other than those that it is tied to, and its bends that are near none. */
+function turnsOf({ picture, span }: Draft, stroke: readonly Vector[], tied: (number | undefined)[]): Turn[] {
+  const wheels = picture.layout.parts.flatMap((layout, part) => {
+    if (!isRound(layout) || tied.includes(layout.firstNode)) return [];
+    const [point, radius] = [nodePosition(picture, layout.firstNode), reachOf(layout)];
+    const isPassed = distance(nearestOn(stroke, point), point) < radius + 0.25 * span;
+    return isPassed ? { point, radius, hit: { node: layout.firstNode, part } } : [];
+  });
+  const bends: Vector[][] = [];
+  for (const corner of simplified(stroke, 0.25 * span).slice(1, -1)) {
+    if (wheels.some(({ point, radius }) => distance(point, corner) < 1.5 * radius + 0.4 * span)) continue;
+    const last = bends.at(-1);
+    if (last && distance(last[0], corner) < 3.2 * pulleyRadius * span) last.push(corner);
+    else bends.push([corner]);
+  }
+  const places = [...wheels, ...bends.map((bend) => ({ point: between(bend[0], bend[bend.length - 1]) }))];
+  return places
+    .map((place) => ({ ...place, order: orderAlong(stroke, place.point) }))
+    .sort((a, b) => a.order - b.order);
+}
+
+/** A wheel inside a bend, on the body that is there or else on the world. */
+function addPulley(draft: Draft, [before, bend, after]: Vector[], mass: number): string {
+  const { span, picture } = draft;
+  const radius = rounded(pulleyRadius * span);
+  const [back, on] = [unit(minus(before, bend)), unit(minus(after, bend))];
+  const inset = radius / Math.max(distance(back, on) / 2, Math.SQRT1_2);
+  const isSharp = dot(back, on) > 0.7;
+  const { hits, point } = snapTargetAt(picture, bend, { snapped: bend, reach: 0.12 * span });
+  const position = draft.neat(hits.length > 0 ? point : moved(bend, unit(moved(back, on)), isSharp ? radius : inset));
+  const id = draft.add("wheel", { mass, radius, position, solid: true }, "pulley");
+  addAxle(draft, id, position, hits);
+  return id;
+}
+
+const buildPulley: Brush = (draft, stroke, from, to) => {
+  const turns = turnsOf(draft, stroke, [from.hits[0]?.node, to.hits[0]?.node]);
+  if (turns.length === 0) throw new Refusal("Draw from one end, round a bend or a wheel, to the other.");
+  const [a, b] = [draft.end(from), draft.end(to)];
+  const mass = rounded(0.1 * Math.min(...[a, b].map(({ mass }) => mass || Infinity), draft.unitMass));
+  const path = [a.point, ...turns.map(({ point }) => point), b.point];
+  const via = turns.map(({ hit }, index) => {
+    const [before, bend, after] = path.slice(index);
+    const round = hit ? draft.existing(hit).name : addPulley(draft, [before, bend, after], mass);
+    return { round, clockwise: cross(minus(bend, before), minus(after, bend)) < 0 };
+  });
+  draft.add("string", { a: a.attachment, b: b.attachment, via }, "cord");
+};
+
+function previewString(preview: Preview, part: Part): void {
+  const via = isList(part.via) ? part.via.filter(isRim) : [];
+  const rims = via.map((entry) => -preview.pose.rim(entry) * preview.projection.scale);
+  const points = [part.a, ...via, part.b].map((end) => preview.at(end) as Point);
+  const { stretches, wraps } = pulleyPath(points, 0, [undefined, ...rims]);
+  preview.line(stretches.flatMap((stretch, index) => [...stretch, ...(wraps[index] ?? [])]));
+}
 
 const width = 1.8;
 
@@ -21,5 +105,17 @@ export default {
       gesture: "link",
       build,
     },
+    {
+      label: "Pulley",
+      icon: icon(`${ring(12, 8, 6)}M6 8v10M18 8v6`, ring(12, 8, 1.5) + ring(6, 20, 3) + ring(18, 16, 3)),
+      key: "9",
+      group: "Rods and ropes",
+      order: 6,
+      hint: "Draw a cord from end to end. It wraps the wheels that it passes, and each other bend gets one.",
+      isPlanar: true,
+      gesture: "stroke",
+      build: buildPulley,
+    },
   ],
+  preview: previewString,
 } satisfies PartModule;

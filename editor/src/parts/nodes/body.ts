@@ -19,9 +19,9 @@ import { isList, isObject } from "../../model/scene";
 import type { Brush, Build } from "../../painting/draft";
 import { type Draft, grip } from "../../painting/draft";
 import { dragged } from "../../painting/gestures";
+import { aboveGround } from "../../painting/grounds";
 import { areaOf, centroidOf, crossesItself, simplified } from "../../painting/polygons";
 import type { Preview } from "../../painting/preview";
-import { aboveGround } from "../../painting/snap-targets";
 import type { PartModule, Resize } from "../module";
 
 function paintCentreOfMass(pen: Pen, { palette }: Stage, centre: Point, angle: number, radius: number): void {
@@ -79,7 +79,8 @@ const figure: FigureMaker = (stage, part) => {
 };
 
 function addBody(draft: Draft, position: Vector, area: number, shape: JsonObject, stem: string): void {
-  draft.add("body", { mass: draft.massOfArea(area), position, shape, ...grip }, stem);
+  const body = { mass: draft.massOfArea(area), position, shape, ...grip };
+  draft.add("body", { ...body, position: draft.clearOfTerrain({ type: "body", ...body }) }, stem);
 }
 
 const buildBox: Build = (draft, from, to) => {

@@ -1,3 +1,4 @@
+import { Refusal } from "../../document/refusal";
 import type { FigureMaker } from "../../draw/figure";
 import { disc, edgeWidth } from "../../draw/figure";
 import { colorOf } from "../../draw/palette";
@@ -14,8 +15,8 @@ import { massOf, neighboursOf } from "../../model/nodes";
 import { hasHub, isBody, isPointMass } from "../../model/traits";
 import type { Build, Draft, End } from "../../painting/draft";
 import { dragged } from "../../painting/gestures";
+import { aboveGround } from "../../painting/grounds";
 import { icon, ring } from "../../painting/icon";
-import { aboveGround } from "../../painting/snap-targets";
 import type { PartModule, Resize } from "../module";
 
 /** In space each side has what a planar wheel shows: a tyre, one coloured sector, and spokes. */
@@ -101,8 +102,12 @@ function wouldCollide({ picture }: Draft, host: End, radius: number): boolean {
 const build: Build = (draft, from, to) => {
   const { picture, gravity } = draft;
   const radius = dragged(draft, from, to, rounded(0.3 * draft.span, 1));
-  const hit = from.hits.find(({ part }) => !hasHub(picture.layout.parts[part].type));
+  // A wheel that overlaps a body looks attached, so it is.
+  const hit = draft.forgiven(from, 0.9 * radius).hits.find(({ part }) => !hasHub(picture.layout.parts[part].type));
   const hub = hit && !hit.at ? nodePosition(picture, hit.node) : draft.neat(aboveGround(picture, from.point, radius));
+  const isHere = ({ type, firstNode }: PartLayout) =>
+    hasHub(type) && distance(nodePosition(picture, firstNode), hub) < 0.1 * draft.span;
+  if (picture.layout.parts.some(isHere)) throw new Refusal("There is a wheel there already.");
   const host = hit && draft.existing(hit, hub);
   const mass = host?.mass
     ? rounded(host.mass * (isBody(host.type) ? 0.15 : 1))

@@ -1,12 +1,21 @@
 import type { Editing } from "../../document/part-editing";
 import { turnedAngle } from "../../document/roles";
+import { isEngine, scaledThrust } from "../../document/stages";
 import { disc, edgeWidth } from "../../draw/figure";
 import { colorOf, tintSteps } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { axisOn, barrel } from "../../figures/axis";
 import { jointFigure, paintTie, sizeOf } from "../../figures/joint";
 import { turnedBy } from "../../math/rotations";
+import { dot, minus, rounded, unit } from "../../math/vectors";
+import { type Machine, machineOf } from "../../model/nodes";
 import { rotationOf } from "../../model/orientations";
+import type { JsonObject } from "../../model/scene";
+import { isPointMass } from "../../model/traits";
+import type { Build, Draft, End } from "../../painting/draft";
+import { icon, ring } from "../../painting/icon";
+import { layersAt } from "../../painting/joints";
+import { linkSpanOf } from "../../painting/links";
 import type { PartModule } from "../module";
 
 /** A rubber sleeve on `a`, about its own z, and a core on `b`. The rubber is tinted by the size of its force. */
@@ -43,7 +52,72 @@ const transform: Editing["transform"] = (bushing, { part, pose }, { turn }, isFr
   return { ...bushing, angle: turnedAngle(part.angle, turn, pose), ...(deflection && { deflection }) };
 };
 
+/** That weight moves it by `give` spans, and turns it by as many radians on an arm of one. */
+function springsFor({ span }: Draft, ends: End[], weight: number, give: number): JsonObject {
+  const stiffness = rounded(weight / (give * span));
+  const turns = !ends.some(({ type }) => isPointMass(type));
+  return { stiffness, ...(turns && { rotary_stiffness: rounded(stiffness * span ** 2) }), damping_ratio: 0.5 };
+}
+
+/** A booster's engines keep their share of the weight that they now have to lift. */
+function strengthenEngines(draft: Draft, booster: Machine, stage: Machine): void {
+  const { layout } = draft.picture;
+  if (booster === stage || booster.mass === 0) return;
+  layout.parts.forEach(({ fields: { on } }, index) => {
+    const part = draft.scene.parts[index];
+    if (on && isEngine(part) && machineOf(layout, on.node) === booster)
+      draft.amend(index, { thrust: scaledThrust(part, 1 + stage.mass / booster.mass) });
+  });
+}
+
+/** It holds until its key is pressed, and then stays released. Its `a` is the fixed end, or else the lower. */
+const buildMount: Build = (draft, from, to) => {
+  const span = linkSpanOf(draft, from, to);
+  const rise = dot(unit(minus(span.b.point, span.a.point)), draft.up);
+  const isReversed = span.a.mass > 0 && (span.b.mass === 0 || rise < -0.5);
+  const [a, b] = isReversed ? [span.b, span.a] : [span.a, span.b];
+  const held = draft.newParameter("held", { value: 1 });
+  draft.addChange({ when: `${draft.control("release")} > 0.5`, set: { [held]: 0 } });
+  strengthenEngines(draft, a.machine, b.machine);
+  const springs = springsFor(draft, [a, b], span.weight, 0.01);
+  draft.add("bushing", { a: a.attachment, b: b.attachment, ...springs, attached: held }, "mount");
+};
+
+const build: Build = (draft, _, to) => {
+  const { a, b } = layersAt(draft, to);
+  draft.add("bushing", {
+    a: a.attachment,
+    b: b.attachment,
+    ...springsFor(draft, [a, b], b.mass * draft.gravity, 0.08),
+  });
+};
+
 export default {
   drawing: { layer: "joints", figure, orientsSupports: true },
   editing: { transform },
+  tools: [
+    {
+      label: "Mount",
+      icon: icon("M4 3h16M4 21h16M12 3v2l4 2-8 3.3 8 3.4L8 17l4 2v2"),
+      key: "z",
+      group: "Joints",
+      order: 6,
+      hint: "Drag from a booster to its stage, or between any two things. [Enter] releases it.",
+      isPlanar: true,
+      gesture: "link",
+      build: buildMount,
+    },
+    {
+      label: "Bushing",
+      icon: icon(ring(12, 12, 9.5) + ring(12, 12, 6), ring(12, 12, 2.5)),
+      key: "shift+z",
+      group: "Springs",
+      order: 7,
+      hint: "Click to set a body in rubber, on what is under it or on the world.",
+      isPlanar: true,
+      gesture: "click",
+      build,
+    },
+  ],
+  handles: { ends: true },
 } satisfies PartModule;

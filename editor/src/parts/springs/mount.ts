@@ -8,13 +8,10 @@ import type { PartLayout } from "../../engine/picture";
 import { helix, paintCoil, specularOf } from "../../figures/coil";
 import { jointFigure, paintTie, sizeOf, spiral } from "../../figures/joint";
 import { wireOf } from "../../figures/link";
-import { clamp, minus, rounded, tidy } from "../../math/vectors";
+import { clamp, minus, tidy } from "../../math/vectors";
 import { outputOf } from "../../model/geometry";
 import { nodeNameOf } from "../../model/nodes";
 import type { Part } from "../../model/scene";
-import type { End } from "../../painting/draft";
-import { icon } from "../../painting/icon";
-import { linkBuilder } from "../../painting/links";
 import type { PartModule } from "../module";
 
 const jaws = [shape("-0.15 -1, -1.15 0, -0.15 1"), shape("0.15 -1, 1.15 0, 0.15 1")];
@@ -50,24 +47,6 @@ const figure = jointFigure((stage, part, a, b) => {
   return { outlines: [disc(centre, 1.2 * size), line, ...(coil?.outlines ?? [])], paint };
 });
 
-/** It holds until its key is pressed, and then stays released. */
-const build = linkBuilder("mount", (span, draft) => {
-  const { a, b } = span;
-  const stiffness = rounded(span.weight / (0.01 * draft.span));
-  const [x, y] = tidy(minus(b.point, a.point));
-  const angle = ({ node }: End) => draft.picture.frame.angles[node ?? -1] ?? 0;
-  const turn = rounded(angle(b) - angle(a), 11);
-  const held = draft.parameter("held", { value: 1 });
-  draft.addChange({ when: `${draft.control("release")} > 0.5`, set: { [held]: 0 } });
-  return {
-    ...{ c_x: stiffness, c_y: stiffness, c_phi: rounded(stiffness * draft.span ** 2), zeta: 0.5 },
-    ...{ m_a: "auto", m_b: "auto", J_a: "auto", J_b: "auto" },
-    ...{ s_relx0: x, s_rely0: y, ...(turn ? { phi_rel0: turn } : {}) },
-    attached: held,
-    render: true,
-  };
-});
-
 /** A mount keeps its preload. */
 function repairMount(was: PosedPart, now: PosedPart): Part {
   const offsets = ({ part, pose }: PosedPart) => [
@@ -86,19 +65,5 @@ function repairMount(was: PosedPart, now: PosedPart): Part {
 export default {
   drawing: { layer: "joints", figure, orientsSupports: true, isNeverFaded: true },
   editing: { repair: repairMount },
-  tools: [
-    {
-      label: "Mount",
-      icon: icon("M4 3h16M4 21h16M12 3v2l4 2-8 3.3 8 3.4L8 17l4 2v2"),
-      key: "z",
-      group: "Joints",
-      order: 5,
-      hint: "Drag between two things. [Enter] releases it.",
-      isPlanar: true,
-      gesture: "link",
-      build,
-    },
-  ],
-  preview: (preview, part) => preview.link(part, true),
   handles: { ends: true },
 } satisfies PartModule;

@@ -1,5 +1,5 @@
 import type { Pen } from "../../draw/pen";
-import { jointFigure, paintTie, rotaryWire, spiral } from "../../figures/joint";
+import { jointFigure, paintTie, pivotOf, rotaryWire, spiral } from "../../figures/joint";
 import { isPrescribed } from "../../model/traits";
 import type { Build } from "../../painting/draft";
 import { icon } from "../../painting/icon";
@@ -9,9 +9,10 @@ import type { PartModule } from "../module";
 const figure = jointFigure((stage, part, a, b) => {
   // Between a body and an anchor, it sits at the anchor, where the hinge usually is.
   const isAtA = isPrescribed(stage.partOf(part.fields.a?.node ?? -1)?.type) && !part.fields.b?.at;
-  const coil = spiral(stage, part, isAtA ? a : b, rotaryWire(stage, part, 2 * stage.weight));
+  const pivot = pivotOf(stage, part);
+  const coil = spiral(stage, part, pivot ? stage.at(pivot) : isAtA ? a : b, rotaryWire(stage, part, 2 * stage.weight));
   const paint = (pen: Pen) => {
-    if (!isAtA) paintTie(pen, stage, a, b);
+    if (!isAtA && !pivot) paintTie(pen, stage, a, b);
     coil.paint(pen);
   };
   return { outlines: coil.outlines, paint };
@@ -37,5 +38,5 @@ export default {
       build,
     },
   ],
-  preview: (preview, part) => preview.ring(preview.at(part.b), 16, false),
+  preview: (preview, part) => preview.ring(preview.pivot(part), 16, false),
 } satisfies PartModule;
