@@ -59,6 +59,9 @@ test("a pulley's cord adds a wheel at a bend, and wraps one that is there", asyn
   const inertia = box1.mass + box2.mass + (pulley1.mass + ball1.mass) / 2;
   const [speed] = await outcome(page, 0.5, ["box2.vy"]);
   expect(speed).toBeCloseTo((0.5 * 9.81 * (box1.mass - box2.mass)) / inertia, 1);
+  await paint(page, "v", [640, 160]);
+  await stroke(page, [780, 498], [900, 600]);
+  expect((await partsOf(page)).cord1.b).toEqual([2.6, 0]);
 });
 
 test("a body's axes, edges and corners come before the grid", async ({ page }) => {

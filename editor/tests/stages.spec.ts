@@ -59,7 +59,9 @@ test("the briefest click on the button releases, and a mount painted afterwards 
   await passTime(page, 0.1);
   await paint(page, "z", [740, 200], [740, 300]);
   await passTime(page, 0.5);
-  const rows = await results(page);
-  expect(rows["mass1.y"].at(-1)).toBeLessThan(0.5);
-  expect(await colourAt(page, [745, 305]), "the mass is still there").not.toEqual(await colourAt(page, [845, 305]));
+  expect((await results(page))["mass1.y"].at(-1)).toBeLessThan(0.5);
+  const background = await colourAt(page, [845, 305]);
+  expect(await colourAt(page, [745, 305]), "the new mass hangs").not.toEqual(background);
+  await page.getByRole("button", { name: /Hold release/ }).click();
+  await expect.poll(() => colourAt(page, [745, 305])).toEqual(background);
 });

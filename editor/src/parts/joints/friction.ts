@@ -48,7 +48,7 @@ export default {
       icon: icon("M7 5h10v9H7zM2 20l2.5-2.5L7 20l2.5-2.5L12 20l2.5-2.5L17 20l2.5-2.5L22 20"),
       key: "5",
       group: "Joints",
-      order: 4,
+      order: 5,
       hint: "Drag from a body or a mass, along the way that it rubs.",
       gesture: "link",
       build,

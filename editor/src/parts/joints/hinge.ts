@@ -134,7 +134,7 @@ export default {
       icon: icon("M5 12 18 3M5 12l13 9M17 7a13 13 0 0 1 0 10", ring(5, 12, 3)),
       key: "shift+j",
       group: "Joints",
-      order: 1.5,
+      order: 2,
       hint: "Click for a pin that turns only so far. Select it to drag its limits.",
       isPlanar: true,
       gesture: "click",

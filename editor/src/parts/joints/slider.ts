@@ -54,7 +54,7 @@ export default {
       icon: icon("M1 12h6M17 12h6M7 7h10v10H7z"),
       key: "4",
       group: "Joints",
-      order: 3,
+      order: 4,
       hint: "Drag from a body or a mass, along the way that it may slide.",
       isPlanar: true,
       gesture: "drag",

@@ -111,7 +111,7 @@ export default {
       key: "9",
       group: "Rods and ropes",
       order: 6,
-      hint: "Draw a cord from end to end. It wraps the wheels that it passes, and each other bend gets one.",
+      hint: "Draw a cord round some wheels. A bend in empty space gets a wheel.",
       isPlanar: true,
       gesture: "stroke",
       build: buildPulley,

@@ -31,7 +31,7 @@ export default {
       icon: icon("M4 4h16v16H4zM9 9l6 6M15 9l-6 6"),
       key: "3",
       group: "Joints",
-      order: 2,
+      order: 3,
       hint: "Click to fix a body to what is under it, or to the world.",
       isPlanar: true,
       gesture: "click",
