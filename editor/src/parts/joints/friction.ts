@@ -35,7 +35,7 @@ const figure = jointFigure((stage, part, a, b) => {
 /** From the thing that slides, along its way, to what it rubs on; in empty space that is the world. */
 const build: Build = (draft, from, to) => {
   const isFixed = to.hits.length === 0;
-  const { a, b, weight } = linkSpanOf(draft, from, isFixed ? { ...to, isInGround: true } : to);
+  const { a, b, weight } = linkSpanOf(draft, from, isFixed ? { ...to, footing: to.footing ?? to.point } : to);
   const axis = tidy(unit(minus(b.point, a.point)).map((value) => rounded(value, 4)));
   draft.add("friction", { a: a.attachment, b: b.attachment, axis, sliding_force: rounded(0.3 * weight) });
 };
@@ -48,7 +48,7 @@ export default {
       icon: icon("M7 5h10v9H7zM2 20l2.5-2.5L7 20l2.5-2.5L12 20l2.5-2.5L17 20l2.5-2.5L22 20"),
       key: "5",
       group: "Joints",
-      order: 4,
+      order: 5,
       hint: "Drag from a body or a mass, along the way that it rubs.",
       gesture: "link",
       build,
