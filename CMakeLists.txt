@@ -17,7 +17,7 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
 # These need flags of their own. Highway also includes its kernel again for each instruction set.
 set(apart "/(format|version|kernel)\\.cpp$")
 if(EMSCRIPTEN)
-  list(FILTER library_sources EXCLUDE REGEX "/(crc32|zip|optimise/.*)\\.cpp$") # the pages have no use for these
+  list(FILTER library_sources EXCLUDE REGEX "/(crc32|zip)\\.cpp$") # the pages have no use for these
   string(APPEND apart "|/(rigid_contacts|rod)\\.cpp$")
 endif()
 hooke_join_folders(library_sources "${PROJECT_SOURCE_DIR}/src" "${apart}")
@@ -32,8 +32,8 @@ if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
   find_package(ZLIB REQUIRED)
   target_link_libraries(hooke PRIVATE Threads::Threads ZLIB::ZLIB $<$<PLATFORM_ID:Darwin>:iconv>)
-  include(cmake/nlopt.cmake)
 endif()
+include(cmake/nlopt.cmake)
 hooke_precompile(hooke)
 # These folders set up, describe and export. They take little time to run, and -O2 takes half as long again to compile.
 set(cold_units api api/analysis api/reference io/fmu io/import io/report scene studies studies/fit

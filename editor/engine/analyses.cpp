@@ -3,6 +3,7 @@
 #include "convert.hpp"
 #include "hooke/fit.hpp"
 #include "hooke/modes.hpp"
+#include "hooke/optimise.hpp"
 #include "hooke/response.hpp"
 
 namespace hooke::web {
@@ -65,6 +66,84 @@ val response(const val& source, const val& given, const val& progress) {
   });
 }
 
+val read_psd(const std::string& file) {
+  return guarded([&] {
+    const Psd psd = Psd::load(file);
+    return object({{"frequenciesHz", to_web(psd.frequencies_hz)},
+                   {"density", to_web(psd.density)},
+                   {"unit", val(psd.unit)},
+                   {"description", val(psd.description)}});
+  });
+}
+
+val random_curve_to_web(const RandomCurve& curve) {
+  return object({{"output", val(curve.output)},
+                 {"unit", val(curve.unit)},
+                 {"rms", val(curve.rms)},
+                 {"density", to_web(curve.density)}});
+}
+
+val random_response(const val& source, const val& given, const val& progress) {
+  return guarded([&] {
+    const val psd = given["psd"];
+    const RandomResponse found =
+        find_random_response(scene_of(source), {.input = given["input"].as<std::string>(),
+                                                .psd = {.name = "the spectrum",
+                                                        .frequencies_hz = numbers_of(psd["frequenciesHz"]),
+                                                        .density = numbers_of(psd["density"]),
+                                                        .unit = psd["unit"].as<std::string>()},
+                                                .record = texts_of(given["outputs"]),
+                                                .progress = telling(progress)});
+    return object({{"inputUnit", val(found.input_unit)},
+                   {"inputRms", val(found.psd.rms())},
+                   {"frequenciesHz", to_web(found.frequencies_hz)},
+                   {"curves", list(found.curves, random_curve_to_web)},
+                   {"warnings", list(found.equilibrium.warnings)}});
+  });
+}
+
+val free_parameter_to_web(const FreeParameter& parameter) {
+  return object({{"name", val(parameter.name)},
+                 {"unit", val(parameter.unit)},
+                 {"given", val(parameter.given)},
+                 {"min", val(parameter.min)},
+                 {"max", val(parameter.max)},
+                 {"value", val(parameter.value)}});
+}
+
+val measure_to_web(const OutputValue& measure) {
+  return object({{"name", val(measure.name)}, {"unit", val(measure.unit)}, {"value", val(measure.value)}});
+}
+
+val condition_to_web(const Requirement& condition) {
+  return object({{"text", val(condition.text)},
+                 {"measure", val(static_cast<double>(condition.measure))},
+                 {"limit", val(condition.limit)},
+                 {"isMet", val(condition.is_met)}});
+}
+
+val trial_to_web(const Trial& trial) {
+  return object({{"parameters", to_web(trial.parameters)},
+                 {"measures", to_web(trial.measures)},
+                 {"isFeasible", val(trial.is_feasible)}});
+}
+
+val find_optimum(const val& source, const val& given, const val& progress) {
+  return guarded([&] {
+    OptimiseOptions options{.free = texts_of(given["free"]), .subject_to = texts_of(given["conditions"])};
+    (given["isMaximum"].as<bool>() ? options.maximise : options.minimise) = given["measure"].as<std::string>();
+    options.run.threads = 1;
+    options.progress = telling(progress);
+    const Optimum found = optimise(scene_of(source), options);
+    return object({{"parameters", list(found.parameters, free_parameter_to_web)},
+                   {"measures", list(found.measures, measure_to_web)},
+                   {"conditions", list(found.conditions, condition_to_web)},
+                   {"trials", list(found.trials, trial_to_web)},
+                   {"shortfall", val(found.shortfall())},
+                   {"warnings", list(found.warnings)}});
+  });
+}
+
 Measurements measurements_of(const val& data) {
   return Measurements::parse(data["bytes"].as<std::string>(), data["name"].as<std::string>());
 }
@@ -95,12 +174,32 @@ val parameter_to_web(const FittedParameter& parameter) {
                  {"stdError", parameter.std_error ? val(*parameter.std_error) : val::undefined()}});
 }
 
+val match_to_web(const Match& match) {
+  return object({{"output", val(match.output)},
+                 {"name", val(match.name)},
+                 {"unit", val(match.unit)},
+                 {"time", to_web(match.time)},
+                 {"value", to_web(match.value)}});
+}
+
+std::vector<Match> matches_of(const val& given) {
+  const Measurements data = measurements_of(given["data"]);
+  std::vector<Match> matches;
+  for (const val& match : emscripten::vecFromJSArray<val>(given["matches"])) {
+    FileUnits units{.unit = match["unit"].as<std::string>(), .time_unit = given["timeUnit"].as<std::string>()};
+    if (given["dt"].isNumber()) units.dt = given["dt"].as<double>();
+    matches.push_back(data.match(match["output"].as<std::string>(), match["column"].as<std::string>(),
+                                 given["timeColumn"].as<std::string>(), units));
+  }
+  return matches;
+}
+
+val measured(const val& given) {
+  return guarded([&] { return list(matches_of(given), match_to_web); });
+}
+
 val fitted_curve_to_web(const FittedCurve& curve) {
-  const val data = object({{"output", val(curve.data.output)},
-                           {"name", val(curve.data.name)},
-                           {"time", to_web(curve.data.time)},
-                           {"value", to_web(curve.data.value)}});
-  return object({{"data", data},
+  return object({{"data", match_to_web(curve.data)},
                  {"unit", val(curve.unit)},
                  {"time", to_web(curve.time)},
                  {"value", to_web(curve.value)},
@@ -111,16 +210,9 @@ val fitted_curve_to_web(const FittedCurve& curve) {
 
 val fit_to_data(const val& source, const val& given, const val& progress) {
   return guarded([&] {
-    FitOptions options{.free = texts_of(given["free"])};
+    FitOptions options{.matches = matches_of(given), .free = texts_of(given["free"])};
     options.offsets = given["offsets"].as<bool>();
     options.progress = telling(progress);
-    const Measurements data = measurements_of(given["data"]);
-    for (const val& match : emscripten::vecFromJSArray<val>(given["matches"])) {
-      FileUnits units{.unit = match["unit"].as<std::string>(), .time_unit = given["timeUnit"].as<std::string>()};
-      if (given["dt"].isNumber()) units.dt = given["dt"].as<double>();
-      options.matches.push_back(data.match(match["output"].as<std::string>(), match["column"].as<std::string>(),
-                                           given["timeColumn"].as<std::string>(), units));
-    }
     std::optional<double> start;
     if (given["start"].isNumber()) start = given["start"].as<double>();
     for (Match& match : options.matches) match.trim(start, given["duration"].as<double>());
@@ -137,7 +229,11 @@ EMSCRIPTEN_BINDINGS(analyses) {
   emscripten::function("settle", settle);
   emscripten::function("modes", modes);
   emscripten::function("response", response);
+  emscripten::function("readPsd", read_psd);
+  emscripten::function("randomResponse", random_response);
+  emscripten::function("optimise", find_optimum);
   emscripten::function("columns", columns);
+  emscripten::function("measured", measured);
   emscripten::function("fit", fit_to_data);
 }
 

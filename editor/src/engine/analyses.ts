@@ -1,4 +1,4 @@
-// These mirror include/hooke/{statics,modes,response,fit}.hpp, which explain the fields.
+// These mirror include/hooke/{statics,modes,response,optimise,fit}.hpp, which explain the fields.
 
 import type { Picture } from "./picture";
 import type { Diagnostic, Source } from "./types";
@@ -43,6 +43,47 @@ export interface Response {
   warnings: Diagnostic[];
 }
 
+/** A one-sided power spectral density, in SI. */
+export interface Psd {
+  frequenciesHz: ArrayLike<number>;
+  density: ArrayLike<number>;
+  /** Of what is squared; empty if that is not known. */
+  unit: string;
+  description?: string;
+}
+
+export interface RandomOptions {
+  input: string;
+  outputs: readonly string[];
+  psd: Psd;
+}
+
+export interface RandomResponse {
+  inputUnit: string;
+  inputRms: number;
+  frequenciesHz: Float64Array;
+  curves: { output: string; unit: string; rms: number; density: Float64Array }[];
+  warnings: Diagnostic[];
+}
+
+export interface OptimiseOptions {
+  free: readonly string[];
+  measure: string;
+  isMaximum: boolean;
+  conditions: readonly string[];
+}
+
+export interface Optimum {
+  parameters: { name: string; unit: string; given: number; min: number; max: number; value: number }[];
+  /** The objective, then those of the conditions. */
+  measures: { name: string; unit: string; value: number }[];
+  conditions: { text: string; measure: number; limit: number; isMet: boolean }[];
+  trials: { parameters: Float64Array; measures: Float64Array; isFeasible: boolean }[];
+  /** Which conditions the nearest point misses. Empty if it meets them all. */
+  shortfall: string;
+  warnings: Diagnostic[];
+}
+
 export interface DataFile {
   name: string;
   bytes: Uint8Array;
@@ -55,7 +96,8 @@ export interface DataColumns {
   timeColumns: Float64Array;
 }
 
-export interface FitOptions {
+/** How to read a file of measurements. */
+export interface DataReading {
   data: DataFile;
   /** Empty to go by the headers, as are the units. */
   timeColumn: string;
@@ -63,6 +105,18 @@ export interface FitOptions {
   /** The step of data without times. */
   dt?: number;
   matches: readonly { output: string; column: string; unit: string }[];
+}
+
+export interface Measured {
+  output: string;
+  name: string;
+  /** As the file spells it. */
+  unit: string;
+  time: Float64Array;
+  value: Float64Array;
+}
+
+export interface FitOptions extends DataReading {
   free: readonly string[];
   offsets: boolean;
   /** The data's time at which the scene starts; earlier rows are left out. */
@@ -72,7 +126,7 @@ export interface FitOptions {
 }
 
 interface FittedCurve {
-  data: { output: string; name: string; time: Float64Array; value: Float64Array };
+  data: Measured;
   unit: string;
   time: Float64Array;
   value: Float64Array;
@@ -93,6 +147,10 @@ export interface Analyses {
   settle(source: Source, progress?: Progress): Settled;
   modes(source: Source, count?: number, progress?: Progress): Modes;
   response(source: Source, options: ResponseOptions, progress?: Progress): Response;
+  readPsd(data: DataFile): Psd;
+  randomResponse(source: Source, options: RandomOptions, progress?: Progress): RandomResponse;
+  optimise(source: Source, options: OptimiseOptions, progress?: Progress): Optimum;
   columns(data: DataFile): DataColumns;
+  measured(reading: DataReading): Measured[];
   fit(source: Source, options: FitOptions, progress?: Progress): Fit;
 }

@@ -4,10 +4,17 @@ import load from "virtual:engine-loader";
 import type {
   DataColumns,
   DataFile,
+  DataReading,
   Fit,
   FitOptions,
+  Measured,
   Modes,
+  OptimiseOptions,
+  Optimum,
   Progress,
+  Psd,
+  RandomOptions,
+  RandomResponse,
   Response,
   ResponseOptions,
   Settled,
@@ -80,7 +87,11 @@ interface Functions {
   settle(source: BoundSource, progress?: Progress): Outcome<Settled>;
   modes(source: BoundSource, count?: number, progress?: Progress): Outcome<Modes>;
   response(source: BoundSource, options: ResponseOptions, progress?: Progress): Outcome<Response>;
+  readPsd(name: string): Outcome<Psd>;
+  randomResponse(source: BoundSource, options: RandomOptions, progress?: Progress): Outcome<RandomResponse>;
+  optimise(source: BoundSource, options: OptimiseOptions, progress?: Progress): Outcome<Optimum>;
   columns(data: DataFile): Outcome<DataColumns>;
+  measured(reading: DataReading): Outcome<Measured[]>;
   fit(source: BoundSource, options: FitOptions, progress?: Progress): Outcome<Fit>;
 }
 

@@ -37,6 +37,14 @@ export async function createEngine(module: WebAssembly.Module): Promise<Engine> 
     settle: (source, progress) => unwrap(functions.settle(binding.prepare(source), progress)),
     modes: (source, count, progress) => unwrap(functions.modes(binding.prepare(source), count, progress)),
     response: (source, options, progress) => unwrap(functions.response(binding.prepare(source), options, progress)),
+    readPsd({ name, bytes }) {
+      binding.provide({ [name]: bytes });
+      return unwrap(functions.readPsd(name));
+    },
+    randomResponse: (source, options, progress) =>
+      unwrap(functions.randomResponse(binding.prepare(source), options, progress)),
+    optimise: (source, options, progress) => unwrap(functions.optimise(binding.prepare(source), options, progress)),
+    measured: (reading) => unwrap(functions.measured(reading)),
     columns: (data) => unwrap(functions.columns(data)),
     fit: (source, options, progress) => unwrap(functions.fit(binding.prepare(source), options, progress)),
   };
