@@ -7,7 +7,8 @@ import type { Picture } from "../engine/picture";
 import { drawScene, type View } from "../render/scene";
 import { framesBetween } from "../run/player";
 import { nodesWithTrails, TrailBuffer, trailPointOf } from "../simulation/trails";
-import { follow } from "../viewport";
+import { rewoundCamera } from "../viewport/following";
+import { follow, insets } from "../viewport/view";
 import type { GifFrame } from "./gif-worker";
 import GifWorker from "./gif-worker?worker&inline";
 import { canvasFor, cleanView } from "./still";
@@ -46,7 +47,7 @@ async function* picturesOf(film: Film, start: View): AsyncGenerator<Picture> {
   const timeOf = (index: number) => film.from + ((film.to - film.from) * index) / (count - 1);
   for (let first = 0; first < count; first += lot) {
     const size = Math.min(lot, count - first);
-    yield* await unlessCancelled(film, framesBetween(timeOf(first), timeOf(first + size - 1), size));
+    yield* await unlessCancelled(film, framesBetween(timeOf(first), timeOf(first + size - 1), size, film.signal));
   }
 }
 
@@ -60,7 +61,10 @@ function painter(context: CanvasRenderingContext2D, start: View): (picture: Pict
     const nodes = start.options.trails ? nodesWithTrails(picture.layout, selection.peek()) : [];
     buffer.add(picture.layout, trailPointOf(picture, nodes));
     const trails = buffer.upTo(picture);
-    const camera = trackingCamera(last.projection, placeOf(last.picture, followed), placeOf(picture, followed));
+    const camera =
+      picture.frame.time < last.picture.frame.time
+        ? rewoundCamera(picture)
+        : trackingCamera(last.projection, placeOf(last.picture, followed), placeOf(picture, followed), insets.peek());
     last = { ...start, picture, projection: new Projection(camera, width, height, picture.layout), trails };
     drawScene(context, last);
   };

@@ -1,5 +1,6 @@
 // Takes the frames of a GIF one by one, answering each, and then a null, to which it answers with the file.
-import { applyPalette, GIFEncoder, quantize } from "gifenc";
+import { GIFEncoder } from "gifenc";
+import { paletteFor } from "./palette";
 
 export interface GifFrame {
   image: ImageData;
@@ -17,9 +18,7 @@ function add({ image, delay }: GifFrame): void {
   const pixels = new Uint32Array(image.data.buffer);
   const before = previous;
   const changed = before ? pixels.filter((pixel, index) => pixel !== before[index]) : pixels;
-  const bytes = new Uint8Array(changed.buffer);
-  const colors = changed.length > 0 ? quantize(bytes, unchanged) : [[0, 0, 0]];
-  const matches = applyPalette(bytes, colors);
+  const { colors, indices: matches } = paletteFor(changed, unchanged);
   const indices = new Uint8Array(pixels.length);
   for (let index = 0, next = 0; index < pixels.length; index++) {
     indices[index] = pixels[index] === before?.[index] ? unchanged : matches[next++];

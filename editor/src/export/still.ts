@@ -1,15 +1,11 @@
 import { work } from "../document/store";
-import { Projection, panned } from "../draw/camera";
 import { drawScene, sceneSvg, type View } from "../render/scene";
 import { download, notify } from "../ui";
 import { currentView } from "../viewport";
 
-/** The view down to the panels at its foot, without the highlights and markers that belong to editing. */
+/** The whole canvas, also where panels cover it, without the highlights and markers that belong to editing. */
 export function cleanView(): View {
-  const { picture, projection: whole, theme, options, trails, insets } = currentView();
-  const height = Math.round(Math.max(whole.height - (insets?.bottom ?? 0), whole.height / 3));
-  const camera = panned(whole, 0, (whole.height - height) / 2);
-  const projection = new Projection(camera, whole.width, height, picture.layout);
+  const { picture, projection, theme, options, trails } = currentView();
   return { picture, projection, theme, trails, options: { ...options, editing: false } };
 }
 

@@ -23,11 +23,16 @@ export function shareOfPeak(stage: Stage, part: PartLayout, value: number): numb
   return Math.min(1, Math.abs(value) / stage.scales.peak(name, stage.frame, () => Math.abs(value)) || 0);
 }
 
-/** The way that something light trails from a node: with the air that passes it, and `rise` m/s upward. */
-export function trailing(stage: Stage, part: PartLayout, on: Attachment, rise: number): Point {
+/** Of a node, through the air. */
+export function airVelocity(stage: Stage, part: PartLayout, on: Attachment): number[] {
   const velocity = nodeVector(stage.frame.velocities, on.node, stage.layout.dimensions);
   const wind = vectorChannel(stage.picture, part, "wind") ?? [];
-  const [x, y] = stage.projection.turned(moved(velocity, wind, -1));
+  return moved(velocity, wind, -1);
+}
+
+/** The way that something light trails from a node: with the air that passes it, and `rise` m/s upward. */
+export function trailing(stage: Stage, part: PartLayout, on: Attachment, rise: number): Point {
+  const [x, y] = stage.projection.turned(airVelocity(stage, part, on));
   const up = upOf(stage);
   return normalize([rise * up[0] - x, rise * up[1] - y], up);
 }

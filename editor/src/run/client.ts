@@ -18,6 +18,8 @@ import * as state from "./state";
 const budget = 25;
 /** Milliseconds without a reply, after which the run is said to be at a standstill. */
 const timeout = 2000;
+/** Milliseconds of work on a film, after which it can be cancelled. */
+const filmBudget = 400;
 const maxEvents = 2000;
 
 export function faultOf(problems: readonly Diagnostic[], otherwise = ""): state.Fault {
@@ -79,6 +81,7 @@ export class RunClient {
     this.requestUpdate();
   }
 
+  /** The pictures at the first few of those times, perhaps none. */
   film(times: number[]): Promise<Picture[]> {
     return new Promise((resolve, reject) => {
       this.films.push({ times, resolve, reject });
@@ -165,7 +168,7 @@ export class RunClient {
       isHolding: pointer !== undefined,
       move,
       // A scrub that is cut short shows a time on the way, which flickers.
-      budget: move?.kind === "scrub" ? 6 * budget : budget,
+      budget: move?.kind === "scrub" ? 6 * budget : move?.kind === "film" ? filmBudget : budget,
     };
   }
 

@@ -149,10 +149,17 @@ export function holdParameter(name: string, value?: number): void {
 }
 
 /** Evenly spaced pictures, the ends included. It pauses the run, and takes it further if it has not got that far. */
-export function framesBetween(from: number, to: number, count: number): Promise<Picture[]> {
+export async function framesBetween(from: number, to: number, count: number, signal: AbortSignal): Promise<Picture[]> {
   pause();
   const times = Array.from({ length: count }, (_, index) => from + ((to - from) * index) / Math.max(1, count - 1));
-  return begin()?.film(times) ?? Promise.reject(new Error(state.fault.peek()?.message));
+  const filming = begin();
+  if (!filming) throw new Error(state.fault.peek()?.message);
+  const pictures: Picture[] = [];
+  while (pictures.length < count) {
+    signal.throwIfAborted();
+    pictures.push(...(await filming.film(times.slice(pictures.length))));
+  }
+  return pictures;
 }
 
 export function startPlayer(): void {

@@ -59,6 +59,8 @@ export interface Status {
   columns: readonly string[];
   /** `energy.gravity` at time zero. */
   gravityAtStart: number;
+  /** The same of the scene as it has since been edited, if the ledger is being read. */
+  gravityDatum: number;
 }
 
 export interface Reply {

@@ -20,6 +20,7 @@ export class Session {
   private readonly run: Run;
   private readonly timeline: Timeline;
   private readonly gravityAtStart: number;
+  private readonly gravityDatums = new WeakMap<Source, number>();
   private readonly renamings = new RenamingLog();
   private readonly trailSampler: TrailSampler;
   /** The latest scene that the engine accepted, which the run takes up whenever it goes on. */
@@ -39,6 +40,7 @@ export class Session {
     this.files = source.files;
     this.run = engine.start(source);
     [this.gravityAtStart] = this.run.values(["energy.gravity"]);
+    this.gravityDatums.set(source, this.gravityAtStart);
     this.timeline = new Timeline(this.run, source, limits);
     this.trailSampler = new TrailSampler(this.timeline);
   }
@@ -60,6 +62,7 @@ export class Session {
     }
     const { layout, warnings, until, sample } = run;
     const { columns } = this;
+    const gravityDatum = request.gauges.includes("energy.gravity") ? this.gravityDatum() : gravityAtStart;
     if (layout !== this.sentLayout) this.update.layout = this.sentLayout = layout;
     const warningsText = JSON.stringify(warnings);
     if (warningsText !== this.sentWarnings) this.update.warnings = warnings;
@@ -67,7 +70,15 @@ export class Session {
     return {
       ...this.update,
       frame: run.frame(),
-      status: { from: timeline.history.keyframes[0].time, to: timeline.head, until, sample, columns, gravityAtStart },
+      status: {
+        from: timeline.history.keyframes[0].time,
+        to: timeline.head,
+        until,
+        sample,
+        columns,
+        gravityAtStart,
+        gravityDatum,
+      },
       readings: request.gauges.length > 0 ? this.values(request.gauges) : new Float64Array(),
       changedParameters: run.changedParameters,
       work: performance.now() - started,
@@ -76,6 +87,23 @@ export class Session {
 
   private get columns(): readonly string[] {
     return this.renamings.presentNames(this.timeline.controls.source, this.run.columns);
+  }
+
+  private gravityDatum(): number {
+    const { source } = this.timeline.controls;
+    let datum = this.gravityDatums.get(source);
+    if (datum !== undefined) return datum;
+    try {
+      const run = this.engine.start(source);
+      [datum] = run.values(["energy.gravity"]);
+      run.dispose();
+    } catch (error) {
+      // What was painted on a moving machine may not fit its start.
+      if (!(error instanceof EngineError)) throw error;
+      datum = this.gravityAtStart;
+    }
+    this.gravityDatums.set(source, datum);
+    return datum;
   }
 
   private values(outputs: readonly string[]): Float64Array {
@@ -180,7 +208,7 @@ export class Session {
   private move(move: Move, { outputs, trailSubjects }: Request, deadline: number): void {
     const { run, timeline, update } = this;
     if (move.kind === "scrub") update.isShort = !timeline.seek(Math.min(move.to, timeline.head), deadline);
-    else if (move.kind === "film") update.film = this.film(move.times, outputs);
+    else if (move.kind === "film") update.film = this.film(move.times, outputs, deadline);
     else {
       if (!timeline.isAtHead) update.branchedAt = run.time;
       timeline.branch();
@@ -197,17 +225,18 @@ export class Session {
     }
   }
 
-  /** It runs on past the head if need be, and comes back to the time shown. */
-  private film(times: readonly number[], outputs: readonly string[]): Picture[] {
+  /** It runs on past the head if need be, and comes back to the time shown. At the deadline it gives what it has. */
+  private film(times: readonly number[], outputs: readonly string[], deadline: number): Picture[] {
     const { run, timeline } = this;
     const shown = run.time;
     const pictures: Picture[] = [];
     this.record(outputs, (listener) => {
       for (const time of times) {
         timeline.seek(Math.min(time, timeline.head));
-        if (time > timeline.head) timeline.play(time, Infinity, listener);
+        const isReached = time <= timeline.head || timeline.play(time, deadline, listener);
         timeline.considerKeyframe();
-        pictures.push({ layout: run.layout, frame: run.frame() });
+        if (isReached) pictures.push({ layout: run.layout, frame: run.frame() });
+        if (!isReached || performance.now() > deadline) break;
       }
     });
     timeline.seek(shown);

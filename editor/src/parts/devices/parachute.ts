@@ -2,9 +2,9 @@ import type { Point } from "../../draw/camera";
 import { disc, edgeWidth } from "../../draw/figure";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
-import { placeAt, segment, slab, trace } from "../../draw/shapes";
+import { normalize, placeAt, segment, slab, trace } from "../../draw/shapes";
 import type { Stage } from "../../draw/stage";
-import { deviceFigure, trailing, upOf } from "../../figures/device";
+import { airVelocity, deviceFigure, trailing, upOf } from "../../figures/device";
 import { heightAbove, surfaceOf } from "../../figures/ground";
 import { clamp, rounded } from "../../math/vectors";
 import { signalOf } from "../../model/geometry";
@@ -26,6 +26,8 @@ function clearOfFloors(stage: Stage, from: Point, direction: Point, distance: nu
   }, direction);
 }
 
+/** Metres a second. */
+const fillingSpeed = 1;
 const seams = [-1, -0.68, -0.24, 0.24, 0.68, 1];
 
 const figure = deviceFigure((stage, part, point, on) => {
@@ -46,11 +48,18 @@ const figure = deviceFigure((stage, part, point, on) => {
     };
     return { outlines: [disc(place(0.1, 0), size)], paint };
   }
-  const half = radius * Math.max(Math.sqrt(open), 0.08);
+  // Only moving air fills it. As drawn, before any run, it shows its size.
+  const fill = stage.frame.time === 0 ? 1 : Math.min(1, Math.hypot(...airVelocity(stage, part, on)) / fillingSpeed);
+  const half = radius * Math.max(Math.sqrt(open) * (0.2 + 0.8 * fill), 0.08);
   const paidOut = Math.min(1, 0.15 + 3 * Math.sqrt(open));
   const skirt = 2.1 * radius * paidOut;
   const dome = radius * paidOut * (1.25 - 0.5 * Math.min(Math.sqrt(open), 1));
-  const direction = clearOfFloors(stage, point, trailing(stage, part, on, 0.25), skirt, 1.05 * half);
+  const centre = stage.at({ node: on.node });
+  const outward = normalize([point[0] - centre[0], point[1] - centre[1]], [-1, 0]);
+  const limp = placeAt(stage.down, outward)(0.1, 0);
+  const flying = trailing(stage, part, on, 0.25);
+  const way = normalize([fill * flying[0] + (1 - fill) * limp[0], fill * flying[1] + (1 - fill) * limp[1]], flying);
+  const direction = clearOfFloors(stage, point, way, skirt, 1.05 * half);
   const place = placeAt(point, direction);
   const gore = (from: number, to: number) => {
     const [left, right, crown] = [from * half, to * half, skirt + dome];
