@@ -141,14 +141,14 @@ test("a plot that is added to resumed work is stored", async ({ page }) => {
   await expect(button(await newTab(page), "Stop plotting twin.vy")).toBeVisible();
 });
 
-test("undo takes back a plot and the edit before it one at a time", async ({ page }) => {
+test("undo takes back the edit before a plot, and leaves the plot", async ({ page }) => {
   await openEmptyPage(page);
   await paint(page, "m", [500, 400]);
   await button(page, "Plots").click();
   await addPlot(page, "mass1.vy");
   await button(page, "Undo").click();
   const { scene } = await saved(page);
-  expect([scene.parts.length, scene.view?.plots]).toEqual([2, undefined]);
+  expect([scene.parts.length, scene.view.plots[0]]).toEqual([1, { y: ["mass1.vy"] }]);
 });
 
 test("saving or sharing with half-typed JSON asks first", async ({ page }) => {

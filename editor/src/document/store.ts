@@ -124,6 +124,21 @@ export function setView(key: string, value: NonNullable<Scene["view"]>[string]):
   current.value = { ...now, scene: { ...now.scene, view: { ...now.scene.view, [key]: value } } };
 }
 
+/** Changes one key of the `view` here and in every step to undo or redo, so that neither takes the change away. */
+export function changeViewThroughout(key: string, changed: (old: JsonObject[string]) => JsonObject[string]): void {
+  const altered = (step: Work): Work => {
+    const { view } = step.scene;
+    return step.opening === opening.peek()
+      ? { ...step, scene: { ...step.scene, view: { ...view, [key]: changed(view?.[key]) } } }
+      : step;
+  };
+  batch(() => {
+    earlier.value = earlier.value.map(altered);
+    later.value = later.value.map(altered);
+    current.value = altered(current.value);
+  });
+}
+
 /** Starts on something else. Undo brings back what was there. */
 export function open(next: Omit<Work, "opening">): void {
   changeWork({ ...next, opening: ++openings });

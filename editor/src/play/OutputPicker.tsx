@@ -3,7 +3,7 @@ import { scene, selection, sketch, source } from "../document/store";
 import { engine } from "../engine/page-engine";
 import { textOf } from "../model/scene";
 import { formatUnit } from "../plot";
-import { listOutputs, type Output, outputsOf } from "../run/outputs";
+import { listOutputs, type Output, outputsOf, wordsFor } from "../run/outputs";
 import { Dialog } from "../ui";
 
 interface PickerProps {
@@ -42,9 +42,12 @@ function isRecordable(expression: string): boolean {
 
 function matching(all: readonly Output[], query: string): Output[] {
   const words = query.toLowerCase().split(/\s+/);
-  const typed = outputsOf(query.replace(/\.[^.]*$/, ""), sketch.peek().layout);
+  const { layout } = sketch.peek();
+  const typed = outputsOf(query.replace(/\.[^.]*$/, ""), layout);
+  // Other words match from their start, or "a" would find every output.
+  const isCalled = (name: string, word: string) => word.length > 2 && ` ${wordsFor(name, layout)}`.includes(` ${word}`);
   const found = [...new Map([...typed, ...all].map((output) => [output.name, output])).values()].filter(({ name }) =>
-    words.every((word) => (name === "t" ? "time" : name.toLowerCase()).includes(word)),
+    words.every((word) => (name === "t" ? "time" : name.toLowerCase()).includes(word) || isCalled(name, word)),
   );
   if (found.length === 0 && /[-+*/^(]/.test(query) && isRecordable(query)) return [{ name: query, unit: "" }];
   return found.sort((a, b) => Number(b.name === query) - Number(a.name === query));
@@ -69,7 +72,7 @@ export function OutputPicker({ title, hasTime, onPick, onClose }: PickerProps) {
         ref={field}
         type="search"
         aria-label="Search the outputs"
-        placeholder="Search: a part, then force, vx, angle… or type a formula"
+        placeholder="Search: a part, then height, force, angle… or type a formula"
         autocomplete="off"
         spellcheck={false}
         value={query}

@@ -31,11 +31,23 @@ interface LivePlotProps {
   onChange(plot?: PlotEntry): void;
 }
 
+const total = "energy.total";
+
+/** The most kinetic energy so far. It is the measure of a total's drift, since the total itself may well be zero. */
+function useExchangedEnergy(isWanted: boolean): number {
+  const readings = useMemo(() => gauge(isWanted ? ["energy.kinetic"] : []), [isWanted]);
+  const most = useRef(0);
+  usePaced(readings);
+  most.current = hasBegun.peek() ? Math.max(most.current, readings.peek()[0] || 0) : 0;
+  return most.current;
+}
+
 function LivePlot({ x, y, onChange }: LivePlotProps) {
   const [picking, pick] = useState<"x" | "y" | undefined>(undefined);
   const series = useMemo(() => computed(() => results.value.recording.series(outputsOfPlot({ x, y }))), [x, y]);
   const { layout } = sketch.value;
   const units = useMemo(() => [...y, x ?? ""].map((output) => unitOf(output, layout)), [x, y, layout]);
+  const exchanged = useExchangedEnergy(y.includes(total));
   usePaced(series, time);
 
   const { time: times, values } = series.peek();
@@ -48,7 +60,14 @@ function LivePlot({ x, y, onChange }: LivePlotProps) {
     <div class="plot-card">
       <Plot
         x={x === undefined ? { label: "time", unit: "s", range } : { label: x, unit: units[y.length] }}
-        curves={y.map((label, index) => ({ label, unit: units[index], x: across, y: shown(values[index]) }))}
+        curves={y.map((label, index) => ({
+          label,
+          unit: units[index],
+          x: across,
+          y: shown(values[index]),
+          leastSpan: label === total ? exchanged : 0,
+        }))}
+        hasPeriod={x === undefined}
         isParametric={x !== undefined}
         marks={inWindow}
         now={times.length === 0 ? undefined : x === undefined ? time.peek() : across.length - 1}
@@ -81,8 +100,13 @@ function LiveEnergy() {
   const range = useRef<[number, number]>([0, 0]);
   usePaced(readings);
   // Gravity's zero is arbitrary, and a high scene's would dwarf the rest.
-  const datum = status.peek()?.gravityAtStart ?? 0;
-  const values = readings.peek().map((value, index) => value - (ledgerOutputs[index] === "energy.gravity" ? datum : 0));
+  const { gravityAtStart = 0, gravityDatum = 0 } = status.peek() ?? {};
+  // An edit of a mass or of gravity moves that zero, and the ledger counts the move as supplied.
+  const zeros: Record<string, number> = {
+    "energy.gravity": gravityDatum,
+    "energy.supplied": gravityDatum - gravityAtStart,
+  };
+  const values = readings.peek().map((value, index) => value - (zeros[ledgerOutputs[index]] ?? 0));
   const known = values.filter(Number.isFinite);
   // Before a run there are no values, and the scale starts afresh.
   const reach = known.length > 0 ? [...range.current, ...known] : [0];
@@ -90,7 +114,7 @@ function LiveEnergy() {
   return (
     <section class="plot-card energy" aria-label="Energy">
       <h3>
-        Energy <small>gravity's from the start</small>
+        Energy <small>gravity's from the drawn pose</small>
       </h3>
       <EnergyBars values={values} range={range.current} />
     </section>

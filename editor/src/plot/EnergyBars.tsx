@@ -18,24 +18,24 @@ function joules(energy: number, digits: number): string {
 }
 
 export function EnergyBars({ values, range = [0, 0] }: EnergyBarsProps) {
-  const known = Array.from(values).filter(Number.isFinite);
+  const bars = entries.map((entry, index) => ({
+    name: entry as string,
+    value: values[index] ?? Number.NaN,
+    background: entry === "error" ? "var(--danger)" : `var(--curve-${index})`,
+  }));
+  bars.splice(3, 0, { name: "total", value: values[0] + values[1] + values[2], background: "var(--text)" });
+  const known = bars.map(({ value }) => value).filter(Number.isFinite);
   const [low, high] = [Math.min(0, range[0], ...known), Math.max(0, range[1], ...known)];
   const percent = (energy: number): string => `${((100 * energy) / (high - low || 1) || 0).toFixed(1)}%`;
   return (
     <dl class="energy-bars">
-      {entries.map((entry, index) => (
-        <div key={entry} class={entry}>
-          <dt>{entry}</dt>
+      {bars.map(({ name, value, background }) => (
+        <div key={name} class={name}>
+          <dt>{name}</dt>
           <dd class="energy-track" aria-hidden="true">
-            <i
-              style={{
-                left: percent(Math.min(0, values[index] || 0) - low),
-                width: percent(Math.abs(values[index])),
-                background: entry === "error" ? "var(--danger)" : `var(--curve-${index})`,
-              }}
-            />
+            <i style={{ left: percent(Math.min(0, value || 0) - low), width: percent(Math.abs(value)), background }} />
           </dd>
-          <dd>{joules(values[index] ?? Number.NaN, entry === "error" ? 2 : 4)}</dd>
+          <dd>{joules(value, name === "error" ? 2 : 4)}</dd>
         </div>
       ))}
     </dl>

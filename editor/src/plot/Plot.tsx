@@ -2,12 +2,15 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import "uplot/dist/uPlot.min.css";
 import { Chart, colourVariable, formOf } from "./chart";
 import { countUpTo, formatQuantity } from "./numbers";
+import { periodOf } from "./period";
 import "./plot.css";
-import type { Curve, Figure, Mark } from "./types";
+import type { Curve, Figure, Mark, Range } from "./types";
 
 interface PlotProps extends Figure {
   /** In pixels, without the legend. */
   height?: number;
+  /** Tells the period of the first curve that has one in the range shown. */
+  hasPeriod?: boolean;
   /** A click at this x. */
   onSeek?(x: number): void;
   /** Gives each curve in the legend a button that takes it off. */
@@ -25,14 +28,29 @@ function marksNear({ marks = [], x, curves }: Figure, at: number): Mark[] {
   return marks.filter((mark) => Math.abs(mark.at - at) < 0.01 * (x.isLog ? 3 * at : high - low)).slice(0, 2);
 }
 
+/** It lies beside the axis's title, as a line more in the legend would move the plot. */
+function Period({ curves, range }: { curves: readonly Curve[]; range: Range }) {
+  for (const [index, curve] of curves.entries()) {
+    const period = periodOf(curve, range);
+    if (period === undefined) continue;
+    return (
+      <span class="plot-key" title={`Of ${curve.label}: ${formatQuantity(1 / period, "Hz")}`}>
+        {curves.length > 1 && <i style={{ color: `var(${colourVariable(curve, index)})` }} />}
+        period {formatQuantity(period, "s")}
+      </span>
+    );
+  }
+  return null;
+}
+
 /** Drag to zoom, and double-click to zoom out. The legend reads the values under the pointer, or else at `now`. */
-export function Plot({ height = 160, onSeek, onRemove, ...figure }: PlotProps) {
+export function Plot({ height = 160, hasPeriod, onSeek, onRemove, ...figure }: PlotProps) {
   const host = useRef<HTMLDivElement>(null);
   const chart = useRef<Chart | undefined>(undefined);
   const seek = useRef(onSeek);
   seek.current = onSeek;
   const [hovered, hover] = useState<number | undefined>(undefined);
-  const [isZoomed, zoom] = useState(false);
+  const [zoomed, zoom] = useState<Range | undefined>(undefined);
 
   useLayoutEffect(() => chart.current?.show(figure));
   useLayoutEffect(() => {
@@ -45,7 +63,7 @@ export function Plot({ height = 160, onSeek, onRemove, ...figure }: PlotProps) {
     theme.observe(document.documentElement, { attributeFilter: ["data-theme"] });
     scheme.addEventListener("change", refresh);
     chart.current = made;
-    zoom(false);
+    zoom(undefined);
     return () => {
       size.disconnect();
       theme.disconnect();
@@ -87,7 +105,10 @@ export function Plot({ height = 160, onSeek, onRemove, ...figure }: PlotProps) {
               {[...marksNear(figure, pointer).map(({ label }) => label), formatQuantity(pointer, x.unit)].join(" · ")}
             </span>
           )}
-          {isZoomed && (
+          {hasPeriod && pointer === undefined && (
+            <Period curves={curves} range={zoomed ?? x.range ?? [-Infinity, Infinity]} />
+          )}
+          {zoomed && (
             <button type="button" onClick={() => chart.current?.unzoom()}>
               Zoom out
             </button>

@@ -1,5 +1,5 @@
 import uPlot from "uplot";
-import { countUpTo, extent, formatNumber, formatUnit, paddedRange } from "./numbers";
+import { countUpTo, extent, formatNumber, formatUnit, paddedRange, widenedTo } from "./numbers";
 import { type AxisMapping, traceDot, traceLine } from "./trace";
 import type { Curve, Figure, Range } from "./types";
 
@@ -21,6 +21,10 @@ export const formOf = (figure: Figure): string =>
 
 const title = (label = "", unit = ""): string =>
   label && formatUnit(unit) ? `${label} (${formatUnit(unit)})` : label || formatUnit(unit);
+
+/** An energy is mostly plotted to see whether it is kept, so its axis does not magnify the solver's drift. */
+const leastSpanOf = ({ unit, leastSpan = 0 }: Curve, [low, high]: Range): number =>
+  Math.max(leastSpan, unit === "J" ? 0.1 * Math.min(Math.abs(low), Math.abs(high)) : 0);
 
 let measurer: CanvasRenderingContext2D | null | undefined;
 
@@ -46,7 +50,8 @@ function tickSpace(low: number, high: number, pixels: number): number {
 export interface Listener {
   /** The pointer's x, or undefined when it leaves. */
   hover(x: number | undefined): void;
-  zoom(isZoomed: boolean): void;
+  /** The range of x after a zoom, or undefined after zooming out. */
+  zoom(across: Range | undefined): void;
   click(x: number): void;
 }
 
@@ -142,9 +147,11 @@ export class Chart {
         const [min, max] =
           this.zoomed[`y${index}`] ??
           y?.range ??
-          fitted(y?.isLog, 0.04, (all, curve) =>
-            (curve.unit ?? "") === unit ? extent(curve.y, ...this.rowsIn(curve, across), !!y?.isLog, all) : all,
-          );
+          fitted(y?.isLog, 0.04, (all, curve) => {
+            if ((curve.unit ?? "") !== unit) return all;
+            const range = extent(curve.y, ...this.rowsIn(curve, across), !!y?.isLog, all);
+            return y?.isLog ? range : widenedTo(range, leastSpanOf(curve, range));
+          });
         this.plot.setScale(`y${index}`, { min, max });
       }
       this.plot.redraw(false, false);
@@ -159,7 +166,7 @@ export class Chart {
 
   unzoom(): void {
     this.zoomed = {};
-    this.listener.zoom(false);
+    this.listener.zoom(undefined);
     this.show(this.figure);
   }
 
@@ -216,7 +223,7 @@ export class Chart {
     if (height < plot.over.clientHeight - 1)
       for (const index of this.units.keys()) narrow(`y${index}`, top + height, top);
     plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
-    this.listener.zoom(true);
+    this.listener.zoom(this.zoomed.x ?? [plot.scales.x.min ?? 0, plot.scales.x.max ?? 1]);
     this.show(this.figure);
   }
 

@@ -1,5 +1,5 @@
 export { csvText } from "./csv";
 export { EnergyBars, ledgerOutputs } from "./EnergyBars";
-export { countUpTo, formatNumber, formatQuantity, formatUnit } from "./numbers";
+export { countUpTo, formatNumber, formatQuantity, formatUnit, perHertz } from "./numbers";
 export { Plot } from "./Plot";
 export type { Axis, Curve, Figure, Mark } from "./types";

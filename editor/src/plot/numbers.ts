@@ -57,3 +57,12 @@ export function paddedRange([low, high]: Range, isLog: boolean, margin: number):
   const grain = 10 ** Math.floor(Math.log10(high - low)) / 4;
   return [Math.floor((low - room) / grain) * grain, Math.ceil((high + room) / grain) * grain];
 }
+
+/** The unit of a power spectral density. */
+export const perHertz = (unit: string): string =>
+  unit === "" || unit === "1" ? "1/Hz" : /^\w+$/.test(unit) ? `${unit}^2/Hz` : `(${unit})^2/Hz`;
+
+export function widenedTo([low, high]: Range, span: number): Range {
+  const lack = (span - (high - low)) / 2;
+  return lack > 0 && low <= high ? [low - lack, high + lack] : [low, high];
+}

@@ -8,6 +8,8 @@ export interface Curve {
   style?: "line" | "dashed" | "points";
   /** An index in the palette; by default the curve's place in the list. */
   colour?: number;
+  /** Its axis spans at least this, so that a drift that is nothing beside it looks level. */
+  leastSpan?: number;
 }
 
 export type Range = readonly [number, number];

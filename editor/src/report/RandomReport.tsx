@@ -1,14 +1,11 @@
 import { useMemo } from "preact/hooks";
-import { type Curve, formatQuantity, formatUnit, Plot } from "../plot";
+import { type Curve, formatQuantity, formatUnit, Plot, perHertz } from "../plot";
 import { type Density, pointsOf, type RandomData } from "./data";
 import { frameBufferOf } from "./frame-buffer";
 import { Page } from "./Page";
 import { Card, grouped, Table } from "./parts";
 import { Stage } from "./Stage";
 import { largest } from "./series";
-
-const perHertz = (unit: string): string =>
-  unit === "" || unit === "1" ? "1/Hz" : /^\w+$/.test(unit) ? `${unit}^2/Hz` : `(${unit})^2/Hz`;
 
 const curveOf = ({ name, unit, density }: Density): Curve => ({
   label: name,

@@ -61,3 +61,25 @@ export function unitOf(output: string, layout: Layout): string | undefined {
   const spelling = output.replace(/\.(?:x|([vaf]))([123])$/, (_, prefix = "", axis) => `.${prefix}${"xyz"[axis - 1]}`);
   return all.find(({ name }) => name === output || name === spelling)?.unit;
 }
+
+const otherWords: [RegExp, string][] = [
+  [/^[xyz]$/, "position displacement distance"],
+  [/^v[xyz]$/, "velocity speed"],
+  [/^a[xyz]$/, "acceleration"],
+  [/^f[xyz]$/, "force reaction load"],
+  [/^force$/, "tension compression load"],
+  [/^angle$/, "rotation tilt"],
+  [/^angular_velocity$/, "spin"],
+  [/^extension$/, "stretch"],
+  [/^gravity$/, "potential"],
+];
+
+/** What else a user may call an output. Height is along gravity or, without any, up the page. */
+export function wordsFor(output: string, { gravity, dimensions }: Layout): string {
+  const name = output.slice(output.lastIndexOf(".") + 1);
+  const pulls = gravity.map(Math.abs);
+  const up = Math.max(...pulls) > 0 ? pulls.indexOf(Math.max(...pulls)) : Math.min(dimensions, 3) - 1;
+  if (output.startsWith("momentum.")) return "";
+  const words = otherWords.find(([names]) => names.test(name))?.[1] ?? "";
+  return name === "xyz"[up] ? `${words} height altitude` : words;
+}

@@ -1,7 +1,7 @@
 // The dock's plots, which the scene keeps in `view.plots`.
 
 import { computed, signal } from "@preact/signals";
-import { change, scene, sketch, work } from "../document/store";
+import { changeViewThroughout, scene, sketch, work } from "../document/store";
 import type { Json } from "../model/scene";
 import { isList, isObject } from "../model/scene";
 import { isNode, isPrescribed } from "../model/traits";
@@ -48,9 +48,19 @@ const listText = computed(() => {
 });
 
 export const plots = computed<readonly PlotEntry[]>(() => JSON.parse(listText.value));
-/** A step to undo of its own, or undoing an earlier edit would take the plot along. */
-export const setPlots = (list: readonly PlotEntry[]): void =>
-  change({ ...scene.peek(), view: { ...scene.peek().view, plots: list } });
+
+/** It is no step to undo. A step whose plots differ, as before a part was deleted, gains and loses the same ones. */
+export function setPlots(list: readonly PlotEntry[]): void {
+  const before = plots.peek();
+  const isIn = (all: readonly PlotEntry[], plot: PlotEntry) =>
+    all.some((other) => JSON.stringify(other) === JSON.stringify(plot));
+  changeViewThroughout("plots", (written) => {
+    const old = isList(written) ? written.flatMap(read) : before;
+    if (JSON.stringify(old) === listText.peek()) return list;
+    const kept = old.filter((plot) => isIn(list, plot) || !isIn(before, plot));
+    return [...list.filter((plot) => !isIn(before, plot) && !isIn(kept, plot)), ...kept];
+  });
+}
 
 export const outputsOfPlot = (plot: PlotEntry): readonly string[] =>
   "y" in plot ? [...plot.y, ...(plot.x === undefined ? [] : [plot.x])] : [];
