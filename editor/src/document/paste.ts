@@ -1,6 +1,7 @@
 import { parse } from "jsonc-parser";
 import { ownerFinder } from "../model/owners";
 import {
+  changesOf,
   definitionsOf,
   isList,
   isObject,
@@ -27,7 +28,6 @@ export function readCopy(text: string): Scene | undefined {
 }
 
 const listOf = (value: Json | undefined): readonly Json[] => (isList(value) ? value : []);
-const changesOf = ({ changes }: Scene): JsonObject[] => listOf(changes).filter(isObject);
 const contentKey = (entry: Json): string => JSON.stringify(isObject(entry) ? without(entry, "id") : entry);
 
 /** Whether an output's owner is in one of these scenes. */

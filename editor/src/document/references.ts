@@ -5,7 +5,7 @@ import type { FieldDeclaration } from "../engine/types";
 import { fieldsOf, isAttachmentList, membersIn, namesFile } from "../model/declarations";
 import { ownerFinder } from "../model/owners";
 import type { Json, JsonObject, Scene, Section } from "../model/scene";
-import { definitionsOf, isList, isObject } from "../model/scene";
+import { changesOf, definitionsOf, isList, isObject } from "../model/scene";
 import { parameterNames, splitAtQuantities } from "./quantities";
 
 type NameKind = "part" | "parameter" | "table";
@@ -166,7 +166,7 @@ export function namesIn<T>(value: T, visit: (value: T, rewrite: Rewrite) => unkn
 /** Hands out "mass1", "mass2"…, passing over the scene's names and those that it has given. */
 export function nameGiver(scene: Scene): (stem: string, isFirstBare?: boolean) => string {
   const taken = new Set<unknown>(Object.keys(definitionsOf(scene)));
-  for (const { id } of [...scene.parts, ...(scene.changes ?? [])]) {
+  for (const { id } of [...scene.parts, ...changesOf(scene)]) {
     // What is left of a cut chain, "chain1_2", still claims "chain1".
     if (typeof id === "string") taken.add(id).add(id.replace(/(_link)?(_\d+)+$/, ""));
   }

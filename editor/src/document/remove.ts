@@ -2,7 +2,16 @@ import type { Picture } from "../engine/picture";
 import { fieldsOf, isAttaching, partsNamedBy, withoutReferences } from "../model/declarations";
 import { nodeNameOf } from "../model/nodes";
 import { ownerFinder } from "../model/owners";
-import { isList, isObject, type Json, type JsonObject, type Part, type Scene, without } from "../model/scene";
+import {
+  changesOf,
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+  type Part,
+  type Scene,
+  without,
+} from "../model/scene";
 import { editingOf } from "./part-editing";
 import {
   namesIn,
@@ -54,7 +63,8 @@ function withEntry<T extends JsonObject>(object: T, key: string, value: Json | u
 }
 
 function withChanges(scene: Scene, keep: (change: JsonObject) => boolean): Scene {
-  return (scene.changes ?? []).every(keep) ? scene : withEntry(scene, "changes", scene.changes?.filter(keep));
+  const kept = isList(scene.changes) ? scene.changes.filter((change) => !isObject(change) || keep(change)) : [];
+  return changesOf(scene).every(keep) ? scene : withEntry(scene, "changes", kept);
 }
 
 function withoutIdleParameters(before: Scene, after: Scene): Scene {

@@ -1,7 +1,9 @@
 import { useRef, useState } from "preact/hooks";
+import { withGroundsFixed } from "../document/grounds";
+import { change, scene, sketch } from "../document/store";
 import { isList } from "../model/scene";
 import { Button } from "../ui";
-import { setAt, valueAt } from "./address";
+import { valueAt, withEdit } from "./address";
 import type { FieldProps } from "./Field";
 import { VectorField } from "./ListFields";
 import { notesAt } from "./notes";
@@ -26,12 +28,14 @@ export function Gravity({ field, address }: FieldProps) {
       { length: dimensionCount() },
       (_, axis) => -Number(axis === Math.min(dimensionCount(), 3) - 1),
     );
-  const pull = (value: number, gesture?: string) =>
-    setAt(
-      address,
-      down.current.map((part) => Number((part * value).toPrecision(10)) + 0),
+  const pull = (value: number, gesture?: string) => {
+    const before = value === 0 ? withGroundsFixed(scene.peek(), sketch.peek().layout) : scene.peek();
+    const gravity = down.current.map((part) => Number((part * value).toPrecision(10)) + 0);
+    change(
+      withEdit(before, address, () => gravity),
       gesture,
     );
+  };
 
   const showsVector = isOwn || !isPlain || notesAt(address).length > 0;
   return (

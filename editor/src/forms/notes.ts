@@ -6,7 +6,7 @@ import type { Diagnostic } from "../engine/types";
 import { membersOf } from "../files/json";
 import { baseName, pathsOf } from "../files/paths";
 import { ownerFinder } from "../model/owners";
-import type { Json, Scene } from "../model/scene";
+import type { Json, JsonObject, Scene } from "../model/scene";
 import { isList, isObject } from "../model/scene";
 import type { Address } from "./address";
 
@@ -66,4 +66,19 @@ export function notesAt({ parts, path }: Address, except: readonly string[] = []
     (note) => chosen.has(note.part) && isUnder(note, path) && !except.some((name) => isUnder(note, [...path, name])),
   );
   return [...new Map(found.map((note) => [note.message, note])).values()];
+}
+
+/** The problems of the fields that read a parameter. The engine blames the field, but the cure may be in the parameter. */
+export function notesOnUses(parameter: string): Note[] {
+  const isRead = new RegExp(`(?<![\\w.])${parameter.replace(/\W/g, "")}(?![\\w.(])`);
+  const now = scene.peek();
+  const member = (value: Json | undefined, key: string) => (value as JsonObject | undefined)?.[key];
+  const found = notes.value.flatMap((note) => {
+    if (note.kind !== "problem" || note.path === "" || note.path.startsWith("parameters")) return [];
+    const written = note.path.split(".").reduce(member, note.part === undefined ? now : now.parts[note.part]);
+    if (![written].flat().some((value) => typeof value === "string" && isRead.test(value))) return [];
+    const owner = note.part === undefined ? "" : `${sketch.peek().layout.parts[note.part]?.name}.`;
+    return [{ ...note, message: `${owner}${note.path}: ${note.message}` }];
+  });
+  return found.slice(0, 2);
 }

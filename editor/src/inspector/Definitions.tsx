@@ -11,7 +11,7 @@ import { type Address, editAt, inside, parameterAddress, setAt, valueAt, withEdi
 import { type FieldProps, Fields, Members, namesOf, UnknownFields } from "../forms/Field";
 import { NameBox } from "../forms/NameBox";
 import { Outcome, rangeAbout } from "../forms/NumberField";
-import { changeName, notesAt } from "../forms/notes";
+import { changeName, notesAt, notesOnUses } from "../forms/notes";
 import { quantityOf, shownText, typedValue, writtenUnit } from "../forms/quantity";
 import { Notes, Row, TextBox } from "../forms/Row";
 import { parameterScale, Slider, slideAt } from "../forms/Slider";
@@ -95,7 +95,7 @@ function Parameter({ field, address, name, isOpen, onOpen }: ParameterProps) {
       <Row
         label={name}
         help={valueField.help}
-        notes={notesAt(address, isOpen ? namesOf(rangeFields) : [])}
+        notes={[...notesAt(address, isOpen ? namesOf(rangeFields) : []), ...notesOnUses(name)]}
         below={below}
       >
         {(control) => (

@@ -8,13 +8,25 @@ import { Gravity } from "../forms/Gravity";
 import { notesAt } from "../forms/notes";
 import { dimensionCount } from "../forms/quantity";
 import { Fold, labelOf, Row } from "../forms/Row";
-import { isList } from "../model/scene";
+import { isList, type Scene, textOf } from "../model/scene";
 import { newTable } from "../storage/open";
+import { notify } from "../ui";
 import { Changes, Parameters, Signals, Tables } from "./Definitions";
 import { withDimensions } from "./dimensions";
 
+/** Fewer dimensions lose components, which come back if the user returns with no edit in between. */
+let lastChange: { from: Scene; count: number; to: string } | undefined;
+
+function choose(count: number): void {
+  const now = scene.peek();
+  const isReturn = lastChange?.count === count && lastChange.to === textOf(now);
+  const next = isReturn && lastChange ? lastChange.from : withDimensions(now, count);
+  lastChange = { from: now, count: dimensionCount(), to: textOf(next) };
+  if (next.parts.length < now.parts.length) notify("The ground was removed, as nothing can move towards it now.");
+  change(next);
+}
+
 function Dimensions({ field, address }: FieldProps) {
-  const choose = (count: number) => change(withDimensions(scene.peek(), count));
   return (
     <Row label="Dimensions" help="Of space. Every vector gains or loses components to match." notes={notesAt(address)}>
       {(control) => (

@@ -20,7 +20,8 @@ export interface Scene extends JsonObject {
   readonly signals?: JsonObject;
   readonly states?: JsonObject;
   readonly parts: readonly Part[];
-  readonly changes?: readonly JsonObject[];
+  /** A list of objects, unless the user has made a mistake. `changesOf` reads it. */
+  readonly changes?: Json;
   readonly run?: JsonObject;
   readonly record?: readonly string[];
   /** The editor's own: `camera`, `follow`, `plots` and `show`. The engine ignores it. */
@@ -46,6 +47,8 @@ export const isObject = (value: Json | undefined): value is JsonObject =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 export const isList = (value: Json | undefined): value is readonly Json[] => Array.isArray(value);
+
+export const changesOf = ({ changes }: Scene): JsonObject[] => (isList(changes) ? changes.filter(isObject) : []);
 
 /** Each part has a line of its own, so that a problem's line tells the part even if it has no id. */
 export function textOf({ parts, view: _, ...rest }: Scene): string {

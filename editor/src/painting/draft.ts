@@ -7,7 +7,7 @@ import { distance, minus, niceStep, onGrid, rotated, rounded, scaled, tidy, unit
 import { cornersOf, nodePosition, nodeVector, pointOf, reachOf } from "../model/geometry";
 import { generatedAnchor, generatedParticle, type Machine, machineOf, massOf, suffixOf } from "../model/nodes";
 import type { Json, JsonObject, Part, Scene } from "../model/scene";
-import { isObject } from "../model/scene";
+import { changesOf, isObject } from "../model/scene";
 import { hasFrame, isBody, isNode, isPointMass } from "../model/traits";
 import { areaOf } from "./polygons";
 import { aboveGround, type NodeHit, type SnapTarget } from "./snap-targets";
@@ -129,8 +129,8 @@ export class Draft {
   }
 
   addChange(change: JsonObject): void {
-    const changes = this.base.changes ?? [];
-    if (!changes.some(({ when }) => when === change.when)) this.base = { ...this.base, changes: [...changes, change] };
+    if (changesOf(this.base).some(({ when }) => when === change.when)) return;
+    this.base = { ...this.base, changes: [this.base.changes ?? [], change].flat() };
   }
 
   particle(place: Vector, mass = this.unitMass, fields: JsonObject = {}, stem = "mass"): End {

@@ -34,6 +34,7 @@ const maxImportedParts = 50_000;
 const tooBig = `it is over ${maxBytes / 2 ** 20} MiB, which is too much for the browser. Use the command line.`;
 const isSceneName = (name: string): boolean => /\.jsonc?(\.txt)?$/i.test(name);
 const isTableName = (name: string): boolean => /\.(csv|tsv|txt|dat|prn|lvm|[adv]t2|eng|rse)$/i.test(name);
+const isAppearanceName = (name: string): boolean => /\.(mtl|png|jpe?g|tga|bmp)$/i.test(name);
 
 /** The table that a dropped file last became, for the inspector to show. */
 export const newTable = signal<{ name: string } | undefined>(undefined);
@@ -139,8 +140,17 @@ function addDataFile(file: NamedBytes): void {
   }
 }
 
+/** Two columns, though headed "a,b" as members' ends are, leave no room for a truss's nodes. */
+function isPairOfSeries({ name: file, bytes }: NamedBytes): boolean {
+  const table = isTableName(file) && tableFile(sceneOfTable({ file, ...asWritten }), "alone", { [file]: bytes });
+  return !!table && table.headers.length === 2;
+}
+
 /** Returns whether the files were taken for another tool's model. One that the scene names is its data. */
-function openModel(files: NamedBytes[]): boolean {
+function openModel(given: NamedBytes[]): boolean {
+  const hasMesh = given.some(({ name }) => /\.obj$/i.test(name));
+  const files = given.filter(({ name }) => !(hasMesh && isAppearanceName(name)));
+  if (files.length === 1 && isPairOfSeries(files[0])) return false;
   const paths = pathsOf(work.peek().scene);
   if (files.some((file) => pathFor(file, paths) !== undefined)) return false;
   try {
@@ -149,6 +159,8 @@ function openModel(files: NamedBytes[]): boolean {
     if (imported.nodes + imported.links > maxImportedParts)
       throw new Refusal(`it makes over ${maxImportedParts} parts, too many to edit here. Use hooke import.`);
     if (openText(imported.text)) lastImport.value = imported;
+    const unused = given.filter((file) => !files.includes(file)).map(({ name }) => name);
+    if (unused.length > 0) notify(`Materials and textures are not used: ${unused.join(", ")}.`);
   } catch (error) {
     refuse((error instanceof EngineError && error.problems[0]?.file) || files[0].name, error);
   }
