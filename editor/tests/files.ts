@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
-import { editorAddress, expect } from "./page";
+import { editorAddress, expect, inRoot } from "./page";
 
 export const inspectorOf = (page: Page) => page.getByRole("complementary", { name: "Inspector" });
 
@@ -70,4 +70,10 @@ export async function paste(page: Page, text: string): Promise<void> {
     clipboardData.setData("text/plain", text);
     document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
   }, text);
+}
+
+export async function openExample(page: Page, name: string): Promise<void> {
+  const text = readFileSync(inRoot(`examples/${name}.json`), "utf8");
+  await drop(page, { [`${name}.json`]: text });
+  await expectOpen(page, /"name": "(.*)"/.exec(text)[1]);
 }

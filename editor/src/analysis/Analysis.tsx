@@ -1,41 +1,52 @@
-import { signal } from "@preact/signals";
-import { Activity, ArrowDownToLine, AudioWaveform, ChartScatter, ChartSpline, X } from "lucide-preact";
+import { signal, useSignalEffect } from "@preact/signals";
+import { Activity, ArrowDownToLine, AudioWaveform, ChartScatter, ChartSpline, Target, Vibrate, X } from "lucide-preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { Pose } from "../document/pose";
 import { settledScene, startsMoving, withoutVelocities } from "../document/settle";
 import { change, opening, scene, source } from "../document/store";
-import { textOf } from "../model/scene";
+import type { Source } from "../engine/types";
+import { type Scene, textOf } from "../model/scene";
 import { reset } from "../run/player";
-import { Button, IconButton, notify } from "../ui";
+import { isDockOpen } from "../run/plot-list";
+import { Button, IconButton, isNarrow, notify } from "../ui";
 import { registerCommands } from "../ui/commands";
 import "./analysis.css";
 import { FitDialog } from "./FitDialog";
 import { JobStatus } from "./JobStatus";
 import { useJob } from "./job";
 import { ModeList } from "./ModeList";
+import { OptimiseDialog } from "./OptimiseDialog";
+import { RandomDialog } from "./RandomDialog";
 import { ResponseDialog } from "./ResponseDialog";
+import { SettleResult } from "./SettleResult";
+import { type Settling, withHold } from "./settling";
 
+const dialogs = { response: ResponseDialog, random: RandomDialog, fit: FitDialog, optimise: OptimiseDialog };
 const isOpen = signal(false);
 
 function toggle(): void {
   isOpen.value = !isOpen.value;
+  if (isOpen.value && isNarrow.value) isDockOpen.value = false;
 }
 
 function Panel() {
   const settling = useJob("settle");
   const [hasModes, setHasModes] = useState(false);
-  const [dialog, show] = useState<"response" | "fit" | undefined>(undefined);
+  const [dialog, show] = useState<keyof typeof dialogs | undefined>(undefined);
+  const [last, setLast] = useState<{ drawn: Scene; found: Settling; result: Source } | undefined>(undefined);
   useLayoutEffect(() => settling.clear(), [source.value]);
-  const settle = async (): Promise<void> => {
+  const settle = async (drawn: Scene): Promise<void> => {
     const { files } = source.peek();
-    const settled = await settling.run({ text: textOf(withoutVelocities(scene.peek())), files });
-    if (settled === undefined) return;
-    const pose = new Pose(scene.peek(), files);
+    const found = await settling.run({ text: textOf(withoutVelocities(drawn)), files });
+    if (found === undefined) return;
+    const pose = new Pose(drawn, files);
     reset();
-    change(settledScene(pose, JSON.parse(settled.text)));
+    change({ ...settledScene(pose, JSON.parse(found.text)), view: scene.peek().view });
+    setLast({ drawn, found, result: source.peek() });
     notify(`The scene is now drawn at rest.${startsMoving(pose) ? " It keeps its starting velocities." : ""}`);
-    for (const { message } of settled.warnings) notify(message, "warning");
+    for (const { message } of found.warnings) notify(message, "warning");
   };
+  const Study = dialog && dialogs[dialog];
   return (
     <section class="analysis panel" aria-label="Analysis">
       <header>
@@ -43,7 +54,7 @@ function Panel() {
         <IconButton icon={X} label="Close the analysis" onClick={toggle} />
       </header>
       <div class="analysis-choices">
-        <Button icon={ArrowDownToLine} onClick={settle}>
+        <Button icon={ArrowDownToLine} onClick={() => settle(scene.peek())}>
           Settle
         </Button>
         <Button icon={AudioWaveform} pressed={hasModes} onClick={() => setHasModes(!hasModes)}>
@@ -52,14 +63,22 @@ function Panel() {
         <Button icon={ChartSpline} onClick={() => show("response")}>
           Response
         </Button>
+        <Button icon={Vibrate} onClick={() => show("random")}>
+          Random
+        </Button>
         <Button icon={ChartScatter} onClick={() => show("fit")}>
           Fit a CSV
         </Button>
+        <Button icon={Target} onClick={() => show("optimise")}>
+          Optimise
+        </Button>
       </div>
       <JobStatus job={settling} />
+      {last?.result === source.value && (
+        <SettleResult settling={last.found} onHold={(hold) => settle(withHold(last.drawn, hold))} />
+      )}
       {hasModes && <ModeList />}
-      {dialog === "response" && <ResponseDialog onClose={() => show(undefined)} />}
-      {dialog === "fit" && <FitDialog onClose={() => show(undefined)} />}
+      {Study && <Study onClose={() => show(undefined)} />}
     </section>
   );
 }
@@ -71,5 +90,9 @@ export function Analysis() {
       { id: "analysis", label: "Analyse", group: "play", icon: Activity, keys: ["shift+a"], checked, run: toggle },
     ]);
   }, []);
+  // A phone has room for this or the plots.
+  useSignalEffect(() => {
+    if (isNarrow.value && isDockOpen.value) isOpen.value = false;
+  });
   return isOpen.value ? <Panel key={opening.value} /> : null;
 }

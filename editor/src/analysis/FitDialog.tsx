@@ -1,32 +1,24 @@
-import { Check, FileUp, Plus, X } from "lucide-preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { change, scene, sketch, source } from "../document/store";
-import type { DataColumns, DataFile, Fit, FitOptions } from "../engine/analyses";
+import { Check, Plus, X } from "lucide-preact";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { sketch, source } from "../document/store";
+import type { DataColumns, DataFile, FitOptions } from "../engine/analyses";
 import { QuantityField } from "../forms/QuantityField";
-import { rounded } from "../math/vectors";
 import { OutputPicker } from "../play/OutputPicker";
 import { unitOf } from "../run/outputs";
-import { parameters, withParameter } from "../run/parameters";
-import { reset } from "../run/player";
+import { parameters } from "../run/parameters";
 import { firstPlotted } from "../run/plot-list";
 import { Button, Dialog, IconButton, notify } from "../ui";
+import { dataOf, FileButton } from "./FileButton";
+import { FitPreview } from "./FitPreview";
 import { FitResult } from "./FitResult";
 import { JobStatus } from "./JobStatus";
 import { useJob } from "./job";
+import { applyValues, ParameterChoice } from "./parameter-choice";
 
 type Match = FitOptions["matches"][number];
 
-/** One step to undo. The run starts again, as starting values may be among those fitted. */
-function apply(fit: Fit): void {
-  let next = scene.peek();
-  for (const { name, value } of fit.parameters) {
-    const parameter = parameters.peek().find((other) => other.name === name);
-    if (parameter) next = withParameter(next, parameter, rounded(value / parameter.factor, 8) * parameter.factor);
-  }
-  reset();
-  change(next);
-  notify("The fitted values are now the scene's.");
-}
+/** Milliseconds without typing, after which the data are drawn again. */
+const debounce = 200;
 
 /** Of the columns that are measurements, one that is named after an output, as in our own CSV; or else the first. */
 function likelyMatch({ names, timeColumns }: DataColumns, taken: readonly string[] = []): Match | undefined {
@@ -88,7 +80,7 @@ function Column({ label, columns, value, none, onChange }: ColumnProps) {
 
 function FitForm({ data, found, onClose }: { data: DataFile; found: DataColumns; onClose(): void }) {
   const columns = found.names;
-  const job = useJob("fit");
+  const [job, preview] = [useJob("fit"), useJob("compare")];
   const [timeColumn, setTimeColumn] = useState("");
   const [timeUnit, setTimeUnit] = useState("");
   const [dt, setDt] = useState<number | undefined>(undefined);
@@ -97,6 +89,8 @@ function FitForm({ data, found, onClose }: { data: DataFile; found: DataColumns;
   const [offsets, setOffsets] = useState(false);
   const [start, setStart] = useState<number | undefined>(undefined);
   const [duration = Infinity, setDuration] = useState<number | undefined>(undefined);
+  /** The last time that was clicked on the plot, which the box then starts afresh with. */
+  const [clicked, setClicked] = useState<{ time: number } | undefined>(undefined);
   const [picking, pick] = useState<number | undefined>(undefined);
   useLayoutEffect(() => job.clear(), [timeColumn, timeUnit, dt, matches, free, offsets, start, duration]);
 
@@ -106,18 +100,46 @@ function FitForm({ data, found, onClose }: { data: DataFile; found: DataColumns;
   const isReady =
     free.length > 0 && matches.every(({ output }) => output !== "") && ![dt, start, duration].some(Number.isNaN);
   const fit = job.found.value;
-  const run = () => {
+  const given = () => {
     const trimmed = matches.map((match) => ({ ...match, unit: match.unit.trim() }));
-    const times = { timeColumn, timeUnit: timeUnit.trim(), dt, start, duration };
-    void job.run({ source: source.peek(), data, matches: trimmed, free, offsets, ...times });
+    return {
+      source: source.peek(),
+      data,
+      matches: trimmed,
+      timeColumn,
+      timeUnit: timeUnit.trim(),
+      dt,
+      start,
+      duration,
+    };
   };
+  const run = () => void job.run({ ...given(), free, offsets });
+  useEffect(() => {
+    if ([dt, start, duration].some(Number.isNaN)) return;
+    const timer = setTimeout(() => preview.run(given()), preview.found.peek() ? debounce : 0);
+    return () => clearTimeout(timer);
+  }, [timeColumn, timeUnit, dt, matches, start, duration]);
+  const startAt = (at: number) => {
+    const time = Number(at.toFixed(Math.max(2, 3 - Math.ceil(Math.log10(Math.abs(at) || 1)))));
+    setStart(time);
+    setClicked({ time });
+  };
+  const comparisons = preview.found.value;
   return (
     <>
       <div class="study-fields">
         <Column label="Time column" columns={columns} value={timeColumn} none="automatic" onChange={setTimeColumn} />
         <UnitBox label="Time unit" text={timeUnit} onChange={setTimeUnit} />
         <QuantityField label="Time step" unit="s" isLive placeholder="the file's" onChange={setDt} />
-        <QuantityField label="The scene starts at" unit="s" isLive placeholder="0" onChange={setStart} />
+        <QuantityField
+          key={clicked}
+          initial={`${clicked?.time ?? ""}`}
+          label="The scene starts at"
+          unit="s"
+          isLive
+          placeholder="0"
+          onChange={setStart}
+        />
         <QuantityField label="Time to use" unit="s" isLive placeholder="all" onChange={setDuration} />
       </div>
       <div class="study-fields">
@@ -139,23 +161,12 @@ function FitForm({ data, found, onClose }: { data: DataFile; found: DataColumns;
           <IconButton icon={Plus} label="Match another column" onClick={() => setMatches([...matches, unused])} />
         )}
       </div>
-      <fieldset class="study-fields">
-        <legend>Parameters to find</legend>
-        {parameters.value.map(({ name }) => (
-          <label key={name} class="choice">
-            <input
-              type="checkbox"
-              checked={free.includes(name)}
-              onChange={() => setFree(free.includes(name) ? free.filter((other) => other !== name) : [...free, name])}
-            />
-            {name}
-          </label>
-        ))}
+      <ParameterChoice among={parameters.value} free={free} onChange={setFree}>
         <label class="choice">
           <input type="checkbox" checked={offsets} onChange={() => setOffsets(!offsets)} />
           <i>the sensor's offset</i>
         </label>
-      </fieldset>
+      </ParameterChoice>
       <div class="study-fields">
         <Button kind={fit ? "plain" : "primary"} disabled={!isReady} onClick={run}>
           Fit
@@ -165,7 +176,8 @@ function FitForm({ data, found, onClose }: { data: DataFile; found: DataColumns;
             kind="primary"
             icon={Check}
             onClick={() => {
-              apply(fit);
+              applyValues(fit.parameters);
+              notify("The fitted values are now the scene's.");
               onClose();
             }}
           >
@@ -175,6 +187,8 @@ function FitForm({ data, found, onClose }: { data: DataFile; found: DataColumns;
       </div>
       <JobStatus job={job} warnings={fit?.warnings} reword={inDialogWords} />
       {fit && <FitResult fit={fit} />}
+      {!fit && comparisons && <FitPreview comparisons={comparisons} start={start} onStart={startAt} />}
+      {!fit && preview.failure.value && !job.failure.value && <JobStatus job={preview} reword={inDialogWords} />}
       {picking !== undefined && (
         <OutputPicker
           title={`What does ${matches[picking].column} measure?`}
@@ -188,14 +202,12 @@ function FitForm({ data, found, onClose }: { data: DataFile; found: DataColumns;
 
 export function FitDialog({ onClose }: { onClose(): void }) {
   const job = useJob("columns");
-  const chooser = useRef<HTMLInputElement>(null);
   const [data, setData] = useState<DataFile | undefined>(undefined);
-  const take = async (file: File | undefined): Promise<void> => {
-    if (file === undefined) return;
-    const read = { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+  const take = (read: DataFile): void => {
     job.clear();
     setData(read);
-    void job.run(read);
+    // Its worker has nothing more to do, and holds an engine's memory.
+    void job.run(read).then((found) => found && job.cancel());
   };
   const columns = job.found.value;
   return (
@@ -209,25 +221,15 @@ export function FitDialog({ onClose }: { onClose(): void }) {
           onDrop={(event) => {
             event.preventDefault();
             event.stopPropagation();
-            void take(event.dataTransfer?.files[0]);
+            const file = event.dataTransfer?.files[0];
+            if (file) void dataOf(file).then(take);
           }}
         >
           <div class="study-fields file">
-            <Button icon={FileUp} kind={data ? "plain" : "primary"} onClick={() => chooser.current?.click()}>
-              Choose a CSV
-            </Button>
+            <FileButton label="Choose a CSV" isPrimary={!data} onChoose={take} />
             <span>
               {data?.name ?? "or drop one here: times and measurements, in the units of its header or else in SI."}
             </span>
-            <input
-              ref={chooser}
-              type="file"
-              hidden
-              onChange={({ currentTarget }) => {
-                void take(currentTarget.files?.[0]);
-                currentTarget.value = "";
-              }}
-            />
           </div>
           <JobStatus job={job} />
           {data && columns && <FitForm data={data} found={columns} onClose={onClose} />}

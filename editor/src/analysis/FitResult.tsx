@@ -1,5 +1,6 @@
 import type { Fit } from "../engine/analyses";
 import { formatNumber, formatQuantity, formatUnit, Plot } from "../plot";
+import { ResultTable } from "./ResultTable";
 
 /** As many digits as the standard error leaves a meaning to, and one more. */
 function digitsOf(value: number, error: number | undefined): number {
@@ -25,28 +26,16 @@ export function FitResult({ fit }: { fit: Fit }) {
           </p>
         </div>
       ))}
-      <table>
-        <thead>
-          <tr>
-            {["Parameter", "Was", "Fitted", "Standard error", "Unit"].map((heading) => (
-              <th key={heading} scope="col">
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {fit.parameters.map(({ name, unit, guess, value, stdError }) => (
-            <tr key={name}>
-              <th scope="row">{name}</th>
-              <td>{formatNumber(guess)}</td>
-              <td>{formatNumber(value, digitsOf(value, stdError))}</td>
-              <td>{stdError === undefined ? "not determined" : `± ${formatNumber(stdError, 2)}`}</td>
-              <td>{formatUnit(unit)}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+      <ResultTable
+        heads={["Parameter", "Was", "Fitted", "Standard error", "Unit"]}
+        rows={fit.parameters.map(({ name, unit, guess, value, stdError }) => [
+          name,
+          formatNumber(guess),
+          formatNumber(value, digitsOf(value, stdError)),
+          stdError === undefined ? "not determined" : `± ${formatNumber(stdError, 2)}`,
+          formatUnit(unit),
+        ])}
+      />
     </>
   );
 }

@@ -1,20 +1,18 @@
-import { Download, Plus } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
-import { scene, sketch, source } from "../document/store";
+import { Download } from "lucide-preact";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Response } from "../engine/analyses";
-import { withTablesInside } from "../files/paths";
 import { QuantityField } from "../forms/QuantityField";
-import { textOf } from "../model/scene";
-import { OutputPicker } from "../play/OutputPicker";
 import { csvText, formatQuantity, formatUnit, Plot } from "../plot";
-import { parameters } from "../run/parameters";
-import { firstPlotted } from "../run/plot-list";
 import { Button, Dialog, download } from "../ui";
-import { type Input, listInputs } from "./inputs";
+import type { Input } from "./inputs";
 import { JobStatus } from "./JobStatus";
 import { useJob } from "./job";
+import { leastGain } from "./lively";
+import { AddOutput, InputChoice, useInputs, useShaking } from "./shaking";
 
 const points = 601;
+
+const responds = ({ magnitude }: Response["curves"][number]): boolean => magnitude.some((gain) => gain > leastGain);
 
 function exportResponse({ frequenciesHz, curves }: Response): void {
   const names = curves.flatMap(({ output }) => [`${output}.magnitude`, `${output}.phase_deg`]);
@@ -47,14 +45,19 @@ function Bode({ response, unit, onRemove }: { response: Response; unit: string; 
     label: curve.output,
     unit: perInput(curve.unit, unit),
     x,
-    y: curve.magnitude,
+    y: responds(curve) ? curve.magnitude : x.map(() => 0),
   }));
   // On one axis, so that the two plots line up.
   const isMixed = gains.some((gain) => gain.unit !== gains[0].unit);
   const shown = gains.map((gain) =>
     isMixed && gain.unit ? { ...gain, label: `${gain.label} (${formatUnit(gain.unit)})`, unit: "" } : gain,
   );
-  const phases = curves.map((curve) => ({ label: curve.output, unit: "°", x, y: unwrapped(curve.phaseDeg) }));
+  const phases = curves.map((curve) => ({
+    label: curve.output,
+    unit: "°",
+    x,
+    y: responds(curve) ? unwrapped(curve.phaseDeg) : x.map(() => Number.NaN),
+  }));
   return (
     <>
       <Plot x={across} y={{ label: "magnitude", isLog: true }} curves={shown} height={230} onRemove={onRemove} />
@@ -75,35 +78,30 @@ function Bode({ response, unit, onRemove }: { response: Response; unit: string; 
 
 function ResponseForm({ inputs }: { inputs: readonly Input[] }) {
   const job = useJob("response");
-  const [input, setInput] = useState(inputs[0]);
-  const [outputs, setOutputs] = useState(firstPlotted);
+  const shaking = useShaking(inputs);
+  const { input, outputs } = shaking.pair;
   const [from, setFrom] = useState<number | undefined>(undefined);
   const [to, setTo] = useState<number | undefined>(undefined);
-  const [isPicking, setPicking] = useState(false);
+  useLayoutEffect(() => job.clear(), [shaking.pair]);
   useEffect(() => {
-    const { scene, parameter } = input.rig();
-    const rigged = { ...source.peek(), text: textOf(scene) };
-    if (outputs.length === 0 || Number.isNaN(from) || Number.isNaN(to)) job.clear();
-    else void job.run({ source: rigged, input: parameter, outputs, from, to, points });
-  }, [input, outputs, from, to]);
+    if (Number.isNaN(from) || Number.isNaN(to)) job.clear();
+    else if (outputs.length === 0) void shaking.guessAgain();
+    else
+      void job.run({ ...shaking.rigged(), from, to, points }).then((found) => {
+        if (found && !found.curves.some(responds)) void shaking.guessAgain();
+      });
+  }, [shaking.pair, from, to]);
 
-  const response = job.found.value;
+  const found = job.found.value;
+  const response =
+    found?.curves.length === outputs.length ? { ...found, curves: shaking.named(found.curves) } : undefined;
   return (
     <div class="study">
       <div class="study-fields">
-        <label>
-          Input
-          <select onChange={({ currentTarget }) => setInput(inputs[currentTarget.selectedIndex])}>
-            {inputs.map(({ label }) => (
-              <option key={label}>{label}</option>
-            ))}
-          </select>
-        </label>
+        <InputChoice shaking={shaking} />
         <QuantityField label="From" unit="Hz" placeholder={`${response?.frequenciesHz[0] ?? ""}`} onChange={setFrom} />
         <QuantityField label="To" unit="Hz" placeholder={`${response?.frequenciesHz.at(-1) ?? ""}`} onChange={setTo} />
-        <Button icon={Plus} onClick={() => setPicking(true)}>
-          Add an output
-        </Button>
+        <AddOutput shaking={shaking} hasResult={response !== undefined} />
         <Button icon={Download} disabled={!response} onClick={() => response && exportResponse(response)}>
           Export the response
         </Button>
@@ -113,30 +111,16 @@ function ResponseForm({ inputs }: { inputs: readonly Input[] }) {
         <Bode
           response={response}
           unit={input.unit || response.inputUnit}
-          onRemove={(index) => setOutputs(outputs.toSpliced(index, 1))}
+          onRemove={(index) => shaking.choose({ outputs: outputs.toSpliced(index, 1) })}
         />
       )}
-      {isPicking && (
-        <OutputPicker
-          title="Add an output"
-          onPick={(output) => setOutputs([...new Set([...(response ? outputs : []), output])])}
-          onClose={() => setPicking(false)}
-        />
-      )}
+      {input.note && <p class="finding">{input.note}</p>}
     </div>
   );
 }
 
 export function ResponseDialog({ onClose }: { onClose(): void }) {
-  const [inputs] = useState(() =>
-    // The shake replaces an anchor's motion, and with it a use that may tell a table its unit.
-    listInputs(
-      withTablesInside(scene.peek(), source.peek().files),
-      sketch.peek().layout.dimensions,
-      parameters.peek(),
-      firstPlotted()[0],
-    ),
-  );
+  const inputs = useInputs();
   return (
     <Dialog title="Frequency response" wide onClose={onClose}>
       {inputs.length > 0 ? <ResponseForm inputs={inputs} /> : <p>There is nothing to shake yet. Paint a mass first.</p>}

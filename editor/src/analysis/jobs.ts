@@ -1,5 +1,15 @@
-import type { DataFile, FitOptions, Progress, ResponseOptions } from "../engine/analyses";
+import type {
+  DataFile,
+  FitOptions,
+  OptimiseOptions,
+  Progress,
+  RandomOptions,
+  ResponseOptions,
+} from "../engine/analyses";
 import type { Engine, Source } from "../engine/types";
+import { compare } from "./comparison";
+import { livelyPlace } from "./lively";
+import { settle } from "./settling";
 
 type Sweep = Omit<ResponseOptions, "from" | "to"> & { from?: number; to?: number };
 
@@ -14,7 +24,7 @@ function interestingRange(engine: Engine, source: Source): [number, number] {
 
 /** What the analyses' worker can be asked to do. */
 export const jobs = {
-  settle: (engine: Engine, source: Source, progress: Progress) => engine.settle(source, progress),
+  settle,
   modes: (engine: Engine, { source, count }: { source: Source; count?: number }, progress: Progress) =>
     engine.modes(source, count, progress),
   response(engine: Engine, { source, from, to, ...options }: Sweep & { source: Source }, progress: Progress) {
@@ -22,6 +32,13 @@ export const jobs = {
     const range = { from: from ?? Math.min(low, (to ?? high) / 10), to: to ?? Math.max(high, 10 * (from ?? low)) };
     return engine.response(source, { ...options, ...range }, progress);
   },
+  livelyPlace,
+  psd: (engine: Engine, data: DataFile) => engine.readPsd(data),
+  random: (engine: Engine, { source, ...options }: RandomOptions & { source: Source }, progress: Progress) =>
+    engine.randomResponse(source, options, progress),
+  optimise: (engine: Engine, { source, ...options }: OptimiseOptions & { source: Source }, progress: Progress) =>
+    engine.optimise(source, options, progress),
+  compare,
   columns: (engine: Engine, data: DataFile) => engine.columns(data),
   fit: (engine: Engine, { source, ...options }: FitOptions & { source: Source }, progress: Progress) =>
     engine.fit(source, options, progress),

@@ -1,0 +1,125 @@
+import type { Page } from "@playwright/test";
+import { openExample, visit } from "./files";
+import { analyse, choose, hanging } from "./hanging";
+import { expect, expectAccessible, inRoot, test } from "./page";
+import { openEmptyPage, paint, saved } from "./painter";
+import { phone } from "./phone";
+import { button, downloaded } from "./playing";
+
+const cell = async (page: Page, row: string, column: number): Promise<number> =>
+  Number.parseFloat(
+    await page
+      .getByRole("row")
+      .filter({ has: page.getByRole("rowheader", { name: row, exact: true }) })
+      .getByRole("cell")
+      .nth(column)
+      .innerText(),
+  );
+
+const chooseInput = (page: Page, label: string) => page.getByRole("combobox", { name: "Input" }).selectOption(label);
+
+test("a box on upright springs is said to topple, and can be held", async ({ page }) => {
+  await openEmptyPage(page);
+  await paint(page, "b", [540, 360], [740, 420]);
+  await paint(page, "s", [560, 600], [560, 410]);
+  await paint(page, "s", [720, 600], [720, 410]);
+  await button(page, "Analyse").click();
+  await button(page, "Settle").click();
+  const result = page.getByRole("region", { name: "Analysis" }).getByRole("status");
+  await expect(result).toContainText(/unstable as drawn: \w+ toppled to the (left|right)/);
+  await page.getByRole("button", { name: "Hold it upright" }).click();
+  await expect(result).toHaveText(/^\w+ moved [\d.]+ mm/);
+  const box = (await saved(page)).scene.parts[1];
+  expect(box.lock).toContain("x");
+  expect(box.position[1]).toBeGreaterThan(1.5);
+});
+
+test("a pendulum that swings down is not called unstable", async ({ page }) => {
+  const parts = [
+    { type: "particle", id: "bob", mass: 1, position: [0.6, -0.8] },
+    { type: "rod", a: [0, 0], b: "bob" },
+  ];
+  await analyse(page, { hooke: 2, gravity: [0, -9.81], parts }, "Settle");
+  await expect(page.getByRole("region", { name: "Analysis" }).getByRole("status")).toHaveText("bob moved 632 mm.");
+});
+
+test("shaking the ground gives the textbook's transmissibility", async ({ page }) => {
+  await analyse(page, { ...hanging, record: ["bob.ax"] }, "Response");
+  await chooseInput(page, "Shake the ground and all fixed points along x");
+  await expect(page.getByText(/bob\.ax is greatest near 1\.5\d Hz: 10\.1$/)).toBeVisible();
+  const rows = await downloaded(page, "Export the response");
+  for (const [row, hertz] of rows.frequency_hz.entries()) {
+    const rate = 2 * Math.PI * hertz;
+    const exact = Math.hypot(200, 2 * rate) / Math.hypot(200 - 2 * rate ** 2, 2 * rate);
+    expect(rows["bob.ax.magnitude"][row] / exact).toBeCloseTo(1, 5);
+  }
+});
+
+test("the trebuchet's response opens on a pair that responds, and rounding error is no peak", async ({ page }) => {
+  await visit(page);
+  await openExample(page, "trebuchet");
+  await button(page, "Analyse").click();
+  await button(page, "Response").click();
+  await expect(page.getByText(/is greatest near 0\.\d+ Hz: [\d.]+ m\/N/)).toBeVisible();
+  await chooseInput(page, "Push stone along y");
+  await button(page, "Add an output").click();
+  await page.getByRole("button", { name: "stone.y m", exact: true }).click();
+  await expect(page.getByText("stone.y does not respond to this input")).toBeVisible();
+});
+
+test("random vibration has the level of white noise, from a band or a file", async ({ page }) => {
+  await analyse(page, hanging, "Random");
+  // The variance is G/4kc for a density G, of which 4% lies under 0.1 Hz divided by Q.
+  const levelFor = (density: number, lowest: number) => Math.sqrt(density * (1 / (4 * 200 * 2) - lowest / 200 ** 2));
+  expect((await cell(page, "bob.x", 0)) / levelFor(1 / 99.9, 0.1)).toBeCloseTo(1, 3);
+  await expectAccessible(page);
+  const chooser = page.waitForEvent("filechooser");
+  await button(page, "Choose a spectrum").click();
+  const buffer = Buffer.from("Frequency (Hz),PSD (N^2/Hz)\n0.01,4\n200,4\n");
+  await (await chooser).setFiles({ name: "psd.csv", mimeType: "text/csv", buffer });
+  await expect.poll(async () => (await cell(page, "bob.x", 0)) / levelFor(4, 0.01)).toBeCloseTo(1, 3);
+});
+
+test("a logarithmic plot of very small numbers is drawn at once", async ({ page }) => {
+  await analyse(page, hanging, "Random");
+  await page.getByLabel("Level, rms").fill("1e-12");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("row", { name: /^bob\.x 2\.\d+e−15/ })).toBeVisible({ timeout: 5000 });
+  await button(page, "Close").click({ timeout: 5000 });
+});
+
+test("optimising finds the softest spring that sags little enough, and applies it", async ({ page }) => {
+  await analyse(page, hanging, "Optimise");
+  await page.getByRole("group", { name: "Goal" }).getByLabel("Measure").selectOption("frequency");
+  await button(page, "Add a condition").click();
+  const condition = page.getByRole("group", { name: "Condition 1" });
+  await condition.getByLabel("Measure").selectOption("static");
+  await condition.getByLabel("Relation").selectOption(">=");
+  await condition.getByLabel("Limit").fill("-1050 mm");
+  await button(page, "Search").click();
+  expect(await cell(page, "k", 0)).toBeCloseTo((2 * 9.81) / 0.05, 1);
+  await expectAccessible(page);
+  await button(page, "Apply the values").click();
+  expect((await saved(page)).scene.parameters.k.value).toMatch(/^392\.4\d* N\/m$/);
+});
+
+test.describe("on a touch screen", () => {
+  test.use(phone);
+
+  test("the classroom's data show before the fit, which starts at the first tap", async ({ page }) => {
+    await visit(page);
+    await openExample(page, "classroom-spring");
+    await button(page, "Analyse").tap();
+    await button(page, "Fit a CSV").tap();
+    await choose(page, inRoot("examples/classroom-spring.csv"));
+    await expect(page.getByRole("img", { name: /Plot of Linear Acceleration.*before fitting/ })).toBeVisible();
+    await page.locator("dialog .u-over").tap({ position: { x: 30, y: 50 } });
+    const start = page.getByLabel("The scene starts at (s)");
+    await expect(start).toHaveValue(/^\d\.\d+$/);
+    await page.getByRole("checkbox", { name: "pull", exact: true }).tap();
+    await page.getByLabel("Time to use (s)").tap();
+    await page.keyboard.type("1");
+    await button(page, "Fit").tap();
+    await expect(page.getByRole("row", { name: /^pull / })).toBeVisible();
+  });
+});
