@@ -1,64 +1,5 @@
-import type { Page } from "@playwright/test";
-import { visit } from "./files";
 import { expect, expectAccessible, test } from "./page";
-
-type Point = [number, number];
-
-/** Opens a lesson, and notes where each word was last written on the canvas: a pupil goes by those too. */
-async function begin(page: Page, title: string) {
-  await page.addInitScript(() => {
-    const { fillText } = CanvasRenderingContext2D.prototype;
-    window.written = {};
-    CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
-      if (this.canvas.role === "application") window.written[text] = [x, y];
-      fillText.call(this, text, x, y);
-    };
-  });
-  await visit(page);
-  await page.getByRole("button", { name: "Gallery", exact: true }).click();
-  await page.getByRole("region", { name: "Lessons" }).getByRole("button", { name: title }).click();
-  const card = page.getByRole("region", { name: "Lesson", exact: true });
-  await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
-  const readout = (label: string) => card.locator("dt", { hasText: label }).locator("+ dd");
-  let step = 1;
-  return {
-    card,
-    readout,
-    number: async (label: string) => Number.parseFloat((await readout(label).innerText()).replace("−", "-")),
-    slide: async (name: string, position: number) => {
-      await card.getByRole("slider", { name }).fill(String(position));
-      await card.getByRole("slider", { name }).blur();
-    },
-    undone: () => expect(card.getByRole("button", { name: `Step ${step}`, exact: true })).toBeVisible(),
-    done: () => expect(card.getByRole("button", { name: `Step ${step}, done` })).toBeVisible(),
-    async next() {
-      await this.done();
-      await card.getByRole("button", { name: "Next", exact: true }).click();
-      step++;
-      await this.undone();
-    },
-  };
-}
-
-const frames = (page: Page, count: number) =>
-  page.evaluate(async (count) => {
-    while (count-- > 0) await new Promise(requestAnimationFrame);
-  }, count);
-
-async function placeOf(page: Page, word: string): Promise<Point> {
-  await frames(page, 3);
-  return (await page.waitForFunction((word) => window.written[word], word)).jsonValue();
-}
-
-/** Takes hold at the first point, and is still holding at the last. */
-async function carry(page: Page, first: Point, ...path: Point[]): Promise<void> {
-  await page.mouse.move(...first);
-  await page.mouse.down();
-  for (const point of path) {
-    await page.mouse.move(...point, { steps: 8 });
-    await frames(page, 6);
-  }
-}
+import { begin, carry, frames, type Point, placeOf } from "./pupil";
 
 test("a weight on an elastic", async ({ page }) => {
   const lesson = await begin(page, "A weight on an elastic");
@@ -104,7 +45,8 @@ test("spring scales", async ({ page }) => {
   const above = zero - 0.15 * metre;
   const move = async (word: string, x: number, y: number) => {
     const from = await placeOf(page, word);
-    await carry(page, from, [from[0], above], [x, above], [x, y]);
+    // From a shelf, the way is sideways first.
+    await carry(page, from, from[1] < above ? [x, from[1]] : [from[0], above], [x, above], [x, y]);
     await page.mouse.up();
   };
   const putOn = (word: string) => move(word, pan, zero - 0.08 * metre);
@@ -126,7 +68,7 @@ test("spring scales", async ({ page }) => {
   await putOn("500 g");
   await lesson.next();
   await squeeze((100 * 0.5 * 9.81) / 50);
-  await move("500 g", pan + 0.45 * metre, zero + 0.5 * metre);
+  await move("500 g", pan - 0.45 * metre, zero + 0.5 * metre);
   await putOn("A");
   const onEarth = await squeeze((100 * 0.82 * 9.81) / 50);
   await answer("A", 0.5);
@@ -136,7 +78,7 @@ test("spring scales", async ({ page }) => {
   await lesson.card.getByRole("button", { name: "Moon" }).click();
   await lesson.next();
   await squeeze((100 * 0.82 * 1.62) / 50);
-  await move("A", pan + 0.68 * metre, zero + 0.5 * metre);
+  await move("A", pan + 0.335 * metre, zero + 0.5 * metre);
   await putOn("B");
   const onMoon = await squeeze((100 * 1.37 * 1.62) / 50);
   await answer("B", (50 * onMoon) / 100 / 1.62);

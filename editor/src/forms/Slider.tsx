@@ -1,4 +1,4 @@
-import { useId } from "preact/hooks";
+import { useId, useRef } from "preact/hooks";
 import { endGesture } from "../document/store";
 import { formatQuantity } from "../plot";
 import { type Address, editAt, parameterAddress, valueAt } from "./address";
@@ -18,7 +18,10 @@ interface SliderProps {
 export function Slider({ label, value, unit, scale, onSlide, onEnd }: SliderProps) {
   const gesture = useId();
   const { valueAt, ...track } = trackOf(scale, value);
+  const hasSlid = useRef(false);
   const end = () => {
+    if (!hasSlid.current) return;
+    hasSlid.current = false;
     endGesture();
     onEnd?.();
   };
@@ -29,7 +32,10 @@ export function Slider({ label, value, unit, scale, onSlide, onEnd }: SliderProp
       aria-label={label}
       aria-valuetext={formatQuantity(value, unit)}
       {...track}
-      onInput={(event) => onSlide(valueAt(event.currentTarget.valueAsNumber), gesture)}
+      onInput={(event) => {
+        hasSlid.current = true;
+        onSlide(valueAt(event.currentTarget.valueAsNumber), gesture);
+      }}
       onPointerUp={end}
       onPointerCancel={end}
       onKeyUp={end}

@@ -61,6 +61,7 @@ function begin(): LessonSession {
             label={`Mass of ${name}`}
             unit="kg"
             initial={String(answer.peek() || "")}
+            isLive
             onChange={(mass) => (answer.value = mass)}
           />
           <p class="nudge">{hint()}</p>

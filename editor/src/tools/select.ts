@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { selection } from "../document/store";
+import { selection, work } from "../document/store";
 import { distance } from "../math/vectors";
 import type { Hit } from "../render/hit";
 import { hasBegun, isPlaying } from "../run/player";
@@ -59,7 +59,9 @@ export function select(isHand = false): Behaviour {
       hasMoved ||= isDrag(pressed.pointer, pointer);
       if (hasMoved && !drag.value) {
         const { pointer: start, hit } = pressed;
-        if (hasBegun.peek() && canGrab(hit)) drag.value = grabDrag(hit.node, start);
+        // A lesson's masses are there to be pulled, after a reset too.
+        const pulls = hasBegun.peek() || work.peek().lesson !== undefined;
+        if (pulls && canGrab(hit)) drag.value = grabDrag(hit.node, start);
         else drag.value = isHand ? cameraDrag(start) : dragFrom(start, hit);
       }
       if (cursor.value === "grab" || isHand) cursor.value = "grabbing";
