@@ -11,6 +11,8 @@ import { startPlayer } from "./run/player";
 import { App } from "./shell/App";
 import { startShell } from "./shell/start";
 import { startStorage } from "./storage";
+// It overrides the components' style sheets, so it comes last.
+import "./styles/phone.css";
 
 async function start(root: HTMLElement): Promise<void> {
   try {

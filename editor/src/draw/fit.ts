@@ -1,11 +1,11 @@
 // Cameras that frame a scene, whatever the size of the view.
 
 import type { Picture } from "../engine/picture";
-import { dot, moved } from "../math/vectors";
+import { clamp, dot, moved } from "../math/vectors";
 import { cornersOf, extremesOf, nodePosition, pointOf, reachOf } from "../model/geometry";
 import { isGround } from "../model/traits";
 import type { Insets } from "./camera";
-import { type Camera, limitedScale, Projection } from "./camera";
+import { type Camera, limitedScale, Projection, panned, zoomed } from "./camera";
 import { drawingOf, drawnAttachments } from "./part-drawing";
 import { sample, spread } from "./plan";
 
@@ -95,6 +95,33 @@ function framed(saved: SavedCamera, picture: Picture, width: number, height: num
   const camera = { centre: saved.centre, scale, yaw, pitch };
   const projection = new Projection(camera, width, height, picture.layout);
   return { ...camera, centre: projection.toWorld((width - left + right) / 2, (height - top + bottom) / 2) };
+}
+
+/** A camera that keeps clear of more panels what was in view of the machine, and moves no more than it must. */
+export function clearedCamera(view: Projection, picture: Picture, before: Insets, after: Insets): Camera {
+  const extent = new Extent(view);
+  addMachine(extent, picture);
+  if (extent.isEmpty) return view.camera;
+  const margin = 16;
+  const middle = view.toScreen(extent.centre);
+  const free = ({ left = 0, top = 0, right = 0, bottom = 0 }: Insets) => [
+    [left, view.width - right],
+    [top, view.height - bottom],
+  ];
+  const seen = free(before).map(([low, high], axis) =>
+    [-1, 1].map((side) => clamp(middle[axis] + side * ((extent.size[axis] * view.scale) / 2 + margin), low, high)),
+  );
+  const room = free(after);
+  const lengthOf = ([low, high]: number[]) => high - low;
+  if (seen.some((span) => lengthOf(span) <= 0) || room.some((span) => lengthOf(span) < 3 * margin)) return view.camera;
+  const factor = Math.min(1, ...seen.map((span, axis) => lengthOf(room[axis]) / lengthOf(span)));
+  const [x, y] = seen.map(([low, high]) => (low + high) / 2);
+  const [right, down] = [x, y].map((centre, axis) => {
+    const half = (factor * lengthOf(seen[axis])) / 2;
+    return clamp(centre, room[axis][0] + half, room[axis][1] - half) - centre;
+  });
+  if (factor === 1 && right === 0 && down === 0) return view.camera;
+  return panned(new Projection(zoomed(view, factor, x, y), view.width, view.height, picture.layout), right, down);
 }
 
 /** Shows the whole machine, with a margin, in the part of the view that is free. */

@@ -106,7 +106,7 @@ export function Table({ heads, count, row, first = 15, chosen, isWide }: TablePr
   return (
     <>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: keys must be able to scroll a wide table */}
-      <div class="table" tabIndex={0}>
+      <div class={heads.length > 3 ? "table broad" : "table"} tabIndex={0}>
         <table style={{ maxWidth: isWide ? undefined : `${12 * heads.length}em` }}>
           <thead>
             <tr>
@@ -121,7 +121,7 @@ export function Table({ heads, count, row, first = 15, chosen, isWide }: TablePr
             {Array.from({ length: Math.min(shown, count) }, (_, index) => (
               <tr key={index} class={index === chosen ? "chosen" : undefined}>
                 {row(index).map((cell, column) => (
-                  <td key={column} class={side(column)}>
+                  <td key={column} class={side(column)} data-head={heads[column].replace(/^</, "")}>
                     {typeof cell === "number" ? formatNumber(cell, 6) : cell}
                   </td>
                 ))}

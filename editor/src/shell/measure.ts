@@ -1,9 +1,14 @@
 import { computed } from "@preact/signals";
-import { opening, sketch } from "../document/store";
-import { panned } from "../draw/camera";
+import { opening, selection, sketch } from "../document/store";
+import { type Insets, panned } from "../draw/camera";
+import { clearedCamera } from "../draw/fit";
+import { picture } from "../run/player";
+import { activeTool } from "../tools/active";
 import { selectionBox } from "../tools/editing";
-import { isNarrow } from "../ui";
+import { isNarrow, isSideways } from "../ui";
 import { camera, canvasSize, insets, projection, restoreCamera } from "../viewport/view";
+
+const isUpright = (): boolean => isNarrow.peek() && !isSideways.peek();
 
 /** Tells the canvas its size, and how much of it the panels cover. */
 function measure(page: HTMLElement): void {
@@ -12,16 +17,23 @@ function measure(page: HTMLElement): void {
     [...page.querySelectorAll(selector)]
       .map((element) => element.getBoundingClientRect())
       .filter((box) => box.height > 0);
-  // A short card leaves the view under it free.
-  const side = (slot: string) => {
-    const cards = boxes(`${slot} > *`);
-    return isNarrow.peek() || cards.reduce((sum, box) => sum + box.height, 0) < 0.3 * height ? [] : cards;
-  };
-  const below = boxes(isNarrow.peek() ? ".slot > *, .play-row > *" : ".slot.dock > *, .play-row > *");
+  // A folded card leaves the view under it free.
+  const isFolded = (box: DOMRect) => box.height < 60;
+  const side = (slot: string) => (isUpright() ? [] : boxes(`${slot} > *`).filter((box) => !isFolded(box)));
+  const above = isNarrow.peek() ? [] : boxes(".slot:is(.left, .right) > :only-child").filter(isFolded);
+  const below = boxes(
+    `.play-row > *, ${isSideways.peek() ? ".key-pad" : isUpright() ? ".slot > *" : ".slot.dock > *"}`,
+  );
+  const [left, right] = isSideways.peek() ? [[], side(".slot")] : [side(".slot.left"), side(".slot.right")];
   const next = {
-    left: Math.max(0, ...side(".slot.left").map((box) => box.right)),
-    right: Math.max(0, ...side(".slot.right").map((box) => width - box.left)),
-    top: Math.max(0, ...boxes(".toolbar").map((box) => box.bottom + 28)),
+    left: Math.max(0, ...left.map((box) => box.right)),
+    right: Math.max(0, ...right.map((box) => width - box.left)),
+    top: Math.max(
+      0,
+      ...above.map((box) => box.bottom),
+      ...boxes(".corner").map((box) => box.bottom),
+      ...boxes(".toolbar").map((box) => box.bottom + (isSideways.peek() ? 0 : 28)),
+    ),
     bottom: Math.max(0, ...below.map((box) => height - box.top)),
   };
   if (JSON.stringify(next) !== JSON.stringify(insets.peek())) insets.value = next;
@@ -33,25 +45,36 @@ function measure(page: HTMLElement): void {
 /** On a phone an open sheet covers half of the view, so the machine, or the selection, makes way for it. */
 function shiftViewAbove(covered: number): void {
   const { top = 0, bottom = 0 } = insets.peek();
-  if (!isNarrow.peek() || Math.abs(covered) < 100) return;
+  if (!isUpright() || Math.abs(covered) < 100) return;
   const view = projection.peek();
   const box = selectionBox();
   camera.value = panned(view, 0, box ? (top + view.height - bottom - box.top - box.bottom) / 2 : -covered / 2);
 }
 
-/** Also frames each scene that is opened or changes its dimensions, once its panels are laid out. Returns how to stop. */
+/**
+ * The machine makes way for the panels that the user asks for. It stays put for those that come with painting or
+ * selecting, or it would move from under the pointer.
+ */
+function makeWay(page: HTMLElement, before: Insets): void {
+  const isAskedFor = page.querySelector(".plots, .analysis, .lesson, .inspector-body") !== null;
+  if (isAskedFor && selection.peek().size === 0 && !activeTool.peek().paints)
+    camera.value = clearedCamera(projection.peek(), picture.peek(), before, insets.peek());
+}
+
+/** Also frames each scene that is opened, changes its dimensions or is turned with the phone. Returns how to stop. */
 export function observeLayout(page: HTMLElement): () => void {
   const observer = new ResizeObserver(() => {
-    const before = insets.peek().bottom ?? 0;
+    const before = insets.peek();
     measure(page);
-    shiftViewAbove((insets.peek().bottom ?? 0) - before);
+    shiftViewAbove((insets.peek().bottom ?? 0) - (before.bottom ?? 0));
+    if (insets.peek() !== before) makeWay(page, before);
   });
   for (const element of [page, ...page.querySelectorAll(".slot, .play-row")]) observer.observe(element);
   const frame = () => {
     measure(page);
     restoreCamera();
   };
-  const framing = computed(() => `${opening.value} ${sketch.value.layout.dimensions}`);
+  const framing = computed(() => `${opening.value} ${sketch.value.layout.dimensions} ${isSideways.value}`);
   const unsubscribe = framing.subscribe(() => {
     frame();
     requestAnimationFrame(frame);

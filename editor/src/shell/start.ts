@@ -1,4 +1,6 @@
 import { Keyboard, Moon } from "lucide-preact";
+import { snapshotOfScene } from "../gallery/snapshot";
+import { illustrateWith } from "../storage/autosave";
 import { startTools } from "../tools/active";
 import { registerToolCommands } from "../tools/commands";
 import { theme, toggleTheme } from "../ui";
@@ -25,6 +27,7 @@ export function startShell(): void {
     { id: "help", label: "Keys", group: "help", icon: Keyboard, keys: ["?"], run: openHelp },
   ]);
   addEventListener("keydown", runCommandForKey);
+  illustrateWith(snapshotOfScene);
   startTools();
   startFollowing();
 }

@@ -69,6 +69,7 @@ function Recent() {
         {summaries.value?.map((summary) => (
           <li key={summary.id}>
             <button type="button" class="recent-work" onClick={() => choose(summary)}>
+              {summary.picture ? <img src={summary.picture} alt="" /> : <i />}
               <b>{summary.title}</b>
               <span>
                 {summary.parts} {summary.parts === 1 ? "part" : "parts"} · {summary.isEdited ? "edited" : "opened"}{" "}

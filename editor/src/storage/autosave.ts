@@ -7,7 +7,7 @@ import { filesFromBase64, filesToBase64 } from "../files/bytes";
 import { upgradedWork } from "../files/upgrade";
 import { notify } from "../ui";
 import { dropCopies, listSavedWork, loadWork, type SavedWork, type Summary, storeWork } from "./saved-work";
-import { recall, remember } from "./session";
+import { recall, remember, wasReloaded } from "./session";
 import { holdOpen } from "./tabs";
 
 interface Slot {
@@ -23,6 +23,7 @@ interface OpenSlot extends Slot {
   written?: Work;
   /** As the user last saved it to a file. */
   saved?: Work;
+  picture?: string;
 }
 
 /** The tab's own copy of its work, for a reload. It leaves out the files if they are too big and the saved work has them. */
@@ -41,6 +42,13 @@ let isAutosaving = true;
 let isPersistenceAsked = false;
 /** The user is to be asked what to do about a full storage. */
 export const isStorageFull = signal(false);
+
+let pictureOfWork = (): string | undefined => undefined;
+
+/** Gives the means to draw the open work, for the list of recent work. */
+export function illustrateWith(draw: typeof pictureOfWork): void {
+  pictureOfWork = draw;
+}
 
 const newId = (): string => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
@@ -87,7 +95,8 @@ async function write(slot: OpenSlot): Promise<void> {
   const { id, isEdited, latest, written } = slot;
   const { opening: _, ...content } = latest;
   const summary = { id, isEdited, isCopy: isCopy(slot), title: titleOf(latest), parts: latest.scene.parts.length };
-  const put = () => storeWork({ ...summary, time: Date.now() }, content);
+  if (latest === work.peek()) slot.picture = pictureOfWork() ?? slot.picture;
+  const put = () => storeWork({ ...summary, picture: slot.picture, time: Date.now() }, content);
   await put().catch((error) => (isFull(error) ? dropCopies(0).then(put) : Promise.reject(error)));
   slot.written = latest;
   if (latest === work.peek()) rememberSlot();
@@ -159,8 +168,7 @@ export async function resumeTab(): Promise<boolean> {
     ]);
   const isWritten = !own || contentOf(found) === contentOf(stored);
   // A duplicated tab inherits the session, and must not share its slot.
-  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  if (arrival?.type === "reload" && !slot.isBorrowed) adopt(slot, isWritten);
+  if (wasReloaded() && !slot.isBorrowed) adopt(slot, isWritten);
   else if (isWritten || (slot.isBorrowed && stored)) adopt({ ...slot, isBorrowed: true }, isWritten);
   else adopt({ ...slot, id: newId(), isBorrowed: false }, false);
   return true;

@@ -15,6 +15,8 @@ export interface Summary {
   isEdited: boolean;
   /** It is a file or an example as it was opened, so dropping it loses nothing. */
   isCopy?: boolean;
+  /** A small image, as a data URL. */
+  picture?: string;
 }
 
 const timeout = 3000;

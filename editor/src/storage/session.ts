@@ -44,3 +44,8 @@ export function markStarting(isStarting: boolean): boolean {
     return false;
   }
 }
+
+export function wasReloaded(): boolean {
+  const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return arrival?.type === "reload";
+}

@@ -1,10 +1,15 @@
-import { signal } from "@preact/signals";
+import { type ReadonlySignal, signal } from "@preact/signals";
 
-const query = globalThis.matchMedia?.("(max-width: 720px)");
+function matching(media: string): ReadonlySignal<boolean> {
+  const query = globalThis.matchMedia?.(media);
+  const matches = signal(query?.matches ?? false);
+  query?.addEventListener("change", () => {
+    matches.value = query.matches;
+  });
+  return matches;
+}
 
-/** Whether the page has its phone layout. Style sheets use the same width. */
-export const isNarrow = signal(query?.matches ?? false);
-
-query?.addEventListener("change", () => {
-  isNarrow.value = query.matches;
-});
+/** Whether the page has a phone's layout, either way up. Style sheets use the same sizes. */
+export const isNarrow = matching("(max-width: 720px), (max-height: 480px)");
+/** Whether that phone is on its side, so that the panels are beside the machine and not under it. */
+export const isSideways = matching("(max-height: 480px) and (min-width: 481px)");
