@@ -10,8 +10,8 @@ import { Refusal } from "./read";
 export const linkMark = "#scene=";
 const version = 1;
 export const maxInflatedBytes = 16 * 2 ** 20;
-/** Chromium opens no address over 2 MiB. */
-const longestFragment = 2_000_000;
+/** Firefox opens no address over 1 MiB. Longer links, which release 0.1 made, can still be pasted onto the page. */
+const longestFragment = 1_000_000;
 /** Deflate expands at most 1032 times, so a slice of this size can overshoot the stated size by only a megabyte. */
 const sliceBytes = 1024;
 

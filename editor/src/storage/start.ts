@@ -13,7 +13,7 @@ import { autosave, markSaved, resumeLatest, resumeTab, startAutosave, titleOf } 
 import { isDropping, isRecentOpen, sharedAddress } from "./Dialogs";
 import { draft } from "./json-draft";
 import { chooseFiles, openFiles, openLink, openText } from "./open";
-import { fingerprint, markStarting, recall, remember } from "./session";
+import { fingerprint, markStarting, recall, remember, wasReloaded } from "./session";
 import { afterTyping } from "./UnfinishedJson";
 
 /** What `hooke edit SCENE` puts into the page. */
@@ -92,7 +92,10 @@ export async function startStorage(): Promise<void> {
   else if (!isResumed) await resumeLatest();
   startAutosave();
   const mark = given && fingerprint(JSON.stringify(given));
-  if (given && !(isResumed && recall("given") === mark)) {
+  // Another `hooke edit` may have written over this page since, with a scene that is meant for another tab.
+  const isForAnother = isResumed && wasReloaded() && (recall("givenName") ?? given?.name) !== given?.name;
+  if (!isForAnother) remember("givenName", given?.name ?? "");
+  if (given && !isForAnother && !(isResumed && recall("given") === mark)) {
     if (openText(given.text, given.name, filesFromBase64(given.files))) remember("given", mark);
   }
   await followAddress();
