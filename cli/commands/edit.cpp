@@ -76,8 +76,8 @@ Exit edit(const Arguments& arguments) {
     destinations.save(*out, page);
     return Exit::done;
   }
-  const std::string name = scene ? "edit-" + fs::path(*scene).stem().string() : "editor";
-  const fs::path file = fs::absolute(cache_folder() / (name + ".html"));
+  // Firefox keeps a separate storage for each file, so one file gives one list of recent work.
+  const fs::path file = fs::absolute(cache_folder() / "editor.html");
   defer_interrupts();
   write_file(file, page);
   say((open_in_browser(file) ? "Opening " : "No browser was found to start. Open ") + file.string());

@@ -44,7 +44,7 @@ class EditTest(ProgramTest):
         self.assertIsNone(self.data("opened.html"))
 
     def test_without_a_browser_it_says_where_the_page_is(self):
-        self.assertIn(str(self.folder / "cache/hooke/edit-scene.html"), self.edit("scene.json").stderr)
+        self.assertIn(str(self.folder / "cache/hooke/editor.html"), self.edit("scene.json").stderr)
 
     def test_what_is_missing_or_wrong_is_named_and_nothing_is_overwritten(self):
         self.assertIn("overwrite an input", self.edit("scene.json", "--out", "scene.json", status=2).stderr)
