@@ -44,6 +44,14 @@ class RandomVibration(ProgramTest):
         self.assertAlmostEqual(self.rms("10,0.04\n110,0.04\n", "--unit", "g^2/Hz"), 2 * G, 5)
         self.assertAlmostEqual(self.rms("f (kHz),a,b ((mm/s^2)^2/Hz)\n0.01,1,4e4\n0.11,1,4e4\n", "--column", "b"), 2, 6)
 
+    def test_the_frequencies_may_stand_in_any_column(self):
+        for text in ["PSD (g^2/Hz),f (Hz)\n0.04,10\n0.04,110\n", "Hz,,g^2/Hz\n10,,0.04\n110,,0.04\n"]:
+            self.assertAlmostEqual(self.rms(text), 2 * G, 5, text)
+
+    def test_half_a_point_is_refused(self):
+        for row in [",0.04", "5,"]:
+            self.assertIn("psd.csv:2", self.rms(f"Hz,g^2/Hz\n{row}\n10,0.04\n110,0.04\n", status=2))
+
     def test_what_would_be_misread_is_refused(self):
         for head in ["f (rad/s),g^2/Hz", "Hz,g/√Hz", "Hz,PSD (dB)", "Hz,N^2/Hz"]:
             self.assertIn("psd.csv", self.rms(f"{head}\n10,0.04\n110,0.04\n", status=2))

@@ -5,7 +5,7 @@ import { dot, minus, rounded, unit } from "../math/vectors";
 import { attachmentsOf } from "../model/declarations";
 import { nodeNameOf } from "../model/nodes";
 import { ownerFinder } from "../model/owners";
-import { isObject, type Json, type JsonObject, type Part, type Scene, without } from "../model/scene";
+import { changesOf, isObject, type Json, type JsonObject, type Part, type Scene, without } from "../model/scene";
 import { isPrescribed } from "../model/traits";
 import { Pose } from "./pose";
 import { nameGiver } from "./references";
@@ -94,7 +94,7 @@ function withDropsInTurn(scene: Scene, joints: Joint[]): Scene {
   const giveName = nameGiver(scene);
   let { parameters = {} } = scene;
   const armings = new Map<string, JsonObject | undefined>();
-  const drops = (scene.changes ?? []).map((change) => {
+  const drops = changesOf(scene).map((change) => {
     const [, wasArmed, release] = paintedDrop.exec(String(change.when)) ?? [];
     const held = onlySet(change);
     if (!release || !/^held\d*$/.test(held)) return change;

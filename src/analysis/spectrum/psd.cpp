@@ -1,10 +1,10 @@
 // Power spectral densities, and the units that their files give.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <optional>
 
-#include <array>
 #include "base/format.hpp"
 #include "base/ranges.hpp"
 #include "hooke/response.hpp"
@@ -59,16 +59,36 @@ std::optional<double> log_slope(const Psd& psd, std::size_t end) {
   return std::log(s[end] / s[end - 1]) / std::log(f[end] / f[end - 1]);
 }
 
+/// From 1: the first column that is headed as a frequency, or else the first in use.
+int frequency_column(const DelimitedFile& delimited) {
+  for (std::size_t column = 0; column < delimited.headers().size(); ++column) {
+    const std::string header = text_scan::lower_case(delimited.headers()[column]);
+    if (!squared_unit(header) && (header.starts_with("freq") || contains(header, "hz")))
+      return static_cast<int>(column) + 1;
+  }
+  for (std::size_t column = 0; column < delimited.columns(); ++column)
+    if (is_in_use(delimited, column)) return static_cast<int>(column) + 1;
+  return 1;
+}
+
 }  // namespace
 
 Psd Psd::load(const std::filesystem::path& file, const std::string& column, const std::string& unit) {
   const std::string name = file.string(), text = read_text_file(file);
   const DelimitedFile delimited = DelimitedFile::parse(text, name);
-  const TableRequest request{.x = {1, "", "Hz"}, .y = {column_named(column), "1"}, .names = record_options};
+  const TableRequest request{
+      .x = {frequency_column(delimited), "", "Hz"}, .y = {column_named(column), "1"}, .names = record_options};
   const DelimitedSeries series(delimited, request);
   TablePoints points{.x_source = series.x_source(), .y_source = series.y_source()};
   for (std::size_t row = 0; row < delimited.rows(); ++row) {
-    if (!series.has_point(row)) continue;
+    if (!series.has_point(row)) {
+      // Densities that share a file may have break points of their own.
+      if (!delimited.cell(row, points.y_source.column - 1).empty())
+        text_scan::refuse(name, delimited.line(row), "a density has no frequency. Give one, or remove the line.");
+      if (delimited.columns() == 2 && !delimited.cell(row, points.x_source.column - 1).empty())
+        text_scan::refuse(name, delimited.line(row), "a frequency has no density. Give one, or remove the line.");
+      continue;
+    }
     if (series.x(row) < 0 || series.y(row) < 0)
       text_scan::refuse(name, delimited.line(row),
                         "a frequency or a density is negative. Give a one-sided density, and not in dB.");
