@@ -8,7 +8,7 @@ import { distance, minus, niceStep, onGrid, rotated, rounded, scaled, tidy, unit
 import { cornersOf, nodePosition, nodeVector, pointOf, reachOf } from "../model/geometry";
 import { generatedAnchor, generatedParticle, type Machine, machineOf, massOf, suffixOf } from "../model/nodes";
 import type { Json, JsonObject, Part, Scene } from "../model/scene";
-import { changesOf, isObject, textOf } from "../model/scene";
+import { isObject, textOf } from "../model/scene";
 import { hasFrame, isBody, isGround, isNode, isPointMass } from "../model/traits";
 import { clearOfGrounds } from "./grounds";
 import { areaOf } from "./polygons";
@@ -147,7 +147,6 @@ export class Draft {
   }
 
   addChange(change: JsonObject): void {
-    if (changesOf(this.base).some(({ when }) => when === change.when)) return;
     this.base = { ...this.base, changes: [this.base.changes ?? [], change].flat() };
   }
 
