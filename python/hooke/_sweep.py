@@ -99,8 +99,9 @@ def sweep(
         random: parameters to draw, with their laws: {"wind": "uniform(0, 8)"}.
         runs: how many draws, at each point of the grid.
         seed: the same one gives the same draws.
-        measure: such as "max(bob.x)"; also min, max_abs, last, mean, rms, t_max, t_min and static; "psa(floor.ax, 0.2)",
-            "frequency(1)" and "damping_ratio(1)". By default, the last value of each recorded output.
+        measure: such as "max(bob.x)"; also min, max_abs, last, mean, rms, t_max, t_min and static;
+            "psa(floor.ax, 0.2)", "frequency(1)" and "damping_ratio(1)". By default, the last value of each recorded
+            output.
         executor: a `concurrent.futures` executor, a Dask client, or a Dask scheduler's address. By default the runs
             go on all of this machine's cores, or on as many as `threads`.
         options: as for `run`.
