@@ -4,6 +4,8 @@ if(NOT HOOKE_BUNDLE_NLOPT AND NOT EMSCRIPTEN)
   find_package(NLopt 2.6 QUIET CONFIG)
   if(TARGET NLopt::nlopt)
     set(HOOKE_LINKS_NLOPT ON)
+    # Its functions link without NLOPT_DLL, which would keep ccache from sharing our objects with a package's build.
+    set_target_properties(NLopt::nlopt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "")
     target_link_libraries(hooke PRIVATE NLopt::nlopt)
     return()
   endif()
