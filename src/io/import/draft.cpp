@@ -75,6 +75,7 @@ void Draft::set_velocity(const std::vector<double>& velocity) {
   std::size_t from = 0;
   for (const auto& [end, locked_axes] : moving_) {
     std::vector<Value> components;
+    components.reserve(dimensions);
     for (int axis = 0; axis < dimensions; ++axis)
       components.push_back(locked_axes.find("xyz"[axis]) == std::string::npos ? json_of(names[axis]) : json_of(0));
     parts.append(parts_, from, end - from).append(", \"velocity\": ").append(write_compact_json(json_of(components)));
