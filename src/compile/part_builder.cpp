@@ -174,7 +174,7 @@ void PartBuilder::read_rim(Path& path, const Value& entry) {
   const double radius = model().nodes[*node].radius;
   if (radius == 0) rim.fail("round", formatted("'{}' has no rim. Name a wheel, or a node with a \"radius\".", id));
   path.rims.resize(path.points.size());
-  path.rims.push_back({.radius = is_clockwise ? -radius : radius, .wheel = id});
+  path.rims.push_back({.radius = is_clockwise ? -radius : radius});
   path.points.push_back(model().centre_of(*node));
 }
 
@@ -191,10 +191,11 @@ void PartBuilder::lay_round_rims(Path& path) {
       fail("via", formatted("no straight line leads from point {} of its path to the next, as one is within the "
                             "other's rim. Move them apart.",
                             end));
-    to.heading = path.heading(drawn, end);
+    to.heading = path.heading(drawn, end - 1, end);
     if (const double way = std::copysign(1.0, from.radius); from.radius != 0)
       to.heading += way * whole * std::ceil((way * (from.heading - to.heading) - grazing) / whole);
     to.near = add_discrete({to.heading});
+    if (to.radius != 0) to.lift = add_discrete({0});
   }
 }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <random>
 
+#include <Spectra/GenEigsSolver.h>
 #include "base/ranges.hpp"
 
 namespace hooke {
@@ -125,6 +126,17 @@ Eigenpairs<double> largest_eigenpairs(int size, int count, const std::function<v
     found.vectors.pop_back();
   }
   return found;
+}
+
+std::vector<std::complex<double>> dominant_eigenvalues(int size, int count,
+                                                       const std::function<void(std::vector<double>&)>& apply) {
+  const Columns none;
+  Deflated whole{size, apply, none};
+  Spectra::GenEigsSolver<Deflated> solver(whole, count, std::min(size, 2 * count + 20));
+  solver.init();
+  solver.compute(Spectra::SortRule::LargestMagn, 20, rough);
+  const Eigen::VectorXcd values = solver.eigenvalues();
+  return {values.begin(), values.end()};
 }
 
 }  // namespace hooke

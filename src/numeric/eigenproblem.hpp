@@ -30,4 +30,8 @@ Columns orthogonal_complement(const Columns& vectors, int size, double tolerance
 /// works in place. There are fewer if the rest are zero, and none if the iteration fails.
 Eigenpairs<double> largest_eigenpairs(int size, int count, const std::function<void(std::vector<double>&)>& apply);
 
+/// Those of the `count` of greatest magnitude that Arnoldi's method finds, of any operator.
+std::vector<std::complex<double>> dominant_eigenvalues(int size, int count,
+                                                       const std::function<void(std::vector<double>&)>& apply);
+
 }  // namespace hooke

@@ -123,7 +123,7 @@ Field via_field() {
                "Points that it runs through without friction; what reaches one stops there. In the plane, an entry may "
                "instead be a wheel that it wraps.")
       .having({field("round", Kind::node, "",
-                     "A wheel, or any node with a radius. A run ends if the link comes off its rim.")
+                     "A wheel, or any node with a radius. The link may lift off it, and land again.")
                    .required(),
                field("clockwise", Kind::flag, "", "The way round, going from `a` to `b`.")
                    .as(Role::handed)

@@ -177,8 +177,10 @@ void Measures::take_from_run(const Scene& scene, RunOptions options, const KeepG
     row.measures[i] = value_of(measures_[i]);
     if (std::isfinite(row.measures[i])) continue;
     const std::string& name = measures_[i].output;
-    throw SolverError(simulation.time(), name.substr(0, name.rfind('.')),
-                      formatted("'{}' has not stayed finite. Check the signals and laws that act on it.", name));
+    throw SolverError(
+        simulation.time(), name.substr(0, name.rfind('.')),
+        formatted("'{}' has not stayed finite. Check for a division by zero, and the signals and laws that act on it.",
+                  name));
   }
   row.warnings = simulation.warnings();
   row.stopped = simulation.stopped();

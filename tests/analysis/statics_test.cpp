@@ -252,6 +252,21 @@ TEST(Statics, AControllerKeepsAPendulumUp) {
   EXPECT_NEAR(rest["bob.y"], std::hypot(1, 0.05), 1e-9);
 }
 
+TEST(Statics, JudgesAControllerAlikeInALargeScene) {
+  const auto bob_height = [](bool is_strong) {
+    return at_rest(upright(R"x({"type": "particle", "id": "cart", "mass": 1, "lock": ["y"]},
+      {"type": "particle", "id": "bob", "mass": 0.1, "position": [0.05, 1]}, {"type": "rod", "a": "cart", "b": "bob"},
+      {"type": "lattice", "id": "net", "counts": [12, 12], "spacing": 0.1, "origin": [5, 0], "fixed": "+y",
+       "node_mass": 0.01, "link": {"stiffness": 1000}},
+      {"type": "spring", "a": [0, 0], "b": "cart", "axis": [1, 0], "stiffness": )x" +
+                           std::string(is_strong ? "0" : "5") + R"x(}, {"type": "force", "on": "cart", "force": [")x" +
+                           (is_strong ? "60*(bob.x - cart.x) + 3*cart.x" : "0.1*(bob.x - cart.x)") + R"x(", 0]})x"),
+                   {"bob.y"})["bob.y"];
+  };
+  EXPECT_NEAR(bob_height(true), std::hypot(1, 0.05), 1e-9);
+  EXPECT_NEAR(bob_height(false), -std::hypot(1, 0.05), 1e-9);
+}
+
 TEST(Statics, NamesOnlyWhatHasNoEquilibrium) {
   const std::string message = failure(upright(R"({"type": "particle", "id": "hung", "mass": 1, "position": [0, -1]},
       {"type": "spring", "a": [0, 0], "b": "hung", "stiffness": 10}, {"type": "particle", "id": "stone", "mass": 1, "position": [1, 0]},

@@ -93,17 +93,41 @@ TEST(Gear, RefusesAnAxisThatItsHingesDoNotHave) {
                        {"'b' is hinged", "coupling"}));
 }
 
-TEST(Pulley, ARopeThatComesOffEndsTheRunUnlessItHasLetGo) {
-  const auto failure = [](const std::string& more) {
-    return solver_error(
-        scene_of(2, R"({"type": "wheel", "id": "w", "mass": 1, "radius": 0.1}, {"type": "hinge", "b": "w"},
-      {"type": "particle", "id": "m", "mass": 1, "position": [1, -0.5], "velocity": [0, 2]},
-      {"type": "string", "a": [-1, 0], "b": "m", "via": [{"round": "w", "clockwise": true}])" +
-                        more + "}"),
-        {.until = 1});
-  };
-  EXPECT_TRUE(mentions(failure(""), {"'w'", "come off"}));
-  EXPECT_EQ(failure(R"(, "attached": "t < 0.1")"), "");
+TEST(Pulley, ARopeLiftsOffItsWheelAndWrapsItAgain) {
+  // A pendulum on a light wheel keeps its energy. While its rope is straight, it is the whole length from the anchor.
+  const std::string scene = scene_of(2, R"(
+    {"type": "wheel", "id": "w", "mass": 1, "radius": 0.1, "inertia": 1e-5, "position": [0, -0.1]}, {"type": "hinge", "b": "w"},
+    {"type": "particle", "id": "m", "mass": 1, "position": [0.1, -1.1]},
+    {"type": "string", "id": "rope", "a": [-1, 0], "b": "m", "via": [{"round": "w", "clockwise": true}]})",
+                                     R"("gravity": [10, 0])");
+  const double length = 2 + 0.05 * pi;
+  for (const std::string method : {"auto", "verlet", "realtime"}) {
+    const Results results = run_scene(
+        scene, {.until = 6, .sample = 0.01, .method = method, .record = {"m.x", "m.y", "m.speed", "rope.length"}});
+    const std::vector<double> x = results.column("m.x"), y = results.column("m.y"), speed = results.column("m.speed");
+    int landings = 0;
+    for (std::size_t row = 1; row < x.size(); ++row) {
+      EXPECT_NEAR(speed[row] * speed[row] / 2, 10 * (x[row] - 0.1), method == "auto" ? 1e-3 : 0.05) << method;
+      if (y[row] > 0) {
+        EXPECT_NEAR(std::hypot(x[row] + 1, y[row]), length, 1e-5) << method;
+      }
+      landings += y[row] < 0 && y[row - 1] > 0 ? 1 : 0;
+    }
+    EXPECT_EQ(landings, 2) << method;
+    EXPECT_NEAR(results.last("rope.length"), length, 1e-5) << method;
+  }
+}
+
+TEST(Pulley, ALoadThatIsHauledOverItsWheelFallsFree) {
+  for (const std::string method : {"auto", "verlet", "realtime"}) {
+    const Results results =
+        run_scene(upright(R"({"type": "wheel", "id": "w", "mass": 1, "radius": 0.2}, {"type": "hinge", "b": "w"},
+      {"type": "particle", "id": "light", "mass": 1, "position": [-0.2, -1]}, {"type": "particle", "id": "heavy", "mass": 5, "position": [0.2, -1]},
+      {"type": "string", "a": "light", "b": "heavy", "via": [{"round": "w", "clockwise": true}]})"),
+                  {.until = 3, .method = method, .record = {"(light.ay + 5*heavy.ay)/6", "light.y"}});
+    EXPECT_LT(results.last("light.y"), -10) << method;
+    EXPECT_NEAR(results.last("(light.ay + 5*heavy.ay)/6"), -g, 1e-6) << method;
+  }
 }
 
 TEST(DrivenLength, KeepsItsDrawnLengthWhenTheSceneIsSavedAtRest) {

@@ -38,6 +38,30 @@ TEST(Optimise, FindsTheLowestOfManyHollows) {
   EXPECT_NEAR(best.measures[0].value, -1.0316285, 1e-6);
 }
 
+TEST(Optimise, FindsANarrowHollowAmongWideOnes) {
+  for (const std::string place : {"-3.7", "-0.63", "0.41", "2.2", "4.44"}) {
+    const Optimum best =
+        optimise(plane(), {.free = {"x"}, .minimise = "static(cos(3*x) - 3*exp(-((x - " + place + ")/0.03)^2))"});
+    EXPECT_NEAR(best.parameters[0].value, std::stod(place), 1e-3);
+  }
+}
+
+TEST(Measures, AreNotFiniteThroughAPole) {
+  const auto row = [](const std::string& measure, const std::string& method) {
+    return Sweep(plane(), {.vary = {"x=1"}, .measures = {measure}, .run = {.until = 3, .method = method}}).row(0);
+  };
+  for (const std::string method : {"auto", "verlet", "realtime"}) {
+    for (const std::string measure : {"max(1/(m.x - 1.3))", "min(1/(m.x - 1.3))", "mean(1/(m.x - 1.3)^2)",
+                                      "max(tan(t))", "min(log(abs(m.x - 1.3)))", "rms(1/sqrt(abs(t - 1.1)))"})
+      EXPECT_TRUE(mentions(row(measure, method).failure, {"finite"})) << measure << " by " << method;
+    EXPECT_NEAR(row("max(1/((t - 1.1)^2 + 1e-8))", method).measures.at(0), 1e8, 1);
+    EXPECT_NEAR(row("min(1/(t - 1.1)^2)", method).measures.at(0), 1 / (1.9 * 1.9), 1e-9);
+    EXPECT_NEAR(row("max(sign(m.x - 1.3) + sqrt(abs(t - 1.1)))", method).measures.at(0), 2.3, 0.1);
+    EXPECT_NEAR(row("mean(1/sqrt(abs(t - 1.1)))", method).measures.at(0), 2 * (std::sqrt(1.1) + std::sqrt(1.9)) / 3,
+                1e-3);
+  }
+}
+
 TEST(Optimise, FollowsANarrowValley) {
   const Optimum best = optimise(plane(), {.free = {"x", "y"}, .minimise = "static(100*(y - x^2)^2 + (1 - x/2)^2)"});
   EXPECT_NEAR(best.parameters[0].value, 2, 1e-3);

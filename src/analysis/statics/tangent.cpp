@@ -83,7 +83,6 @@ bool Tangent::factor(double shift, const std::vector<Weight>& weights) {
 }
 
 bool Tangent::factor_skew(bool is_definite) {
-  constexpr int most_dense = 120;
   const std::vector<std::uint8_t>& is_free = dynamics_.model().is_free;
   const int size = dynamics_.dofs().count();
   std::vector<std::pair<int, int>> places;
@@ -92,22 +91,50 @@ bool Tangent::factor_skew(bool is_definite) {
     places.emplace_back(row, column);
     values.push_back(value);
   };
+  for_each_addition(add);
   for (const JacobianEntry& entry : jacobian_.entries)
     if (is_free[entry.column] != 0) add(entry.row, entry.column, entry.stiffness);
-  for_each_addition(add);
-  if (!is_definite) {
-    // A controller can be stable though the symmetric part of its K is not.
-    if (size > most_dense) return false;
-    Columns matrix(size, std::vector<double>(size));
-    for (std::size_t i = 0; i < places.size(); ++i) {
-      const auto [row, column] = places[i];
-      matrix[column][row] += is_free[row] != 0 ? values[i] / std::sqrt(mass_[row] * mass_[column]) : shift_;
-    }
-    const std::vector<std::complex<double>> rates = general_eigenpairs(matrix).values;
-    if (rates.empty() || ranges::any_of(rates, [](auto rate) { return !(rate.real() > 0); })) return false;
-  }
   general_.set_pattern(size, places);
-  return general_.factor(values);
+  // A controller can be stable though the symmetric part of its K is not.
+  return (is_definite || !has_growing_motion(places, values)) && general_.factor(values);
+}
+
+bool Tangent::has_growing_motion(const std::vector<std::pair<int, int>>& places, const std::vector<double>& values) {
+  constexpr int most_dense = 120, count = 6;
+  constexpr double spacing = 8, least_growth = 1e-2;  // as a share of σ
+  const std::vector<std::uint8_t>& is_free = dynamics_.model().is_free;
+  const int size = dynamics_.dofs().count();
+  const auto scaled = [&](std::size_t i) {
+    const auto [row, column] = places[i];
+    return is_free[row] != 0 ? values[i] / std::sqrt(mass_[row] * mass_[column]) : shift_;
+  };
+  if (size <= most_dense) {
+    Columns matrix(size, std::vector<double>(size));
+    for (std::size_t i = 0; i < places.size(); ++i) matrix[places[i].second][places[i].first] += scaled(i);
+    const std::vector<std::complex<double>> rates = general_eigenpairs(matrix).values;
+    return rates.empty() || ranges::any_of(rates, [](auto rate) { return !(rate.real() > 0); });
+  }
+  // σ·(A + σ)⁻¹ has the eigenvalues σ/(λ + σ), which exceed 1 only for a λ near −σ. So Arnoldi's method looks there,
+  // at one σ after another, up to K's bound by Gershgorin's circles.
+  std::vector<double> sums(size);
+  for (const JacobianEntry& entry : jacobian_.entries)
+    if (is_free[entry.column] != 0 && is_free[entry.row] != 0)
+      sums[entry.row] += std::abs(entry.stiffness) / std::sqrt(mass_[entry.row] * mass_[entry.column]);
+  const double bound = *ranges::max_element(sums);
+  for (double sigma = std::max(shift_ / spacing, tolerance::exact_solve * bound); sigma < spacing * bound;
+       sigma *= spacing) {
+    std::vector<double> shifted = values;
+    for (int i = 0; i < size; ++i) shifted[i] += sigma * mass_[i];  // the diagonal comes first
+    if (!general_.factor(shifted)) return true;
+    const auto apply = [&](std::vector<double>& x) {
+      for (int i = 0; i < size; ++i) x[i] *= is_free[i] != 0 ? sigma * std::sqrt(mass_[i]) : 0;
+      general_.solve(x);
+      for (int i = 0; i < size; ++i) x[i] *= std::sqrt(mass_[i]);
+    };
+    for (const std::complex<double> value : dominant_eigenvalues(size, count, apply))
+      if ((1.0 / value).real() < 1 - least_growth) return true;
+  }
+  return false;
 }
 
 void Tangent::solve(std::vector<double>& values) {

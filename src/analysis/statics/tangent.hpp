@@ -40,6 +40,8 @@ class Tangent {
   template <class Add>
   void for_each_addition(Add add) const;
   bool factor_skew(bool is_definite);
+  /// Whether M⁻¹ times the matrix that `general_` has the pattern of has an eigenvalue in the left half-plane.
+  bool has_growing_motion(const std::vector<std::pair<int, int>>& places, const std::vector<double>& values);
 
   Dynamics& dynamics_;
   const RelaxedStates& states_;

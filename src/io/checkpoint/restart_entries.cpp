@@ -51,9 +51,9 @@ void visit_run(Archive& file, Point& point) {
   file.number("count.evaluations", point.evaluations);
   file.number("count.events", point.events);
   file.number("count.next_row", point.next_row);
-  file.column("peak.min", point.peaks, &Peak::min, {.high = INFINITY});
+  file.column("peak.min", point.peaks, &Peak::min, anything);
   file.column("peak.time_of_min", point.peaks, &Peak::time_of_min);
-  file.column("peak.max", point.peaks, &Peak::max, {.low = -INFINITY});
+  file.column("peak.max", point.peaks, &Peak::max, anything);
   file.column("peak.time_of_max", point.peaks, &Peak::time_of_max);
   file.list("average.first_values", point.integrals.first_values, anything);
   file.list("average.sums", point.integrals.sums, anything);

@@ -123,10 +123,14 @@ void RunReport::Implementation::add_outputs(Page& page) const {
   const std::vector<std::string>& columns = simulation.columns();
   const std::vector<Peak> peaks = simulation.peaks();
   std::vector<Value> outputs;
+  bool has_poles = false;
   for (std::size_t i = 0; i < extremes.size(); ++i) {
     Trace::Stretch range = extremes[i];
     const auto peak = ranges::find_if(peaks, [&](const Peak& one) { return one.output == columns[i]; });
-    if (peak != peaks.end()) range = {{peak->time_of_min, peak->min}, {peak->time_of_max, peak->max}};
+    if (peak != peaks.end() && !std::isfinite(peak->max - peak->min))
+      has_poles = true;
+    else if (peak != peaks.end())
+      range = {{peak->time_of_min, peak->min}, {peak->time_of_max, peak->max}};
     if (range.is_empty()) continue;
     Value& output = outputs.emplace_back(
         json_object({{"name", json_of(shortened(columns[i], 100))},
@@ -138,7 +142,7 @@ void RunReport::Implementation::add_outputs(Page& page) const {
     add_member(output, "trace", trace.json());
   }
   page.set("outputs", json_of(outputs));
-  page.set("hasTruePeaks", json_of(!peaks.empty()));
+  page.set("hasTruePeaks", json_of(!peaks.empty() && !has_poles));
   if (columns.size() > traces.size())
     page.add_note(formatted("The plots show the first {} of the {} outputs.", traces.size(), columns.size()));
   if (columns.size() > extremes.size())

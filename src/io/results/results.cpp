@@ -20,7 +20,7 @@ std::string peaks_csv(const std::vector<Peak>& peaks) {
   std::string text = "output,min,t_min,max,t_max\n";
   for (const Peak& peak : peaks) {
     // A run that failed at its start has seen no value.
-    if (!std::isfinite(peak.min) || !std::isfinite(peak.max)) continue;
+    if (!(peak.min <= peak.max)) continue;
     append_cell(text, peak.output);
     for (const double value : {peak.min, peak.time_of_min, peak.max, peak.time_of_max}) {
       text += ',';

@@ -120,74 +120,74 @@ inline std::optional<double> passes_zero(const Vector<double>& before, const Vec
   return norm(before + share * change) <= miss ? std::optional(share) : std::nullopt;
 }
 
+class EventContext;
+
 /// The axial geometry: a length through two or more attachments, or a signed one along a fixed axis.
 ///
 /// In the plane it may wrap the rims of wheels, of radius ρ > 0 counter-clockwise and ρ < 0 clockwise. A leg is then
 /// the tangent u at the angle φ, with p = ℓ·u + Δρ·u⊥ between the centres. The arcs are ρ·(φ_out − φ_in), so a leg's
-/// share of the length is ℓ − Δρ·φ, whose rate is u·p′.
+/// share of the length is ℓ − Δρ·φ, whose rate is u·p′. Once an arc has shrunk to nothing the link lifts off, and its
+/// leg passes that wheel by until they touch again.
 struct Path {
   struct Rim {
     double radius = 0;
     double heading = 0;  ///< φ of the leg that ends here, as drawn
     int near = -1;       ///< a discrete state, about which that is unwrapped
-    std::string wheel{};
+    int lift = -1;       ///< a discrete state: 0 on the rim, 1 clear of it, 2 passing on the wheel's other side
   };
   std::vector<Attachment> points;
   std::vector<double> axis{};
   std::vector<Rim> rims{};  ///< per point, if it wraps any
 
-  /// Of the leg that ends at a point.
+  template <class T>
+  [[nodiscard]] bool is_lifted(const EvalContext<T>& context, std::size_t point) const {
+    return !rims.empty() && rims[point].lift >= 0 && context.discrete != nullptr &&
+           context.discrete[rims[point].lift] != 0;
+  }
+  /// The nearest point before or after this one that the link goes through.
+  template <class T>
+  [[nodiscard]] std::size_t neighbour(const EvalContext<T>& context, std::size_t point, int way) const {
+    do point += way;
+    while (is_lifted(context, point));
+    return point;
+  }
+
+  /// Of the leg that ends at a point, which is nothing if the link has lifted off there.
   ///@{
   template <class T>
   [[nodiscard]] Measure<T> measure(const EvalContext<T>& context, std::size_t end) const {
-    return Leg<T>(context, *this, end).length;
+    return is_lifted(context, end) ? Measure<T>{T(0.0), T(0.0)} : Leg<T>(context, *this, end).length;
   }
   template <class T>
   void pull(const EvalContext<T>& context, const T& tension, std::size_t end) const {
+    if (is_lifted(context, end)) return;
     const Leg<T> leg(context, *this, end);
     leg.ends.pull(leg.direction, tension);
   }
-  /// Within half a turn of zero.
-  [[nodiscard]] double heading(const EvalContext<double>& context, std::size_t end) const {
-    const Vector<double> way = Leg<double>(context, *this, end).direction;
+  ///@}
+  /// Of the tangent from one point to another, within half a turn of zero.
+  [[nodiscard]] double heading(const EvalContext<double>& context, std::size_t start, std::size_t end) const {
+    const Vector<double> way = Leg<double>(context, *this, start, end).direction;
     return std::atan2(way[1], way[0]);
   }
-  ///@}
 
-  /// Keeps count of the turns round its rims. `Events` is an `EventContext`.
-  template <class Events>
-  void follow_rims(Events& events, bool holds) const {
-    constexpr double most_lifted = 0.1;  // radians of negative wrap, at which the path is still all but straight
-    double before = 0;
-    for (std::size_t end = 1; end < rims.size(); ++end) {
-      const double near = events.state(rims[end].near);
-      const double turn = std::remainder(heading(events.context, end) - near, 2 * std::numbers::pi);
-      if (events.crossed(1 - std::abs(turn))) events.set_state(rims[end].near, near + turn);
-      const Rim& rim = rims[end - 1];
-      const double wrap = std::copysign(1.0, rim.radius) * (near + turn - std::exchange(before, near + turn));
-      if (rim.radius != 0 && events.failed(holds ? wrap + most_lifted : 1))
-        throw SolverError(events.context.time, rim.wheel,
-                          "the link that wraps it has come off its rim. Keep the link's ends clear of the wheel, or "
-                          "end the run sooner.");
-    }
-  }
+  /// Keeps count of the turns round its rims, and lifts off them and lands again. Returns the point at which it has
+  /// just landed, or 0.
+  std::size_t follow_rims(EventContext& events) const;
 
   template <class T>
   [[nodiscard]] Measure<T> measure(const EvalContext<T>& context) const {
     Measure<T> total{T(0.0), T(0.0)};
     for (std::size_t i = 1; i < points.size(); ++i) {
-      const Leg<T> leg(context, *this, i);
-      total = {total.value + leg.length.value, total.rate + leg.length.rate};
+      const Measure<T> leg = measure(context, i);
+      total = {total.value + leg.value, total.rate + leg.rate};
     }
     return total;
   }
 
   template <class T>
   void pull(const EvalContext<T>& context, const T& tension) const {
-    for (std::size_t i = 1; i < points.size(); ++i) {
-      const Leg<T> leg(context, *this, i);
-      leg.ends.pull(leg.direction, tension);
-    }
+    for (std::size_t i = 1; i < points.size(); ++i) pull(context, tension, i);
   }
 
   /// What that does to the last point.
@@ -207,11 +207,13 @@ struct Path {
   template <class T>
   struct Leg {
     Leg(const EvalContext<T>& context, const Path& path, std::size_t end)
-        : ends(context, path.points[end - 1], path.points[end]),
+        : Leg(context, path, path.neighbour(context, end, -1), end) {}
+    Leg(const EvalContext<T>& context, const Path& path, std::size_t start, std::size_t end)
+        : ends(context, path.points[start], path.points[end]),
           direction(path.axis.empty() ? ends.direction() : Vector<T>(path.axis.data(), context.dimensions)),
           length{dot(direction, ends.offset), dot(direction, ends.velocity)} {
       if (!path.rims.empty()) [[unlikely]]
-        make_tangent(context, path.rims[end].radius - path.rims[end - 1].radius, path.rims[end]);
+        make_tangent(context, path.rims[end].radius - path.rims[start].radius, path.rims[end]);
     }
 
     [[gnu::noinline]] void make_tangent(const EvalContext<T>& context, double step, const Rim& rim) {

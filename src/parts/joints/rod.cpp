@@ -3,8 +3,10 @@
 //
 // A string does not slip on a wheel, so each wheel that it wraps ends one stretch of it and starts another. Each
 // stretch has a row, in which a wheel of signed radius ρ takes up ρ·θ at its end and pays out as much at its start.
+// Where it has lifted off a wheel, the stretch before takes in the one after.
 
 #include "base/format.hpp"
+#include "base/ranges.hpp"
 #include "parts/joints/joint.hpp"
 #include "parts/joints/pulley.hpp"
 
@@ -46,6 +48,7 @@ struct Cable : Joint {
   struct Stretch {
     std::size_t first, last;  ///< among the path's points
     double rest = 0;          ///< the first stretch has the signal besides
+    int slip = -1;  ///< a discrete state: how much has passed to the next stretch while the link was off the wheel
   };
   Path path;
   Signal length;
@@ -66,29 +69,66 @@ struct Cable : Joint {
       if (rim(point) != 0) add(way * rim(point), BodyFrame(context, path.points[point]).rotation());
     return sum;
   }
+  /// A row's stretch, with those after it that it has taken in.
+  template <class T>
+  [[nodiscard]] Stretch joined(const EvalContext<T>& context, int row) const {
+    const auto slip = [&](int of) {
+      return of >= 0 && stretches[of].slip >= 0 && context.discrete != nullptr ? context.discrete[stretches[of].slip]
+                                                                               : 0;
+    };
+    Stretch whole{stretches[row].first, 0, slip(row - 1)};
+    do {
+      whole.last = stretches[row].last;
+      whole.rest += stretches[row++].rest;
+    } while (path.is_lifted(context, whole.last));
+    whole.rest -= slip(row - 1);
+    return whole;
+  }
+  template <class T>
+  [[nodiscard]] bool is_taken_in(const EvalContext<T>& context, int row) const {
+    return path.is_lifted(context, stretches[row].first);
+  }
   template <class T>
   void residual(const EvalContext<T>& context, Measure<T>* rows) const {
     for (int row = 0; row < row_count; ++row) {
-      const Measure<T> now = measure(context, stretches[row]),
-                       paid = row == 0 ? length.measure(context) : Measure<T>{T(0.0), T(0.0)};
-      rows[row] = {stretches[row].rest + paid.value - now.value, paid.rate - now.rate};
+      rows[row] = row == 0 ? length.measure(context) : Measure<T>{T(0.0), T(0.0)};
+      if (is_taken_in(context, row)) continue;
+      const Stretch stretch = joined(context, row);
+      const Measure<T> now = measure(context, stretch);
+      rows[row] = {stretch.rest + rows[row].value - now.value, rows[row].rate - now.rate};
     }
   }
   template <class T>
   void apply_multipliers(const EvalContext<T>& context, const double* forces) const {
-    for (const Stretch& stretch : stretches) {
-      const double tension = *forces++;
-      for (std::size_t end = stretch.first + 1; end <= stretch.last; ++end) path.pull(context, T(tension), end);
+    for (int row = 0; row < row_count; ++row) {
+      if (is_taken_in(context, row)) continue;
+      const Stretch stretch = joined(context, row);
+      for (std::size_t end = stretch.first + 1; end <= stretch.last; ++end) path.pull(context, T(forces[row]), end);
       for (const auto& [point, way] : {std::pair{stretch.first, 1}, std::pair{stretch.last, -1}})
         if (rim(point) != 0)
-          BodyFrame(context, path.points[point]).add_torque(T(way * rim(point) * tension) * out_of_plane<T>());
+          BodyFrame(context, path.points[point]).add_torque(T(way * rim(point) * forces[row]) * out_of_plane<T>());
     }
   }
   void set_bounds(const EvalContext<double>& context, Constraint* rows) const {
     switch_rows(context, rows, is_string ? Constraint::Kind::unilateral : Constraint::Kind::bilateral);
-    for (int row = 0; row < row_count; ++row) rows[row].restitution = restitution;
+    for (int row = 0; row < row_count; ++row) {
+      rows[row].restitution = restitution;
+      if (is_taken_in(context, row)) rows[row].kind = Constraint::Kind::off;
+    }
     rows[0].has_events = is_string;
     rows[0].is_motor = length.formula() != nullptr;
+  }
+  /// The stretches on either side of a wheel that it has landed on share the slack that there is.
+  void share_slack(EventContext& events, std::size_t point) const {
+    const auto after = static_cast<int>(
+        ranges::find_if(stretches, [&](const Stretch& one) { return one.first == point; }) - stretches.begin());
+    if (after == row_count) return;
+    int before = after - 1;
+    while (is_taken_in(events.context, before)) --before;
+    std::vector<Measure<double>> gaps(row_count);
+    residual(events.context, gaps.data());
+    const int slip = stretches[after - 1].slip;
+    events.set_state(slip, events.state(slip) + (gaps[before].value - gaps[after].value) / 2);
   }
   void add_gains(const EvalContext<double>& context, std::vector<ConstraintRows::Gain>& gains) const {
     if (const Formula* formula = length.formula(); formula != nullptr && !formula->probes.empty())
@@ -102,7 +142,7 @@ struct Cable : Joint {
     return most;
   }
   void check_events(EventContext& events) const {
-    path.follow_rims(events, !activation.is_broken(events.context) && activation.attached(events.context) >= 0.5);
+    if (const std::size_t landed = path.follow_rims(events)) share_slack(events, landed);
     check_load(events, activation.broken >= 0 ? force(events.multipliers) : 0);
   }
   [[nodiscard]] Wrench<double> reaction(const Evaluation& evaluation) const {
@@ -110,7 +150,9 @@ struct Cable : Joint {
   }
   [[nodiscard]] double output(int which, const Evaluation& evaluation) const {
     if (which == 1) return path.measure(evaluation.context).value;
-    const double tension = evaluation.multipliers[first_row + (which == 0 ? 0 : row_count - 1)];
+    int row = which == 0 ? 0 : row_count - 1;
+    while (is_taken_in(evaluation.context, row)) --row;
+    const double tension = evaluation.multipliers[first_row + row];
     return is_string ? std::max(tension, 0.0) : tension;
   }
 };
@@ -123,7 +165,10 @@ void add_cable(PartBuilder& part, Cable cable) {
   cable.row_count = static_cast<int>(cable.stretches.size());
   if (cable.row_count > most_rows) part.fail("via", formatted("it wraps over {} wheels. Use fewer.", most_rows - 1));
   if (!path.rims.empty()) {
-    for (Cable::Stretch& stretch : cable.stretches) stretch.rest = cable.measure(part.build().drawn(), stretch).value;
+    for (Cable::Stretch& stretch : cable.stretches) {
+      stretch.rest = cable.measure(part.build().drawn(), stretch).value;
+      if (stretch.last + 1 < path.points.size()) stretch.slip = part.add_discrete({0});
+    }
     cable.stretches[0].rest -= part.drawn_length(path);
   }
   part.add(std::move(cable));

@@ -226,7 +226,7 @@ void Spring::check_yield(EventContext& events, const Loaded<double>& now, double
 
 void Spring::check_events(EventContext& events) const {
   const EvalContext<double>& context = events.context;
-  if (!path.rims.empty()) path.follow_rims(events, !activation.is_broken(context) && activation.attached(context) > 0);
+  if (!path.rims.empty()) path.follow_rims(events);
   const bool has_discrete_states =
       side != 0 || law != nullptr || std::isfinite(elastic_limit) || std::isfinite(yield_force);
   if (!has_discrete_states && activation.broken < 0) return;

@@ -27,6 +27,13 @@ class Averager {
     integrals_.sums[output] += duration * (nominal - plain);
     integrals_.squares[output] += duration * (nominal - plain) * (nominal - plain);
   }
+  /// The integral of |t|^−order diverges from order 1 up, and that of its square from 1/2.
+  void add(const Sampler::Pole& pole) {
+    constexpr double margin = 0.97;
+    double& sum = integrals_.sums[pole.output];
+    if (pole.order > margin && std::isfinite(sum)) sum = pole.sign * INFINITY;
+    if (pole.order > margin / 2) integrals_.squares[pole.output] = INFINITY;
+  }
   [[nodiscard]] std::vector<Average> averages() const;
   [[nodiscard]] const Integrals& integrals() const { return integrals_; }
 

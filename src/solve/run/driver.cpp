@@ -255,7 +255,11 @@ void Driver::take_step(double wanted) {
   note_inversions(end);
   if (!watches_outputs()) return;
   const int pieces = stepper_->fixed_step() > 0 ? 1 : stepper_->pieces();
-  const std::vector<double> cuts = sampler_->smooth_pieces(settings_.outputs, stepper_->start_time(), end);
+  const auto [cuts, poles] = sampler_->smooth_pieces(settings_.outputs, stepper_->start_time(), end);
+  for (const Sampler::Pole& pole : poles) {
+    if (peak_finder_) peak_finder_->count(pole);
+    if (averager_) averager_->add(pole);
+  }
   for (std::size_t i = 1; i < cuts.size(); ++i) {
     if (peak_finder_) peak_finder_->search(cuts[i - 1], cuts[i], 2 * pieces);
     if (averager_) averager_->add(cuts[i - 1], cuts[i], pieces);

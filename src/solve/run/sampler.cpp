@@ -113,19 +113,48 @@ void Sampler::cut_at_wrap(const Output& output, double from, double to, std::vec
   cuts.insert(cuts.end(), {from, to});
 }
 
-std::vector<double> Sampler::smooth_pieces(std::span<const Output> outputs, double from, double to) {
+/// `split` has halved down to nothing at each jump and each pole. A pole has the same power law at every distance.
+void Sampler::find_poles(std::span<const Output> outputs, std::size_t output, double from, double to, Pieces& pieces) {
+  constexpr double ratio = 16, least_order = 0.1;
+  const std::vector<double>& cuts = pieces.cuts;
+  for (std::size_t i = 1; i < cuts.size(); ++i) {
+    if (Span::is_measurable(cuts[i - 1], cuts[i]) || cuts[i] == cuts[i - 1]) continue;
+    const double time = (cuts[i - 1] + cuts[i]) / 2;
+    for (const double way : {-1.0, 1.0}) {
+      std::array<double, 3> values{};
+      for (double apart = way * (cuts[i] - cuts[i - 1]); double& value : values)
+        read(std::clamp(time + (apart *= ratio), from, to), outputs.subspan(output, 1), {&value, 1});
+      const double order = std::log((values[0] - values[1]) / (values[1] - values[2])) / std::log(ratio);
+      // A logarithm's order is zero, and a smooth function's negative.
+      if (order > -least_order && std::abs(values[0] - values[1]) > 0.01 * std::abs(values[0]) && std::isfinite(order))
+        pieces.poles.push_back({output, time, std::copysign(1.0, values[0] - values[1]), order});
+    }
+  }
+}
+
+Sampler::Pieces Sampler::smooth_pieces(std::span<const Output> outputs, double from, double to) {
   constexpr int most_cuts = 100'000;
-  std::vector<double> cuts{from, to};
-  for (const Output& output : outputs)
-    if (int budget = most_cuts;
-        output.formula && (output.formula->expression.is_nonlinear() || output.formula->expression.switch_count() > 0))
-      split(output, from, to, budget, cuts);
+  Pieces pieces{{from, to}};
+  std::vector<double>& cuts = pieces.cuts;
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    const Output& output = outputs[i];
+    if (!output.formula ||
+        !(output.formula->expression.is_nonlinear() || output.formula->expression.switch_count() > 0))
+      continue;
+    Pieces own{{from}, std::move(pieces.poles)};
+    int budget = most_cuts;
+    split(output, from, to, budget, own.cuts);
+    cuts.insert(cuts.end(), own.cuts.begin() + 1, own.cuts.end());
+    own.cuts.push_back(to);
+    find_poles(outputs, i, from, to, own);
+    pieces.poles = std::move(own.poles);
+  }
   for (const Output& output : outputs)
     for (const Output& input : output.formula ? std::span<const Output>(output.formula->inputs) : std::span(&output, 1))
       if (input.kind == Output::Kind::node && input.probe.kind == Probe::Kind::orientation)
         cut_at_wrap(input, from, to, cuts);
   ranges::sort(cuts);
-  return cuts;
+  return pieces;
 }
 
 /// The line through a piece's two Gauss points has its integral and its first moment, to fourth order.
@@ -168,6 +197,12 @@ void PeakFinder::count(std::size_t output, double value, double time, bool is_no
   if (!std::isfinite(value)) return;
   if (value < peak.min) std::tie(peak.min, peak.time_of_min, peak.is_min_nominal) = std::tuple(value, time, is_nominal);
   if (value > peak.max) std::tie(peak.max, peak.time_of_max, peak.is_max_nominal) = std::tuple(value, time, is_nominal);
+}
+
+void PeakFinder::count(const Sampler::Pole& pole) {
+  Peak& peak = peaks_[pole.output];
+  if (pole.sign < 0 && peak.min != -INFINITY) std::tie(peak.min, peak.time_of_min) = std::pair(-INFINITY, pole.time);
+  if (pole.sign > 0 && peak.max != INFINITY) std::tie(peak.max, peak.time_of_max) = std::pair(INFINITY, pole.time);
 }
 
 void PeakFinder::search(double start, double end, int pieces) {

@@ -21,14 +21,24 @@ class Sampler {
   /// Numbers that follow from the forces, by the rule that outputs are read by.
   std::vector<double> read(double time, const std::function<std::vector<double>(const Evaluation&)>& numbers);
 
-  /// Times from `from` to `to`, in the last step, between which the outputs are as smooth as the motion.
-  std::vector<double> smooth_pieces(std::span<const Output> outputs, double from, double to);
+  /// Where an output grows without bound, as `sign`·|t − time|^−order.
+  struct Pole {
+    std::size_t output;
+    double time, sign, order;
+  };
+  struct Pieces {
+    std::vector<double> cuts;  ///< times between which the outputs are as smooth as the motion
+    std::vector<Pole> poles{};
+  };
+  /// From `from` to `to`, in the last step.
+  Pieces smooth_pieces(std::span<const Output> outputs, double from, double to);
   /// Gives `tracer` that span as so many straight pieces.
   void trace(std::span<const Output> outputs, double from, double to, int pieces, const Tracer& tracer);
 
  private:
   void cut_at_wrap(const Output& output, double from, double to, std::vector<double>& cuts);
   void split(const Output& output, double from, double to, int& budget, std::vector<double>& cuts);
+  void find_poles(std::span<const Output> outputs, std::size_t output, double from, double to, Pieces& pieces);
   /// Blends what `read_end(time, values)` gives at the two ends of a coarse step.
   template <class Read>
   std::vector<double> blend_ends(double time, const Read& read_end);
@@ -51,6 +61,7 @@ class PeakFinder {
   /// Counts the outputs at one instant.
   const std::vector<double>& look(double time);
   void count(std::size_t output, double value, double time, bool is_nominal);
+  void count(const Sampler::Pole& pole);
   [[nodiscard]] const std::vector<Peak>& peaks() const { return peaks_; }
 
  private:

@@ -24,7 +24,7 @@ namespace {
 
 using namespace optimising;
 
-std::vector<Place> halton_points(std::size_t dimensions, int count) {
+std::vector<Place> halton_points(std::size_t dimensions, int first, int count) {
   std::vector<int> primes;
   for (int number = 2; primes.size() < dimensions; ++number)
     if (ranges::none_of(primes, [&](int prime) { return number % prime == 0; })) primes.push_back(number);
@@ -33,7 +33,7 @@ std::vector<Place> halton_points(std::size_t dimensions, int count) {
     for (const int base : primes) {
       double share = 0, weight = 1;
       // Skipping all but every 409th keeps the axes of large primes from moving together (Kocis and Whiten 1997).
-      for (int rest = (point + 1) * 409; rest > 0; rest /= base) share += (weight /= base) * (rest % base);
+      for (int rest = (first + point + 1) * 409; rest > 0; rest /= base) share += (weight /= base) * (rest % base);
       points[point].push_back(share);
     }
   }
@@ -165,29 +165,37 @@ class Descent {
   std::exception_ptr failure_;
 };
 
-/// The best samples that are not beside a better one.
-std::vector<Sample> starts_among(std::vector<Sample> samples, const Problem& problem) {
-  constexpr double apart = 0.12;
+bool is_within(double distance, const Sample& one, const Sample& other) {
+  return std::equal(one.place.begin(), one.place.end(), other.place.begin(),
+                    [&](double a, double b) { return std::abs(a - b) < distance; });
+}
+
+/// The best samples that are not within `apart` of a better one, or of where a descent has `ended`.
+std::vector<Sample> starts_among(std::vector<Sample> samples, const std::vector<Sample>& ended, double apart,
+                                 const Problem& problem) {
   std::erase_if(samples, [](const Sample& sample) { return sample.has_failed(); });
   std::stable_sort(samples.begin(), samples.end(),
                    [&](const Sample& a, const Sample& b) { return problem.is_better(a, b); });
   std::vector<Sample> starts;
   for (const Sample& sample : samples) {
-    const auto is_beside = [&](const Sample& start) {
-      return std::equal(start.place.begin(), start.place.end(), sample.place.begin(),
-                        [&](double a, double b) { return std::abs(a - b) < apart; });
-    };
-    if (starts.size() < std::min<std::size_t>(8, 2 * problem.dimensions() + 2) && ranges::none_of(starts, is_beside))
+    const auto is_beside = [&](const Sample& start) { return is_within(apart, start, sample); };
+    if (starts.size() < std::min<std::size_t>(8, 2 * problem.dimensions() + 2) && ranges::none_of(starts, is_beside) &&
+        ranges::none_of(ended, is_beside))
       starts.push_back(sample);
   }
   return starts;
 }
 
+bool lie_apart(const std::vector<Sample>& ends) {
+  constexpr double same_optimum = 0.02;
+  return ranges::any_of(ends, [&](const Sample& end) { return !is_within(same_optimum, end, ends.front()); });
+}
+
 }  // namespace
 
 Optimum optimise(const Scene& scene, const OptimiseOptions& options) {
-  constexpr double sampling_share = 0.1, descent_share = 0.7, least_gain = 1e-6;
-  constexpr int most_rounds = 6;
+  constexpr double descent_share = 0.7, least_gain = 1e-6;
+  constexpr int most_rounds = 6, sampling_rounds = 3;
   Problem problem(scene, options);
   const int threads = options.run.threads.value_or(static_cast<int>(std::thread::hardware_concurrency()));
   bool interrupted = false;
@@ -208,27 +216,40 @@ Optimum optimise(const Scene& scene, const OptimiseOptions& options) {
     for (const std::vector<Sample>& some : made) samples.insert(samples.end(), some.begin(), some.end());
   };
 
-  std::vector<Place> places = halton_points(problem.dimensions(), 16 * static_cast<int>(problem.dimensions() + 1));
-  places.insert(places.begin(), problem.given());
-  perform(places.size(), 0, sampling_share, [&](std::size_t i, std::vector<Sample>& made, const auto& keep_going) {
-    if (std::optional<Sample> sample = problem.sample(places[i], keep_going)) made.push_back(std::move(*sample));
-  });
   const auto has_failed = [](const Sample& sample) { return sample.has_failed(); };
-  if (ranges::all_of(samples, has_failed)) {
-    if (interrupted) throw Interrupted();
-    throw SolverError(0, "",
-                      formatted("all {} runs failed. The first: {}", samples.size(), samples.front().row.failure));
+  const auto is_better = [&](const Sample& a, const Sample& b) { return problem.is_better(a, b); };
+  // While the descents end at different places, there may be a better one between the samples, which are then made
+  // denser.
+  std::vector<Sample> ends;
+  double apart = 0.12;
+  for (int round = 0, first = 0, count = 16 * static_cast<int>(problem.dimensions() + 1);
+       round < sampling_rounds && !interrupted && (round == 0 || lie_apart(ends));
+       ++round, first += count, count = 3 * first, apart /= 2) {
+    const double from = descent_share * round / sampling_rounds, to = from + descent_share / sampling_rounds;
+    std::vector<Place> places = halton_points(problem.dimensions(), first, count);
+    if (round == 0) places.insert(places.begin(), problem.given());
+    const auto known = std::ssize(samples);
+    perform(places.size(), from, (from + to) / 2,
+            [&](std::size_t i, std::vector<Sample>& made, const auto& keep_going) {
+              if (std::optional<Sample> sample = problem.sample(places[i], keep_going))
+                made.push_back(std::move(*sample));
+            });
+    if (ranges::all_of(samples, has_failed)) {
+      if (interrupted) throw Interrupted();
+      throw SolverError(0, "",
+                        formatted("all {} runs failed. The first: {}", samples.size(), samples.front().row.failure));
+    }
+    if (round == 0) problem.find_scales(samples);
+    if (interrupted) break;
+    std::vector<Sample> starts = starts_among({samples.begin() + known, samples.end()}, ends, apart, problem);
+    perform(starts.size(), (from + to) / 2, to, [&](std::size_t i, std::vector<Sample>& made, const auto& keep_going) {
+      Descent(problem, NLOPT_LN_COBYLA, made, keep_going).run(starts[i]);
+      for (const Sample& sample : made)
+        if (is_better(sample, starts[i])) starts[i] = sample;
+    });
+    ends.insert(ends.end(), starts.begin(), starts.end());
   }
-  problem.find_scales(samples);
-  const std::vector<Sample> starts = interrupted ? std::vector<Sample>{} : starts_among(samples, problem);
-  perform(starts.size(), sampling_share, descent_share,
-          [&](std::size_t i, std::vector<Sample>& made, const auto& keep_going) {
-            Descent(problem, NLOPT_LN_COBYLA, made, keep_going).run(starts[i]);
-          });
-  const auto best_so_far = [&] {
-    return *std::min_element(samples.begin(), samples.end(),
-                             [&](const Sample& a, const Sample& b) { return problem.is_better(a, b); });
-  };
+  const auto best_so_far = [&] { return *std::min_element(samples.begin(), samples.end(), is_better); };
   Sample best = best_so_far();
   bool is_moving = problem.dimensions() > 1;
   for (int round = 0; round < most_rounds && is_moving && !interrupted; ++round) {

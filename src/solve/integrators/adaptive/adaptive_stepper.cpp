@@ -92,7 +92,7 @@ void AdaptiveStepper::cut() {
 /// A stiff spring magnifies the rounding of its ends' positions. That can hold the step well inside the limit of
 /// stability, though the motion itself hardly bends.
 bool AdaptiveStepper::is_held_by_rounding(double steps_left) {
-  constexpr double least_bend = 1e-3;
+  constexpr double least_bend = 1e-2;
   const bool is_idle = steps_left > 1000 + dynamics_.dofs().count() && step_ * scheme_->fastest_rate() > 0.5 &&
                        dop853_->bend() < least_bend;
   switching_.idle_steps = is_idle ? switching_.idle_steps + 1 : std::max<std::int64_t>(0, switching_.idle_steps - 1);

@@ -42,7 +42,7 @@ void ErrorScale::recall(Memory memory) {
     origin_.push_back(std::isfinite(acceleration) ? acceleration : 0);
 }
 
-void ErrorScale::prepare(std::span<const double> end, double step, double phase) {
+void ErrorScale::prepare(std::span<const double> end, double step, double phase, double shortening) {
   // With these the accelerations' rule is idle wherever the step follows the motion that sets the velocities' scale.
   constexpr double velocity_slack = 3, position_slack = 10, steady_share = 1e-4;
   constexpr double island_share = 1e-2, rounding = 16 * std::numeric_limits<double>::epsilon(), ledger_slack = 10;
@@ -78,6 +78,7 @@ void ErrorScale::prepare(std::span<const double> end, double step, double phase)
   }
   constexpr double least_travel = 1e-12;  // of the scene's size
   const double least = least_travel * model.size * tolerance_;
+  const double usual_step = shortening * step;
   const double gravity_noise = rounding * step * dynamics_.loads().load_acceleration;
   for (const Run& run : runs_) {
     const Island& island = islands_[run.island];
@@ -86,10 +87,10 @@ void ErrorScale::prepare(std::span<const double> end, double step, double phase)
                 speed = Lanes{} + island_share * island.speed / run.lever,
                 acceleration = Lanes{} + island_share * island.acceleration / run.lever;
     for_lanes(run.first, run.last, [&, tolerance = tolerance_](auto at) {
-      const Lanes gain = velocity_slack * step / phase * greater(at(accelerations), acceleration);
+      const Lanes gain = velocity_slack * usual_step / phase * greater(at(accelerations), acceleration);
       const Lanes noise = rounding * magnitude(at(end.data() + count));
-      at.set(allowed,
-             tolerance * lesser(greater(at(travels), travel), position_slack * step * gain) + floor + 4 * step * noise);
+      at.set(allowed, tolerance * lesser(greater(at(travels), travel), position_slack * usual_step * gain) + floor +
+                          4 * step * noise);
       at.set(allowed + count,
              tolerance * lesser(greater(at(speeds), speed), gain) + speed_floor + noise + gravity_noise);
     });

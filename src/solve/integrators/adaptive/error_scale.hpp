@@ -23,8 +23,9 @@ class ErrorScale {
   /// An empty memory is taken from the state.
   ErrorScale(Dynamics& dynamics, double tolerance, Memory memory = {});
   Memory take_memory() { return {std::move(origin_), std::move(extents_)}; }
-  /// For a step from the state to `end`, by a method that resolves about `phase` radians in one.
-  void prepare(std::span<const double> end, double step, double phase);
+  /// For a step from the state to `end`, by a method that resolves about `phase` radians in one at the default
+  /// tolerance. A finer one shortens the steps by `shortening`, which is no sign of faster motion.
+  void prepare(std::span<const double> end, double step, double phase, double shortening = 1);
   /// Counts the last prepared step's motion from now on.
   void accept() { extents_.swap(trial_extents_); }
   /// Undoes that, for a step that has been cut short: what it did beyond the cut never happened.

@@ -18,8 +18,8 @@ constexpr double negligible = 1e-2;
 constexpr double quick_contraction = 1e-3;
 /// The least error that the step's controller counts, as a share of what is allowed.
 constexpr double least_error = 1e-2;
-/// Roughly how many radians of an oscillation a step takes at the usual tolerance.
-constexpr double implicit_phase = 0.1;
+/// Roughly how many radians of an oscillation a step takes at the usual tolerance. The error estimate goes as h⁴.
+constexpr double implicit_phase = 0.1, usual_tolerance = 1e-6;
 
 using Stages = std::array<std::vector<double>, 3>;
 
@@ -155,7 +155,9 @@ int Radau::solve_stages(double step) {
     complex_matrix_.solve(complex_);
     apply_changes();
     add(start_, increments_[2], end);
-    if (iteration <= 2) scale_.prepare(end, step, implicit_phase);
+    if (iteration <= 2)
+      scale_.prepare(end, step, implicit_phase,
+                     std::max(1.0, std::sqrt(std::sqrt(usual_tolerance / scale_.tolerance()))));
     // A motor's work goes by its multiplier, which converges after the motion.
     const double change = scale_.measure(change_.data(), !linear_.active.empty());
     if (!std::isfinite(change)) return 0;
