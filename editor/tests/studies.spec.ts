@@ -34,6 +34,37 @@ test("a box on upright springs is said to topple, and can be held", async ({ pag
   expect(box.position[1]).toBeGreaterThan(1.5);
 });
 
+const strut = [
+  { type: "particle", id: "tip", mass: 1, position: [1, 0] },
+  { type: "rod", a: [0, 0], b: "tip" },
+];
+const pushed = [...strut, { type: "force", on: "tip", force: [-5, 0] }];
+const squeezed = [
+  strut[0],
+  ...[0, 2].map((x) => ({ type: "spring", a: [x, 0], b: "tip", stiffness: 50, rest_length: 1.3 })),
+];
+for (const [name, scene, fall] of [
+  ["a strut that is pushed end on", { parts: pushed }, "swung right over"],
+  ["a strut that stands against gravity", { parts: strut, gravity: [-9.81, 0] }, "swung right over"],
+  ["a mass between squeezed springs", { parts: squeezed }, "gave way upward"],
+  ["a light mass between squeezed springs", { parts: squeezed, gravity: [0, -0.1] }, "gave way downward"],
+] as const)
+  test(`${name} is said to be unstable, and can be held`, async ({ page }) => {
+    await analyse(page, { hooke: 2, ...scene }, "Settle");
+    const result = page.getByRole("region", { name: "Analysis" }).getByRole("status");
+    await expect(result).toContainText(`unstable as drawn: tip ${fall}.`);
+    await page.getByRole("button", { name: /^Hold it \w+: lock y$/ }).click();
+    await expect(result).toHaveText("Nothing moved.");
+  });
+
+test("a strut that is pulled round, or a weight that sags, is not called unstable", async ({ page }) => {
+  const result = page.getByRole("region", { name: "Analysis" }).getByRole("status");
+  await analyse(page, { hooke: 2, parts: [...strut, { type: "force", on: "tip", force: [0, 5] }] }, "Settle");
+  await expect(result).toHaveText("tip moved 1.41 m.");
+  await analyse(page, hanging, "Settle");
+  await expect(result).toHaveText("bob moved 98.1 mm.");
+});
+
 test("a pendulum that swings down is not called unstable", async ({ page }) => {
   const parts = [
     { type: "particle", id: "bob", mass: 1, position: [0.6, -0.8] },
@@ -65,6 +96,25 @@ test("the trebuchet's response opens on a pair that responds, and rounding error
   await button(page, "Add an output").click();
   await page.getByRole("button", { name: "stone.y m", exact: true }).click();
   await expect(page.getByText("stone.y does not respond to this input")).toBeVisible();
+  for (const input of ["Push stone along x", "Shake the ground and all fixed points along x"]) {
+    await chooseInput(page, input);
+    await expect(page.getByText(/stone\.x is greatest/)).toBeVisible();
+    await expect(page.getByText("stone.y does not respond to this input")).toBeVisible();
+  }
+  await chooseInput(page, "Push stone along y");
+  await expect(page.getByText(/stone\.[xy] does not respond/)).toHaveCount(2);
+});
+
+test("a tiny gain is a response if the scene is that stiff and heavy", async ({ page }) => {
+  const parts = hanging.parts.with(0, { ...hanging.parts[0], mass: 2e18 });
+  await analyse(page, { ...hanging, parameters: { k: 2e20, c: 2e18, push: 0 }, parts }, "Response");
+  await chooseInput(page, "Push bob along x");
+  await expect(page.getByText(/bob\.x is greatest near 1\.5\d Hz: 5(\.0\d)?e−20 m\/N$/)).toBeVisible();
+});
+
+test("an undamped peak is given as a lower bound", async ({ page }) => {
+  await analyse(page, { ...hanging, parameters: { ...hanging.parameters, c: 0 } }, "Response");
+  await expect(page.getByText(/greatest near 1\.(59|6) Hz: .* or more/)).toBeVisible();
 });
 
 test("random vibration has the level of white noise, from a band or a file", async ({ page }) => {

@@ -11,7 +11,7 @@ import { isDockOpen } from "../run/plot-list";
 import { Button, IconButton, isNarrow, notify } from "../ui";
 import { registerCommands } from "../ui/commands";
 import "./analysis.css";
-import { FitDialog } from "./FitDialog";
+import { FitDialog } from "./fit/FitDialog";
 import { JobStatus } from "./JobStatus";
 import { useJob } from "./job";
 import { ModeList } from "./ModeList";

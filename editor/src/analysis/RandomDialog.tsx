@@ -8,14 +8,28 @@ import { FileButton } from "./FileButton";
 import type { Input } from "./inputs";
 import { JobStatus } from "./JobStatus";
 import { useJob } from "./job";
-import { leastGain } from "./lively";
+import type { JobResult } from "./jobs";
 import { ResultTable } from "./ResultTable";
-import { AddOutput, InputChoice, useInputs, useShaking } from "./shaking";
+import { noiseGain } from "./rounding";
+import { AddOutput, InputChoice, type Shaking, useInputs, useShaking } from "./shaking";
 
 /** The same density at every frequency from one to another. */
 const firstBand = { rms: 1, from: 0.1, to: 100 };
 
-const responds = ({ rms }: { rms: number }, { inputRms }: RandomResponse): boolean => rms > leastGain * inputRms;
+type Judged = RandomResponse & { responds: boolean[] };
+
+function judged(found: JobResult<"random">, shaking: Shaking): Judged {
+  const { frequenciesHz: hertz, scales, inputRms } = found;
+  const [curves, inputUnit] = [shaking.named(found.curves), shaking.pair.input.unit || found.inputUnit];
+  // As if the input were spread evenly over its band.
+  const noise = (unit: string) =>
+    hertz.subarray(1).reduce((sum, high, index) => {
+      const gain = noiseGain(scales, (hertz[index] + high) / 2, unit, inputUnit);
+      return sum + (gain ** 2 * (high - hertz[index])) / (hertz[hertz.length - 1] - hertz[0]);
+    }, 0);
+  const responds = curves.map(({ rms, unit }) => rms > inputRms * Math.sqrt(noise(unit)));
+  return { ...found, curves, inputUnit, responds };
+}
 
 function flatPsd({ rms, from, to }: typeof firstBand): Psd | undefined {
   const density = rms ** 2 / (to - from);
@@ -29,11 +43,11 @@ function exportDensities({ frequenciesHz, curves }: RandomResponse): void {
   download("random.csv", new Blob([text], { type: "text/csv" }));
 }
 
-function Levels({ response, onRemove }: { response: RandomResponse; onRemove(index: number): void }) {
-  const { frequenciesHz: x, curves } = response;
-  const rows = curves.map((curve) => {
+function Levels({ response, onRemove }: { response: Judged; onRemove(index: number): void }) {
+  const { frequenciesHz: x, curves, responds } = response;
+  const rows = curves.map((curve, index) => {
     const { output, unit, rms, density } = curve;
-    if (!responds(curve, response)) return [output, "no response", "", "", ""];
+    if (!responds[index]) return [output, "no response", "", "", ""];
     const densest = x[density.indexOf(density.reduce((most, value) => Math.max(most, value)))];
     return [output, formatNumber(rms), formatNumber(3 * rms), formatUnit(unit), formatQuantity(densest, "Hz", 3)];
   });
@@ -43,11 +57,11 @@ function Levels({ response, onRemove }: { response: RandomResponse; onRemove(ind
       <Plot
         x={{ label: "frequency", unit: "Hz", isLog: x[0] > 0 }}
         y={{ label: "density", isLog: true }}
-        curves={curves.map((curve) => ({
+        curves={curves.map((curve, index) => ({
           label: curve.output,
           unit: perHertz(curve.unit),
           x,
-          y: responds(curve, response) ? curve.density : x.map(() => 0),
+          y: responds[index] ? curve.density : x.map(() => 0),
         }))}
         height={240}
         onRemove={onRemove}
@@ -68,13 +82,12 @@ function RandomForm({ inputs }: { inputs: readonly Input[] }) {
     if (outputs.length === 0) void shaking.guessAgain();
     else if (psd)
       void job.run({ ...shaking.rigged(), psd }).then((found) => {
-        if (found && !found.curves.some((curve) => responds(curve, found))) void shaking.guessAgain();
+        if (found && !judged(found, shaking).responds.includes(true)) void shaking.guessAgain();
       });
   }, [shaking.pair, band, read]);
 
   const found = job.found.value;
-  const response =
-    found?.curves.length === outputs.length ? { ...found, curves: shaking.named(found.curves) } : undefined;
+  const response = found?.curves.length === outputs.length ? judged(found, shaking) : undefined;
   const field = (name: keyof typeof band, label: string, unit: string) => (
     <QuantityField
       key={name + unit}
@@ -114,8 +127,8 @@ function RandomForm({ inputs }: { inputs: readonly Input[] }) {
         <>
           <Levels response={response} onRemove={(index) => shaking.choose({ outputs: outputs.toSpliced(index, 1) })} />
           <p class="finding">
-            The input is {formatQuantity(response.inputRms, input.unit || response.inputUnit)} rms. Each level is about
-            the output's value at rest. {input.note}
+            The input is {formatQuantity(response.inputRms, response.inputUnit)} rms. Each level is about the output's
+            value at rest. {input.note}
           </p>
         </>
       )}

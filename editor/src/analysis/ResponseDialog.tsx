@@ -2,17 +2,27 @@ import { Download } from "lucide-preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Response } from "../engine/analyses";
 import { QuantityField } from "../forms/QuantityField";
-import { csvText, formatQuantity, formatUnit, Plot } from "../plot";
+import { csvText, formatQuantity, formatUnit, Plot, unwrapped } from "../plot";
 import { Button, Dialog, download } from "../ui";
 import type { Input } from "./inputs";
 import { JobStatus } from "./JobStatus";
 import { useJob } from "./job";
-import { leastGain } from "./lively";
-import { AddOutput, InputChoice, useInputs, useShaking } from "./shaking";
+import type { JobResult } from "./jobs";
+import { noiseGain } from "./rounding";
+import { AddOutput, InputChoice, type Shaking, useInputs, useShaking } from "./shaking";
 
 const points = 601;
 
-const responds = ({ magnitude }: Response["curves"][number]): boolean => magnitude.some((gain) => gain > leastGain);
+type Judged = Response & { responds: boolean[] };
+
+function judged(found: JobResult<"response">, shaking: Shaking): Judged {
+  const { frequenciesHz, scales } = found;
+  const [curves, inputUnit] = [shaking.named(found.curves), shaking.pair.input.unit || found.inputUnit];
+  const responds = curves.map(({ magnitude, unit }) =>
+    magnitude.some((gain, index) => gain > noiseGain(scales, frequenciesHz[index], unit, inputUnit)),
+  );
+  return { ...found, curves, inputUnit, responds };
+}
 
 function exportResponse({ frequenciesHz, curves }: Response): void {
   const names = curves.flatMap(({ output }) => [`${output}.magnitude`, `${output}.phase_deg`]);
@@ -21,15 +31,9 @@ function exportResponse({ frequenciesHz, curves }: Response): void {
   download("response.csv", new Blob([text], { type: "text/csv" }));
 }
 
-/** Phases in degrees, without jumps of 360°. */
-function unwrapped(phases: Float64Array): Float64Array {
-  let last = 0;
-  return phases.map((phase) => {
-    // A lag of just half a turn, as of an undamped mode, is taken as a lag.
-    last = phase + 360 * Math.floor((last - phase) / 360 + 0.5 - 1e-9);
-    return last;
-  });
-}
+/** Whether the phase turns so far beside a peak that its top may lie well above the points. */
+const isUnresolved = (phases: Float64Array, peak: number): boolean =>
+  [peak - 1, peak + 1].some((beside) => Math.abs(phases[beside] - phases[peak]) > 30);
 
 function perInput(unit: string, inputUnit: string): string {
   if (formatUnit(inputUnit) === "") return unit;
@@ -38,37 +42,38 @@ function perInput(unit: string, inputUnit: string): string {
   return `${grouped(unit || "1")}/${grouped(inputUnit)}`;
 }
 
-function Bode({ response, unit, onRemove }: { response: Response; unit: string; onRemove(index: number): void }) {
-  const { frequenciesHz: x, curves } = response;
+function Bode({ response, onRemove }: { response: Judged; onRemove(index: number): void }) {
+  const { frequenciesHz: x, curves, inputUnit, responds } = response;
   const across = { label: "frequency", unit: "Hz", isLog: true };
-  const gains = curves.map((curve) => ({
+  const gains = curves.map((curve, index) => ({
     label: curve.output,
-    unit: perInput(curve.unit, unit),
+    unit: perInput(curve.unit, inputUnit),
     x,
-    y: responds(curve) ? curve.magnitude : x.map(() => 0),
+    y: responds[index] ? curve.magnitude : x.map(() => 0),
   }));
   // On one axis, so that the two plots line up.
   const isMixed = gains.some((gain) => gain.unit !== gains[0].unit);
   const shown = gains.map((gain) =>
     isMixed && gain.unit ? { ...gain, label: `${gain.label} (${formatUnit(gain.unit)})`, unit: "" } : gain,
   );
-  const phases = curves.map((curve) => ({
+  const phases = curves.map((curve, index) => ({
     label: curve.output,
     unit: "°",
     x,
-    y: responds(curve) ? unwrapped(curve.phaseDeg) : x.map(() => Number.NaN),
+    y: responds[index] ? unwrapped(curve.phaseDeg, curve.magnitude) : x.map(() => Number.NaN),
   }));
   return (
     <>
       <Plot x={across} y={{ label: "magnitude", isLog: true }} curves={shown} height={230} onRemove={onRemove} />
       <Plot x={across} y={{ label: "phase" }} curves={phases} height={150} />
-      {gains.map(({ label, unit, y }) => {
+      {gains.map(({ label, unit, y }, index) => {
         const peak = y.indexOf(Math.max(...y));
         return (
           <p key={label} class="finding">
             {y[peak] > 0
               ? `${label} is greatest near ${formatQuantity(x[peak], "Hz", 3)}: ${formatQuantity(y[peak], unit, 3)}`
               : `${label} does not respond to this input.`}
+            {isUnresolved(phases[index].y, peak) && " or more. The peak is narrower than the step in frequency."}
           </p>
         );
       })}
@@ -88,13 +93,12 @@ function ResponseForm({ inputs }: { inputs: readonly Input[] }) {
     else if (outputs.length === 0) void shaking.guessAgain();
     else
       void job.run({ ...shaking.rigged(), from, to, points }).then((found) => {
-        if (found && !found.curves.some(responds)) void shaking.guessAgain();
+        if (found && !judged(found, shaking).responds.includes(true)) void shaking.guessAgain();
       });
   }, [shaking.pair, from, to]);
 
   const found = job.found.value;
-  const response =
-    found?.curves.length === outputs.length ? { ...found, curves: shaking.named(found.curves) } : undefined;
+  const response = found?.curves.length === outputs.length ? judged(found, shaking) : undefined;
   return (
     <div class="study">
       <div class="study-fields">
@@ -108,11 +112,7 @@ function ResponseForm({ inputs }: { inputs: readonly Input[] }) {
       </div>
       <JobStatus job={job} warnings={response?.warnings} />
       {response && (
-        <Bode
-          response={response}
-          unit={input.unit || response.inputUnit}
-          onRemove={(index) => shaking.choose({ outputs: outputs.toSpliced(index, 1) })}
-        />
+        <Bode response={response} onRemove={(index) => shaking.choose({ outputs: outputs.toSpliced(index, 1) })} />
       )}
       {input.note && <p class="finding">{input.note}</p>}
     </div>

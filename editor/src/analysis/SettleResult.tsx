@@ -1,5 +1,6 @@
 import { Lock } from "lucide-preact";
 import { sketch } from "../document/store";
+import { dot } from "../math/vectors";
 import { formatQuantity } from "../plot";
 import { Button } from "../ui";
 import type { Hold, Movement, Settling } from "./settling";
@@ -18,12 +19,27 @@ function movementText(movement: Movement): string {
   return `${nameOf(movement)} moved ${distanceText(Math.hypot(...movement.shift))}${turned}`;
 }
 
-function wayOf({ shift }: Movement): string {
-  const { gravity } = sketch.peek().layout;
-  const level = shift.map((value, axis) => (gravity[axis] === 0 ? Math.abs(value) : 0));
-  const axis = level.indexOf(Math.max(...level));
-  if (shift.length === 2 && axis === 0) return shift[0] < 0 ? "to the left" : "to the right";
+type Instability = NonNullable<Settling["instability"]>;
+
+function wayOf({ fall: { shift }, axes }: Instability): string {
+  const [axis] = axes.toSorted((a, b) => Math.abs(shift[b]) - Math.abs(shift[a]));
+  const ways = [
+    ["to the left", "to the right"],
+    ["downward", "upward"],
+  ];
+  if (shift.length === 2) return ways[axis][Number(shift[axis] > 0)];
   return `along ${shift[axis] < 0 ? "−" : "+"}${"xyz"[axis]}`;
+}
+
+/** It went sideways, and came down. */
+function isToppling({ fall: { shift }, axes }: Instability): boolean {
+  const { gravity } = sketch.peek().layout;
+  return axes.every((axis) => gravity[axis] === 0) && dot(gravity, shift) > 0;
+}
+
+function fallText(instability: Instability): string {
+  if (instability.isFlip) return "swung right over";
+  return `${isToppling(instability) ? "toppled" : "gave way"} ${wayOf(instability)}`;
 }
 
 export function SettleResult({ settling, onHold }: { settling: Settling; onHold(hold: Hold): void }) {
@@ -34,13 +50,13 @@ export function SettleResult({ settling, onHold }: { settling: Settling; onHold(
     <div class="settled" role="status">
       {instability && (
         <p class="job-warning">
-          It was unstable as drawn: {nameOf(instability.fall)} toppled {wayOf(instability.fall)}.
+          It was unstable as drawn: {nameOf(instability.fall)} {fallText(instability)}.
         </p>
       )}
       <p class="finding">{movements.length > 0 ? `${listed}${more}.` : "Nothing moved."}</p>
       {instability && (
         <Button icon={Lock} onClick={() => onHold(instability.hold)}>
-          Hold it upright: lock {instability.hold.lock.join(" and ")}
+          Hold it {isToppling(instability) ? "upright" : "there"}: lock {instability.hold.lock.join(" and ")}
         </Button>
       )}
     </div>

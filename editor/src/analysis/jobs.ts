@@ -7,16 +7,16 @@ import type {
   ResponseOptions,
 } from "../engine/analyses";
 import type { Engine, Source } from "../engine/types";
-import { compare } from "./comparison";
+import { compare } from "./fit/comparison";
 import { livelyPlace } from "./lively";
+import { type Scales, scalesOf } from "./rounding";
 import { settle } from "./settling";
 
 type Sweep = Omit<ResponseOptions, "from" | "to"> & { from?: number; to?: number };
 
 /** From well below the lowest mode to above the tenth, in round numbers. */
-function interestingRange(engine: Engine, source: Source): [number, number] {
-  const all = engine.modes(source, 10).modes.map((mode) => mode.frequencyHz);
-  const frequencies = all.filter((frequency) => frequency > 0);
+function interestingRange({ modes }: Scales): [number, number] {
+  const frequencies = modes.map((mode) => mode.frequencyHz).filter((frequency) => frequency > 0);
   if (frequencies.length === 0) return [0.1, 10];
   const [low, high] = [Math.log10(frequencies[0] / 3), Math.log10(3 * Math.max(...frequencies))];
   return [Number(`1e${Math.floor(low)}`), Number(`1e${Math.ceil(high)}`)];
@@ -28,14 +28,17 @@ export const jobs = {
   modes: (engine: Engine, { source, count }: { source: Source; count?: number }, progress: Progress) =>
     engine.modes(source, count, progress),
   response(engine: Engine, { source, from, to, ...options }: Sweep & { source: Source }, progress: Progress) {
-    const [low, high] = from !== undefined && to !== undefined ? [from, to] : interestingRange(engine, source);
+    const scales = scalesOf(engine, source, options.input);
+    const [low, high] = interestingRange(scales);
     const range = { from: from ?? Math.min(low, (to ?? high) / 10), to: to ?? Math.max(high, 10 * (from ?? low)) };
-    return engine.response(source, { ...options, ...range }, progress);
+    return { ...engine.response(source, { ...options, ...range }, progress), scales };
   },
   livelyPlace,
   psd: (engine: Engine, data: DataFile) => engine.readPsd(data),
-  random: (engine: Engine, { source, ...options }: RandomOptions & { source: Source }, progress: Progress) =>
-    engine.randomResponse(source, options, progress),
+  random: (engine: Engine, { source, ...options }: RandomOptions & { source: Source }, progress: Progress) => ({
+    ...engine.randomResponse(source, options, progress),
+    scales: scalesOf(engine, source, options.input),
+  }),
   optimise: (engine: Engine, { source, ...options }: OptimiseOptions & { source: Source }, progress: Progress) =>
     engine.optimise(source, options, progress),
   compare,

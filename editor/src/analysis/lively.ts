@@ -1,8 +1,5 @@
 import type { Engine, Source } from "../engine/types";
 
-/** A gain in SI that is only rounding error. A steel block a metre across yields 5e-12 m/N. */
-export const leastGain = 1e-17;
-
 interface Given {
   source: Source;
   /** The names of the nodes to choose among. */

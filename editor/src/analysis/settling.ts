@@ -1,9 +1,9 @@
 // What settling did: how far things moved, and whether they fell out of a balance that could be held.
 
 import type { Progress, Settled } from "../engine/analyses";
-import type { Picture } from "../engine/picture";
+import type { Layout, Picture } from "../engine/picture";
 import { type Engine, EngineError, type Source } from "../engine/types";
-import { type Scene, textOf } from "../model/scene";
+import { type Scene, textOf, without } from "../model/scene";
 
 export interface Movement {
   /** An index in the scene's parts. */
@@ -12,7 +12,7 @@ export interface Movement {
   turn: number;
 }
 
-/** The coordinates that keep an unstable scene upright, and the parts on which to lock them. */
+/** The coordinates that keep an unstable scene in its balance, and the parts on which to lock them. */
 export interface Hold {
   parts: number[];
   lock: string[];
@@ -21,7 +21,8 @@ export interface Hold {
 export interface Settling extends Settled {
   /** For each part that moved, its farthest node. The farthest part comes first. */
   movements: Movement[];
-  instability?: { fall: Movement; hold: Hold };
+  /** `axes` are those along which it strayed. After a flip it is back in line with where it was. */
+  instability?: { fall: Movement; axes: number[]; isFlip: boolean; hold: Hold };
 }
 
 export function withHold(scene: Scene, { parts, lock }: Hold): Scene {
@@ -50,7 +51,9 @@ function movementsBetween({ layout, frame: from }: Picture, { frame: to }: Pictu
   return movements.sort((a, b) => reach(b) - reach(a));
 }
 
-function startOf(engine: Engine, source: Source): Picture & { energy: number } {
+type Start = Picture & { energy: number };
+
+function startOf(engine: Engine, source: Source): Start {
   const run = engine.start(source);
   try {
     return { layout: run.layout, frame: run.frame(), energy: run.values(["energy.total"])[0] };
@@ -59,42 +62,82 @@ function startOf(engine: Engine, source: Source): Picture & { energy: number } {
   }
 }
 
-/**
- * Whether a scene that is let go from `poised` falls to `rest` from the top of a hill. In a bowl the first force, kept
- * up all the way, would do more work than the fall gives; from a summit it does next to none.
- */
-function isSummit(engine: Engine, poised: Source, rest: Source): boolean {
-  const [top, foot] = [startOf(engine, poised), startOf(engine, rest)];
-  const { forces, positions } = top.frame;
-  const work = [...forces].reduce(
-    (sum, force, index) => sum + force * (foot.frame.positions[index] - positions[index]),
-    0,
-  );
-  const fall = top.energy - foot.energy;
-  return fall > 1e-6 * Math.abs(top.energy) && Math.abs(work) < 0.25 * fall;
+/** The forces of rockets, balloons and the like, for each node and axis. They have no energy to count. */
+function appliedForces(engine: Engine, source: Source, { parts }: Layout): number[] {
+  if (!parts.some(({ fields }) => fields.on)) return [];
+  const scene = without(JSON.parse(source.text) as Scene, "changes", "record", "run");
+  const forcesWith = (hasDevices: boolean) => {
+    const kept = scene.parts.filter((_, index) => parts[index].nodeCount > 0 || (hasDevices && parts[index].fields.on));
+    return startOf(engine, { ...source, text: textOf({ ...scene, parts: kept }) }).frame.forces;
+  };
+  try {
+    const [loaded, bare] = [forcesWith(true), forcesWith(false)];
+    return Array.from(bare, (force, index) => loaded[index] - force);
+  } catch (error) {
+    // A signal reads a part that was left out.
+    if (error instanceof EngineError) return [];
+    throw error;
+  }
 }
 
-/** Settles it again without sideways motion, and then without turning either, and looks at what is let go there. */
+/**
+ * Of the energy that is set free on the way from `poised` to `rest`, the share that the first force along `axes` would
+ * give if it were kept up. In a bowl that is more than all of it; from a summit it is next to none.
+ */
+function firstForceShare(engine: Engine, poised: Source, rest: Source): (axes?: number[]) => number {
+  const [top, foot] = [startOf(engine, poised), startOf(engine, rest)];
+  const workOf = (forces: Iterable<number>, axes?: number[]) =>
+    [...forces].reduce((sum, force, index) => {
+      const shift = foot.frame.positions[index] - top.frame.positions[index] || 0;
+      return axes && !axes.includes(index % top.layout.dimensions) ? sum : sum + force * shift;
+    }, 0);
+  const [first, last] = [poised, rest].map((source) => workOf(appliedForces(engine, source, top.layout)));
+  const fall = top.energy - foot.energy + (first + last) / 2;
+  return (axes) => (fall > 1e-6 * Math.abs(top.energy) ? Math.abs(workOf(top.frame.forces, axes)) / fall : Infinity);
+}
+
+/** The sets of axes that a fall may be along: all but that of the load, which is likeliest to be gravity's or the shift's. */
+function waysToFall({ dimensions, gravity }: Layout, { shift }: Movement): number[][] {
+  if (dimensions === 1) return [[0]];
+  const axes = [0, 1, 2].slice(0, dimensions);
+  const byPull = axes.toSorted(
+    (a, b) => Math.abs(gravity[b]) - Math.abs(gravity[a]) || Math.abs(shift[b]) - Math.abs(shift[a]),
+  );
+  return byPull.map((free) => axes.filter((axis) => axis !== free));
+}
+
+/** Whether it comes to a summit when it is settled with that hold. */
+function isHeldOnSummit(engine: Engine, source: Source, rest: Source, hold: Hold): boolean {
+  const scene: Scene = JSON.parse(source.text);
+  try {
+    const held: Scene = JSON.parse(engine.settle({ ...source, text: textOf(withHold(scene, hold)) }).text);
+    const parts = held.parts.map((part, index) => ({ ...part, lock: scene.parts[index].lock }));
+    return firstForceShare(engine, { ...source, text: textOf({ ...held, parts }) }, rest)() < 0.25;
+  } catch (error) {
+    // Held so, it has no rest.
+    if (error instanceof EngineError) return false;
+    throw error;
+  }
+}
+
+/** Settles it again without the motion along some axes, and then without turning either. */
 function instabilityOf(engine: Engine, source: Source, rest: Source, movements: Movement[]): Settling["instability"] {
   const { layout } = engine.sketch(source);
-  const scene: Scene = JSON.parse(source.text);
-  const level = [0, 1, 2].filter((axis) => layout.gravity[axis] === 0);
-  if (level.length === layout.dimensions) return undefined;
-  const strays = movements.filter(
-    ({ part, shift }) =>
-      layout.parts[part].nodeCount === 1 && Math.hypot(...level.map((axis) => shift[axis])) > 0.02 * layout.size,
-  );
-  if (strays.length === 0) return undefined;
-  const sideways = level.map((axis) => "xyz"[axis]);
-  for (const lock of layout.dimensions === 2 ? [sideways, [...sideways, "angle"]] : [sideways]) {
-    const hold = { parts: strays.map(({ part }) => part), lock };
-    try {
-      const held: Scene = JSON.parse(engine.settle({ ...source, text: textOf(withHold(scene, hold)) }).text);
-      const parts = held.parts.map((part, index) => ({ ...part, lock: scene.parts[index].lock }));
-      if (isSummit(engine, { ...source, text: textOf({ ...held, parts }) }, rest)) return { fall: strays[0], hold };
-    } catch (error) {
-      // Held so, it has no rest.
-      if (!(error instanceof EngineError)) throw error;
+  const isFar = (shift: number[]) => Math.hypot(...shift) > 0.02 * layout.size;
+  const movers = movements.filter(({ part, shift }) => layout.parts[part].nodeCount === 1 && isFar(shift));
+  if (movers.length === 0) return undefined;
+  const shareAsDrawn = firstForceShare(engine, source, rest);
+  for (const axes of waysToFall(layout, movers[0])) {
+    const aside = movers.filter(({ shift }) => isFar(axes.map((axis) => shift[axis])));
+    const isFlip = aside.length === 0;
+    const strays = isFlip ? movers : aside;
+    // What plainly sags under its load is spared the further settling.
+    const isLevel = !isFlip && axes.every((axis) => layout.gravity[axis] === 0);
+    if (!isLevel && shareAsDrawn(isFlip ? undefined : axes) > 0.5) continue;
+    const along = axes.map((axis) => "xyz"[axis]);
+    for (const lock of layout.dimensions === 2 ? [along, [...along, "angle"]] : [along]) {
+      const hold = { parts: strays.map(({ part }) => part), lock };
+      if (isHeldOnSummit(engine, source, rest, hold)) return { fall: strays[0], axes, isFlip, hold };
     }
   }
   return undefined;

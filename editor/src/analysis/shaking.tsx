@@ -63,7 +63,7 @@ export function useShaking(inputs: readonly Input[]) {
   };
 }
 
-type Shaking = ReturnType<typeof useShaking>;
+export type Shaking = ReturnType<typeof useShaking>;
 
 export function InputChoice({ shaking: { inputs, pair, choose } }: { shaking: Shaking }) {
   return (

@@ -1,11 +1,11 @@
 import { useMemo, useState } from "preact/hooks";
-import { type Curve, formatUnit, Plot } from "../plot";
+import { type Curve, formatUnit, Plot, unwrapped } from "../plot";
 import { type Points, pointsOf, type ResponseData } from "./data";
 import { frameBufferOf } from "./frame-buffer";
 import { Page } from "./Page";
 import { Card, Choice, grouped, Table } from "./parts";
 import { Stage } from "./Stage";
-import { largest, unwrapped } from "./series";
+import { largest } from "./series";
 
 interface Bode {
   label: string;
@@ -30,12 +30,12 @@ function BodePlots({ bodes, input }: { bodes: Bode[]; input: string }) {
   const style = frequencies.length < 8 ? "points" : "line";
   const magnitudes = bodes.map(({ label, unit, magnitude }): Curve => ({ label, unit, style, ...magnitude }));
   const phases = bodes.map(
-    ({ label, phase }): Curve => ({
+    ({ label, phase, magnitude }): Curve => ({
       label,
       unit: "°",
       style,
       x: phase.x,
-      y: style === "line" ? unwrapped(phase.y) : phase.y,
+      y: style === "line" ? unwrapped(phase.y, magnitude.y) : phase.y,
     }),
   );
   const tools = (

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { unpack } from "./data";
-import { histogram, percentile, sorted, suitsLog, unwrapped, valueAt } from "./series";
+import { histogram, percentile, sorted, suitsLog, valueAt } from "./series";
 
 const numbers = (...values: number[]) => Float64Array.from(values);
 
@@ -21,11 +21,6 @@ test("a histogram counts every run that went through once", () => {
   expect(histogram(values).y.reduce((sum, count) => sum + count / 2)).toBe(101);
   expect(percentile(values, 95)).toBe(95);
   expect(histogram(numbers(3, 3)).y).toEqual([0, 2, 2, 0]);
-});
-
-test("a phase goes on past half a turn, and falls at an undamped resonance", () => {
-  expect(unwrapped(numbers(-170, 175, 100))).toEqual(numbers(-170, -185, -260));
-  expect(unwrapped(numbers(0, 180, 180))).toEqual(numbers(0, -180, -180));
 });
 
 test("only levels in ratios get a logarithmic axis", () => {

@@ -48,15 +48,6 @@ export function suitsLog(rising: ArrayLike<number>): boolean {
   return rising.length > 2 && first > 0 && last >= 10 * first && middle < (first + last) / 3;
 }
 
-/** Phases in degrees, without their jumps by a whole turn. */
-export function unwrapped(phases: Float64Array): Float64Array {
-  const smooth = phases.slice();
-  // A jump of half a turn is an undamped resonance, where the phase falls.
-  for (let index = 1; index < smooth.length; index++)
-    smooth[index] -= 360 * Math.round((smooth[index] - smooth[index - 1] + 1e-3) / 360);
-  return smooth;
-}
-
 /** Exact if six digits allow; else with the fewest, from three, that tell the levels apart. */
 export function labelsOf(levels: number[]): string[] {
   const labels = (digits: number) => levels.map((level) => formatNumber(level, digits));

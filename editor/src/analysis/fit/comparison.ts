@@ -1,7 +1,7 @@
 // The measurements beside the scene as it stands, which is what a fit will start from.
 
-import type { DataReading, Measured } from "../engine/analyses";
-import { type Engine, EngineError, type Source } from "../engine/types";
+import type { DataReading, Measured } from "../../engine/analyses";
+import { type Engine, EngineError, type Source } from "../../engine/types";
 
 export interface Comparison {
   data: Measured;

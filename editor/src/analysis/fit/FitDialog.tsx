@@ -1,19 +1,19 @@
 import { Check, Plus, X } from "lucide-preact";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
-import { sketch, source } from "../document/store";
-import type { DataColumns, DataFile, FitOptions } from "../engine/analyses";
-import { QuantityField } from "../forms/QuantityField";
-import { OutputPicker } from "../play/OutputPicker";
-import { unitOf } from "../run/outputs";
-import { parameters } from "../run/parameters";
-import { firstPlotted } from "../run/plot-list";
-import { Button, Dialog, IconButton, notify } from "../ui";
-import { dataOf, FileButton } from "./FileButton";
+import { sketch, source } from "../../document/store";
+import type { DataColumns, DataFile, FitOptions } from "../../engine/analyses";
+import { QuantityField } from "../../forms/QuantityField";
+import { OutputPicker } from "../../play/OutputPicker";
+import { unitOf } from "../../run/outputs";
+import { parameters } from "../../run/parameters";
+import { firstPlotted } from "../../run/plot-list";
+import { Button, Dialog, IconButton, notify } from "../../ui";
+import { dataOf, FileButton } from "../FileButton";
+import { JobStatus } from "../JobStatus";
+import { useJob } from "../job";
+import { applyValues, ParameterChoice } from "../parameter-choice";
 import { FitPreview } from "./FitPreview";
 import { FitResult } from "./FitResult";
-import { JobStatus } from "./JobStatus";
-import { useJob } from "./job";
-import { applyValues, ParameterChoice } from "./parameter-choice";
 
 type Match = FitOptions["matches"][number];
 

@@ -1,4 +1,4 @@
-import { Plot } from "../plot";
+import { Plot } from "../../plot";
 import type { Comparison } from "./comparison";
 
 interface PreviewProps {

@@ -1,6 +1,6 @@
-import type { Fit } from "../engine/analyses";
-import { formatNumber, formatQuantity, formatUnit, Plot } from "../plot";
-import { ResultTable } from "./ResultTable";
+import type { Fit } from "../../engine/analyses";
+import { formatNumber, formatQuantity, formatUnit, Plot } from "../../plot";
+import { ResultTable } from "../ResultTable";
 
 /** As many digits as the standard error leaves a meaning to, and one more. */
 function digitsOf(value: number, error: number | undefined): number {
