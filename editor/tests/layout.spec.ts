@@ -1,9 +1,11 @@
 import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { Page } from "@playwright/test";
-import { fromMenu, showTab } from "./files";
+import { parse } from "jsonc-parser";
+import { fromMenu, openScene, showTab, visit } from "./files";
 import { expect, inRoot, program, test } from "./page";
-import { nextFrames } from "./painter";
+import { nextFrames, openEmptyPage, paint } from "./painter";
 import { phone } from "./phone";
 import { magenta, magentaBox } from "./pixels";
 import { button, visitWith } from "./playing";
@@ -68,15 +70,45 @@ test("the machine makes way for the panels, and recent work has its picture", as
   expect(middle).toEqual([255, 0, 255, 255]);
 });
 
-/** Ten tools share a row, so they have a finger's height and not its width. */
+test("every example's plots are whole, and clear of the other panels", async ({ page }) => {
+  await visit(page);
+  const hasPlots = (file: string) => /"plots":\s*\[\s*\{/.test(readFileSync(inRoot(`examples/${file}`), "utf8"));
+  const files = readdirSync(inRoot("examples")).filter((file) => file.endsWith(".json") && hasPlots(file));
+  expect(files).toEqual(expect.arrayContaining(["sailing-boat.json", "geared-crank.json"]));
+  for (const file of files) {
+    const { name, view } = parse(readFileSync(inRoot(`examples/${file}`), "utf8"));
+    await openScene(page, { ...slab, name, view: { ...slab.view, plots: view.plots } });
+    await expect(page.locator(".plot-card")).toHaveCount(view.plots.length);
+    for (const card of await page.locator(".plot-card").all()) await expect(card, file).toBeInViewport({ ratio: 0.99 });
+  }
+  await visitWith(page, {
+    ...slab,
+    view: { ...slab.view, plots: ["x", "y", "vx"].map((of) => ({ y: [`slab.${of}`] })) },
+  });
+  await button(page, "Analyse").click();
+  await showTab(page, "Scene");
+  await expectClear(page);
+});
+
+test("a message does not cover the keys", async ({ page }) => {
+  await openEmptyPage(page);
+  await paint(page, "w", [600, 500]);
+  await paint(page, "j", [300, 300]);
+  const bottom = async () => {
+    const { y, height } = await page.locator(".toast").boundingBox();
+    return y + height;
+  };
+  await expect.poll(bottom).toBeLessThan((await page.locator(".key-pad").boundingBox()).y);
+});
+
 const smallTargets = (page: Page) =>
   page
-    .locator(".chrome :is(.button, .icon-button, .tab, .step-mark, select, summary, input):visible")
+    .locator(".chrome :is(button, .button, .tab, .step-mark, select, summary, input):visible")
     .evaluateAll((elements) =>
       elements
         .filter((element) => {
           const { width, height } = element.getBoundingClientRect();
-          return height < 43.5 || (width < 43.5 && !element.matches(".tool"));
+          return height < 43.5 || width < 43.5;
         })
         .map((element) => element.ariaLabel ?? element.textContent),
     );
@@ -90,6 +122,21 @@ for (const [way, viewport] of Object.entries({ upright: phone.viewport, "on its 
         await expectClear(page);
         expect(await smallTargets(page)).toEqual([]);
       });
+    });
+
+    test("every tool and every button of a plot suits a finger, and can be reached", async ({ page }) => {
+      await openEmptyPage(page);
+      for (const group of await page.locator(".toolbar .tool:visible").all()) {
+        await expect(group).toBeInViewport({ ratio: 0.99 });
+        await group.tap();
+        expect(await smallTargets(page)).toEqual([]);
+      }
+      await openScene(page, { ...slab, name: "Slab" });
+      await button(page, "Plots").tap();
+      await button(page, "Stop plotting slab.y").tap();
+      await expect(button(page, "Stop plotting slab.y")).toBeHidden();
+      await button(page, "Knife").tap();
+      await expect(button(page, "Knife")).toHaveAttribute("aria-pressed", "true");
     });
 
     test("a lesson's readouts are in sight", async ({ page }) => {

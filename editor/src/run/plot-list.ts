@@ -25,11 +25,12 @@ function read(entry: Json): PlotEntry[] {
   return [typeof entry.x === "string" && entry.x !== "t" ? { x: entry.x, y } : { y }];
 }
 
-/** The first two kinds of quantity that the scene records, or else where its first mass is. */
+/** The first two kinds of quantity that the scene records, or else where the followed or the first mass is. */
 function suggested(): PlotEntry[] {
-  const { record, parts } = scene.value;
+  const { record, parts, view } = scene.value;
   const { layout } = sketch.value;
-  const mass = parts.find(({ type, id }) => id !== undefined && isNode(type) && !isPrescribed(type));
+  const masses = parts.filter(({ type, id }) => id !== undefined && isNode(type) && !isPrescribed(type));
+  const mass = masses.find(({ id }) => id === view?.follow) ?? masses[0];
   const outputs = record ? texts(record) : mass ? ["x", "y", "z"].map((axis) => `${mass.id}.${axis}`) : [];
   const byUnit = new Map<string, string[]>();
   for (const output of outputs.slice(0, 50)) {

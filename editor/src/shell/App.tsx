@@ -1,3 +1,4 @@
+import { computed } from "@preact/signals";
 import { Images } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Analysis } from "../analysis";
@@ -7,8 +8,9 @@ import { Gallery, openGallery } from "../gallery";
 import { Inspector } from "../inspector";
 import { LessonCard } from "../lessons";
 import { Instruments, PlayBar, Plots, Sliders } from "../play";
+import { isDockOpen, plots } from "../run/plot-list";
 import { StorageDialogs } from "../storage";
-import { Button, Toasts } from "../ui";
+import { Button, isMedium, isNarrow, Toasts } from "../ui";
 import { CommandButton } from "../ui/CommandButton";
 import { Coach, isCoaching } from "./Coach";
 import { Help } from "./Help";
@@ -19,6 +21,12 @@ import { Toolbar, Tray } from "./Toolbar";
 import { Welcome } from "./Welcome";
 
 const Guide = () => (isCoaching.value ? <Coach /> : <Hint />);
+
+/** Between the columns there is room for two plots. */
+const slotsClass = computed(() => {
+  const isCrowded = isMedium.value || (isDockOpen.value && plots.value.length > 2);
+  return isCrowded && !isNarrow.value ? "slots stacked" : "slots";
+});
 
 export function App() {
   const page = useRef<HTMLElement>(null);
@@ -51,7 +59,7 @@ export function App() {
           <CommandButton id="help" class="roomy-only" />
         </div>
         <Welcome />
-        <div class="slots">
+        <div class={slotsClass}>
           <div class="slot left">
             <LessonCard />
             <Sliders />

@@ -36,19 +36,22 @@ function measure(page: HTMLElement): void {
     ),
     bottom: Math.max(0, ...below.map((box) => height - box.top)),
   };
+  page.style.setProperty("--covered-below", `${next.bottom}px`);
   if (JSON.stringify(next) !== JSON.stringify(insets.peek())) insets.value = next;
   if (width > 0 && height > 0 && (width !== canvasSize.peek().width || height !== canvasSize.peek().height)) {
     canvasSize.value = { width, height };
   }
 }
 
-/** On a phone an open sheet covers half of the view, so the machine, or the selection, makes way for it. */
-function shiftViewAbove(covered: number): void {
+/** On a phone an open sheet covers half of the view, so the machine, or the selection, makes way for it. Returns how far down. */
+function shiftViewAbove(covered: number): number {
   const { top = 0, bottom = 0 } = insets.peek();
-  if (!isUpright() || Math.abs(covered) < 100) return;
+  if (!isUpright() || Math.abs(covered) < 100) return 0;
   const view = projection.peek();
   const box = selectionBox();
-  camera.value = panned(view, 0, box ? (top + view.height - bottom - box.top - box.bottom) / 2 : -covered / 2);
+  const down = box ? (top + view.height - bottom - box.top - box.bottom) / 2 : -covered / 2;
+  camera.value = panned(view, 0, down);
+  return down;
 }
 
 /**
@@ -66,10 +69,15 @@ export function observeLayout(page: HTMLElement): () => void {
   const observer = new ResizeObserver(() => {
     const before = insets.peek();
     measure(page);
-    shiftViewAbove((insets.peek().bottom ?? 0) - (before.bottom ?? 0));
-    if (insets.peek() !== before) makeWay(page, before);
+    const { top = 0, bottom = 0 } = before;
+    const down = shiftViewAbove((insets.peek().bottom ?? 0) - bottom);
+    // What was in sight has moved with the view.
+    if (insets.peek() !== before) makeWay(page, { ...before, top: top + down, bottom: bottom - down });
   });
-  for (const element of [page, ...page.querySelectorAll(".slot, .play-row")]) observer.observe(element);
+  for (const element of [page, ...page.querySelectorAll(".slot, .play-row, .toolbar")]) observer.observe(element);
+  // On a phone's side the keys float, so they come and go without resizing anything.
+  const keys = new MutationObserver(() => measure(page));
+  for (const element of page.querySelectorAll(".playing")) keys.observe(element, { childList: true });
   const frame = () => {
     measure(page);
     restoreCamera();
@@ -81,6 +89,7 @@ export function observeLayout(page: HTMLElement): () => void {
   });
   return () => {
     observer.disconnect();
+    keys.disconnect();
     unsubscribe();
   };
 }
