@@ -140,3 +140,48 @@ test("undoing a cut during a run brings the rod back at its own length", async (
   await passTime(page, 0.2);
   expect((await results(page))["mass1.y"].at(-1)).toBeCloseTo(3, 4);
 });
+
+for (const [name, ends] of Object.entries({ short: [610, 660], "very short": [620, 650] }))
+  test(`a ${name} chain catches what falls on it`, async ({ page }) => {
+    await paint(page, "g", [ends[0] - 100, 400], [ends[0], 400]);
+    await paint(page, "g", [ends[1], 400], [ends[1] + 100, 400]);
+    await paint(page, "k", [ends[0], 400], [ends[1], 400]);
+    await paint(page, "m", [640, 340]);
+    await expect(page.locator(".toast")).toHaveCount(0);
+    expect((await outcome(page, 2, ["mass1.y"]))[0]).toBeGreaterThan(1.9);
+  });
+
+test("a chain from a wheel's hub is solid beyond the rim", async ({ page }) => {
+  await paint(page, "w", [440, 400], [500, 400]);
+  await paint(page, "j", [440, 400]);
+  await paint(page, "a", [840, 400]);
+  await paint(page, "k", [440, 400], [840, 400]);
+  await paint(page, "c", [670, 340], [700, 340]);
+  await expect(page.locator(".toast")).toHaveCount(0);
+  const [height, spin] = await outcome(page, 3, ["ball1.y", "wheel1.angle"]);
+  expect(height).toBeGreaterThan(1.2);
+  expect(spin, "the chain does not rub on the wheel").toBeCloseTo(0, 3);
+});
+
+test("a bracket on a cliff lies in the rock, and one on a ceiling above it", async ({ page }) => {
+  await paint(page, "8", [200, 400], [430, 400], [440, 600]);
+  await paint(page, "8", [840, 600], [850, 400], [1100, 400]);
+  await paint(page, "g", [500, 200], [700, 200]);
+  const pixels: Pixel[] = [
+    [430, 392],
+    [424, 406],
+    [870, 392],
+    [870, 408],
+    [600, 192],
+  ];
+  const colours = async () => {
+    await page.mouse.move(100, 100);
+    const all = [];
+    for (const pixel of pixels) all.push((await colourAt(page, pixel)).join());
+    return all;
+  };
+  const bare = await colours();
+  await paint(page, "2", [436, 402], [870, 400]);
+  await paint(page, "i", [600, 200], [720, 280]);
+  expect((await colours()).map((colour, index) => colour !== bare[index])).toEqual([false, true, false, true, true]);
+});

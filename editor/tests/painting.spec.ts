@@ -85,7 +85,7 @@ test("every tool adds to a scene that the command line runs", async ({ page }) =
     ["w", [400, 500]], ["r", [500, 500]], ["p", [500, 500]],
     ["g", [580, 520], [700, 580]], ["8", [760, 560], [830, 530], [900, 570]],
     ["Shift+J", [470, 220]], ["Shift+N", [420, 220]], ["Shift+G", [1040, 480], [1130, 480]], ["Shift+W", [300, 580]],
-    ["9", [220, 420], [240, 250], [290, 420]], ["Shift+I", [150, 600], [150, 500]],
+    ["9", [220, 420], [240, 250], [290, 420]], ["Shift+I", [150, 600], [150, 500]], ["Shift+C", [150, 500], [100, 600]],
   ];
   for (const [key, ...points] of strokes) await paint(page, key, ...points);
   await expect(page.locator(".toast")).toHaveCount(0);

@@ -6,7 +6,7 @@ import { attachmentsOf } from "../model/declarations";
 import { nodeNameOf } from "../model/nodes";
 import { ownerFinder } from "../model/owners";
 import { changesOf, isObject, type Json, type JsonObject, type Part, type Scene, without } from "../model/scene";
-import { isPrescribed } from "../model/traits";
+import { isPrescribed, traitsOf } from "../model/traits";
 import { Pose } from "./pose";
 import { nameGiver } from "./references";
 
@@ -39,7 +39,7 @@ function stageFinder({ parts }: Scene): (end: Json | undefined) => number {
     return index;
   };
   for (const [index, part] of parts.entries()) {
-    if (isStageMount(part)) continue;
+    if (isStageMount(part) || traitsOf(part.type).onlyMeasures) continue;
     const [first, ...others] = [...attachmentsOf(part).map(stageOf), index].filter((stage) => stage >= 0);
     for (const other of others) if (other !== first && parents[other] === other) parents[other] = first;
   }
@@ -118,6 +118,19 @@ function withDropsInTurn(scene: Scene, joints: Joint[]): Scene {
   );
   const added = [...armings.values()].flatMap<JsonObject>((change) => (change && !kept.includes(change) ? change : []));
   return { ...scene, parameters, changes: [...kept, ...added] };
+}
+
+/** The parameters that arm mounts, of those whose earlier mounts have all gone. */
+export function dueArmings(scene: Scene, hasGone: (held: string) => boolean): string[] {
+  return changesOf(scene)
+    .filter(
+      (change) =>
+        /^armed\d*$/.test(onlySet(change)) &&
+        String(change.when)
+          .match(/\bheld\d*/g)
+          ?.every(hasGone),
+    )
+    .map(onlySet);
 }
 
 /** The scene with its engines and mounts working in turn, and its camera on the stage that goes on. */

@@ -2,7 +2,7 @@ import { batch, computed, signal } from "@preact/signals";
 import { engine } from "../engine/page-engine";
 import { EngineError, type Files, type Sketch, type Source } from "../engine/types";
 import { matchParts } from "../model/matching";
-import { emptyScene, formatVersion, type JsonObject, type Scene, textOf } from "../model/scene";
+import { emptyScene, formatVersion, isObject, type JsonObject, type Scene, textOf } from "../model/scene";
 
 /** All that the user would lose if the page were closed. */
 export interface Work {
@@ -58,7 +58,7 @@ export const sketch = computed<Sketch>(() => {
   }
 });
 
-/** A field of a part painted during a run, which differs between the machine at rest and in motion. */
+/** A field of a part or a parameter painted during a run, which differs between the machine at rest and in motion. */
 export interface LiveField {
   field: string;
   /** What the scene holds. Once that is edited, the run takes the edit. */
@@ -66,19 +66,28 @@ export interface LiveField {
   live: JsonObject[string];
 }
 
-/** By the part's id, until the run is reset. */
+/** By the part's id or the parameter's name, until the run is reset. */
 export const liveFields = signal<ReadonlyMap<string, readonly LiveField[]>>(new Map());
 
 /** The scene with the parts painted during this run placed where they were painted. */
 const liveScene = computed<Scene>(() => {
   if (liveFields.value.size === 0) return scene.value;
-  const parts = scene.value.parts.map((part) => {
+  const inRun = <Entry extends JsonObject>(name: string, entry: Entry): Entry => {
     const fields = liveFields.value
-      .get(part.id ?? "")
-      ?.filter(({ field, written }) => JSON.stringify(part[field]) === JSON.stringify(written));
-    return fields ? { ...part, ...Object.fromEntries(fields.map(({ field, live }) => [field, live])) } : part;
-  });
-  return { ...scene.value, parts };
+      .get(name)
+      ?.filter(({ field, written }) => JSON.stringify(entry[field]) === JSON.stringify(written));
+    return fields ? { ...entry, ...Object.fromEntries(fields.map(({ field, live }) => [field, live])) } : entry;
+  };
+  const { parts, parameters } = scene.value;
+  const entries = Object.entries(parameters ?? {}).map(([name, entry]) => [
+    name,
+    isObject(entry) ? inRun(name, entry) : entry,
+  ]);
+  return {
+    ...scene.value,
+    parts: parts.map((part) => inRun(part.id ?? "", part)),
+    ...(isObject(parameters) && { parameters: Object.fromEntries(entries) }),
+  };
 });
 const liveText = computed(() => (liveFields.value.size === 0 ? text.value : textOf(liveScene.value)));
 /** What a run that has begun is given as an edit. */

@@ -5,6 +5,7 @@ import { distance, moved } from "../math/vectors";
 import { nodePosition, pointOf, reachOf } from "../model/geometry";
 import { rotationOf } from "../model/orientations";
 import { isGenerator, isGround, isLink, isPointMass, isRigid } from "../model/traits";
+import { intoGround } from "./footing";
 import { type Lanes, parallelLanes, railLanes } from "./lanes";
 import { drawingOf, drawnAttachments } from "./part-drawing";
 
@@ -20,6 +21,8 @@ export interface Batch {
 }
 
 const maxSingleParts = 400;
+/** No more brackets than this are drawn. */
+export const maxSupports = 500;
 
 export function median(values: number[]): number {
   const positive = values.filter((value) => value > 0 && value < Infinity).sort((a, b) => a - b);
@@ -54,6 +57,8 @@ export class Plan {
   readonly attachmentPoints = new Map<number, number[][]>();
   /** For each end, the sum of the directions in which its links leave it. */
   readonly pulls = new Map<number, number[]>();
+  /** For each of the `supports` that is on a ground in the plane, the way into that. */
+  readonly footings = new Map<number, number[]>();
   readonly batches: Batch[] = [];
   /** The parts that are in no batch. */
   readonly singles: number[] = [];
@@ -82,6 +87,7 @@ export class Plan {
     const few = this.batches.flatMap(({ links }) => (links.length <= 400 ? [...links] : []));
     const joints = layout.parts.filter(({ type, linkCount }) => drawingOf(type).orientsSupports && linkCount > 0);
     for (const link of [...[...own, ...joints].map(({ firstLink }) => firstLink), ...few]) this.measure(picture, link);
+    if (layout.dimensions === 2) this.findFootings(picture);
     const sizes = own.map(({ firstLink, fields }) =>
       Math.max(this.lengths.get(firstLink) ?? 0, Number(fields.rest_length) || 0),
     );
@@ -155,6 +161,13 @@ export class Plan {
       const node = this.ends[end];
       const sum = this.pulls.get(node) ?? from.map(() => 0);
       this.pulls.set(node, moved(sum, moved(to, from, -1), 1 / (distance(to, from) || 1)));
+    }
+  }
+
+  private findFootings(picture: Picture): void {
+    for (const end of [...this.supports.keys()].slice(0, maxSupports)) {
+      const inward = intoGround(this.layout, this.endPoint(picture, end), this.pulls.get(end) ?? [0, 0]);
+      if (inward) this.footings.set(end, inward);
     }
   }
 

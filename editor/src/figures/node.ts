@@ -78,8 +78,10 @@ export function withArms(stage: Stage, node: number, figure: Figure): Figure {
   };
 }
 
-/** The side on which an anchor's wall is: away from its links, or else below. */
+/** The side on which an anchor's wall is: in the ground, away from its links, or else below. */
 function wallSide(stage: Stage, node: number): Point {
+  const inward = stage.plan.footings.get(node);
+  if (inward) return stage.projection.turned(inward);
   const [x, y] = stage.projection.turned(stage.plan.pulls.get(node) ?? []);
   if (stage.layout.dimensions === 1) {
     const [alongX, alongY] = [stage.across[1], stage.across[0]];

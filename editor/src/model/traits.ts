@@ -23,6 +23,8 @@ export interface Traits {
   hasHandedCoordinate?: boolean;
   /** It is a fixed surface: a line through `points`, a mesh, a height field, or else a half-space. */
   isGround?: boolean;
+  /** It puts no force on its ends, so it makes no one machine of them. */
+  onlyMeasures?: boolean;
   /** A scene may have only one. */
   isUnique?: boolean;
   generator?: Generator;

@@ -186,15 +186,19 @@ export class Draft {
     return { attachment: point, point, type: "world", mass: 0, machine: { mass: 0, hasWheels: false } };
   }
 
-  /** The node of the picture at a hit, or at `place` if its frame allows. A node with no id is given one. */
+  /** A part of the scene with no id is given one. */
+  idOf(part: number): string {
+    const { type, id = this.giveName(type), ...fields } = this.base.parts[part];
+    if (id !== this.base.parts[part].id)
+      this.base = { ...this.base, parts: this.base.parts.with(part, { type, id, ...fields }) };
+    return id;
+  }
+
+  /** The node of the picture at a hit, or at `place` if its frame allows. */
   existing({ node, part, at }: NodeHit, place?: Vector): End {
     const { picture } = this;
     const layout = picture.layout.parts[part];
-    if (this.base.parts[part].id === undefined) {
-      const { type, ...fields } = this.base.parts[part];
-      this.base = { ...this.base, parts: this.base.parts.with(part, { type, id: this.giveName(type), ...fields }) };
-    }
-    const name = `${this.base.parts[part].id}${suffixOf(layout, node - layout.firstNode)}`;
+    const name = `${this.idOf(part)}${suffixOf(layout, node - layout.firstNode)}`;
     const { type } = isNode(layout.type)
       ? layout
       : layout.anchors?.includes(node)

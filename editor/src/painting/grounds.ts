@@ -66,3 +66,13 @@ export function crossesTerrain(picture: Picture, a: Vector, b: Vector): boolean 
   const [from, to] = [between(a, b, 0.02), between(a, b, 0.98)];
   return linesOf(picture).some((line) => line.slice(1).some((end, index) => segmentsCross(from, to, line[index], end)));
 }
+
+/** The point of each ground that is nearest to a place, the nearest first. */
+export function feetOf({ layout }: Picture, place: Vector): { part: number; foot: number[] }[] {
+  const feet = layout.parts.flatMap(({ type, fields: { point = [], normal, points } }, part) => {
+    if (!isGround(type)) return [];
+    if (points) return { part, foot: nearestOn(points, place) };
+    return normal ? { part, foot: moved(place, normal, -dot(normal, minus(place, point))) } : [];
+  });
+  return feet.sort((a, b) => distance(a.foot, place) - distance(b.foot, place));
+}

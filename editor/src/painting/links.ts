@@ -39,28 +39,33 @@ export function linkBuilder(type: string, fieldsFor: (span: LinkSpan, draft: Dra
 /** The stiffness at which its weight stretches it by this share of its length. */
 export const stiffnessFor = ({ weight, length }: LinkSpan, share: number): number => rounded(weight / (share * length));
 
-/** How far a point is outside the body or wheel that an end is on; infinite if it is on none. */
-function outside({ picture }: Draft, { node = -1, type }: End, point: Vector): number {
-  if (!isRigid(type)) return Infinity;
-  return edgeNear(picture.layout.parts[partOfNode(picture, node) ?? -1], localTo(picture, node, point)).outside;
+/** How far a point is outside the node that an end is on; infinite if it is on none of the picture's. */
+function outside({ picture }: Draft, { node = -1 }: End, point: Vector): number {
+  const part = picture.layout.parts[partOfNode(picture, node) ?? -1];
+  return part ? edgeNear(part, localTo(picture, node, point)).outside : Infinity;
 }
 
 /** Whether a piece of a rope or a truss lies within what that is tied to, which it would fight if it were solid. */
 export function isBuried(draft: Draft, ties: readonly End[], points: readonly Vector[], radius = 0): boolean {
-  return ties.some((tie) => points.some((point) => outside(draft, tie, point) < radius - 1e-3 * draft.span));
+  const isWithin = (tie: End) => points.some((point) => outside(draft, tie, point) < radius - 1e-3 * draft.span);
+  return ties.some((tie) => isRigid(tie.type) && isWithin(tie));
+}
+
+/** Where the way from an end toward a point is first `margin` clear of the end's node; undefined if it always or never is. */
+export function exitOf(draft: Draft, end: End, toward: Vector, margin: number): number[] | undefined {
+  const isWithin = (share: number) => outside(draft, end, between(end.point, toward, share)) < margin;
+  if (!isWithin(0) || isWithin(1)) return undefined;
+  let share = 0;
+  for (let step = 1 / 64; step > 1e-6; step /= 2) while (isWithin(share + step)) share += step;
+  return between(end.point, toward, share);
 }
 
 /** An end on a body, moved toward a point until it leaves that body. */
 export function atOutline(draft: Draft, end: End, toward: Vector): End {
-  const { node = -1, point, type } = end;
-  const isWithin = (share: number) => outside(draft, end, between(point, toward, share)) < 1e-3 * draft.span;
-  if (!isBody(type) || !isWithin(0) || isWithin(1)) return end;
-  let share = 0;
-  for (let step = 1 / 64; step > 1e-6; step /= 2) while (isWithin(share + step)) share += step;
-  const part = partOfNode(draft.picture, node) ?? -1;
-  const { edge } = edgeNear(
-    draft.picture.layout.parts[part],
-    localTo(draft.picture, node, between(point, toward, share)),
-  );
-  return draft.existing({ node, part, at: edge });
+  const { picture } = draft;
+  const { node = -1, type } = end;
+  const exit = isBody(type) && exitOf(draft, end, toward, 1e-3 * draft.span);
+  if (!exit) return end;
+  const part = partOfNode(picture, node) ?? -1;
+  return draft.existing({ node, part, at: edgeNear(picture.layout.parts[part], localTo(picture, node, exit)).edge });
 }

@@ -21,6 +21,8 @@ export interface SnapTarget {
   hits: NodeHit[];
   /** On or in a ground: where a link is fixed to the world. */
   footing?: number[];
+  /** Snapping was off. */
+  isFree?: boolean;
 }
 
 export interface Snapping {
@@ -75,7 +77,7 @@ function placeOnBody(part: PartLayout, local: Vector, onGrid: Vector, { reach, i
 }
 
 export function snapTargetAt(picture: Picture, point: Vector, snapping: Snapping): SnapTarget {
-  const { snapped, reach, forgiveness = reach } = snapping;
+  const { snapped, reach, forgiveness = reach, isFree } = snapping;
   const found: (NodeHit & { rank: number })[] = [];
   const missed: typeof found = [];
   picture.layout.parts.forEach((layout, part) => {
@@ -99,7 +101,7 @@ export function snapTargetAt(picture: Picture, point: Vector, snapping: Snapping
   });
   const byRank = (some: typeof found) => some.sort((a, b) => a.rank - b.rank);
   const footing = footingAt(picture, point, snapped, reach);
-  if (found.length > 0) return { point: pointOf(picture, byRank(found)[0]), hits: found };
+  if (found.length > 0) return { point: pointOf(picture, byRank(found)[0]), hits: found, isFree };
   const hits = byRank(missed).slice(0, 1);
-  return { point: hits.length > 0 ? pointOf(picture, hits[0]) : [...snapped], hits, footing };
+  return { point: hits.length > 0 ? pointOf(picture, hits[0]) : [...snapped], hits, footing, isFree };
 }

@@ -1,6 +1,7 @@
 import { boundsOf, type Figure, type Outline } from "../draw/figure";
 import { depthOf, drawingOf, drawnAttachments, layerOf } from "../draw/part-drawing";
 import { CanvasPen, type Pen, SvgPen } from "../draw/pen";
+import { maxSupports } from "../draw/plan";
 import { overlap } from "../draw/shapes";
 import { type Cover, flatCover } from "../draw/solid";
 import { Stage } from "../draw/stage";
@@ -108,7 +109,7 @@ function paintScene(pen: Pen, view: View): void {
       named.push([part.name, { points: [stage.node(node)], radius: 4 }]);
   }
   const plain = { height: 0, nearness: stage.nearness ? -0.5 : 1, opacity: 1 };
-  for (const [node, part] of [...plan.supports].slice(0, 500)) {
+  for (const [node, part] of [...plan.supports].slice(0, maxSupports)) {
     if (!stage.isShown(part)) continue;
     const bracket = support(stage, node, Math.max(9 * stage.weight, 4));
     const paint = () => bracket.paint(pen);

@@ -114,7 +114,7 @@ function tangentPoint(from: Vector, pulley: Attachment, way: number): number[] {
   return moved(from, rotated(reach, -lean), Math.cos(lean));
 }
 
-/** They sit a little way along the link, to leave its masses free to be dragged. */
+/** They sit a little way along the link, or beside a short one, to leave its masses free to be dragged. */
 function endHandles(index: number): Handle[] {
   const part = sketch.value.layout.parts[index];
   const { type, fields } = part;
@@ -124,8 +124,9 @@ function endHandles(index: number): Handle[] {
     const pulley = fields.via?.at(end === "a" ? 0 : -1);
     const far = pulley ? tangentPoint(points[end], pulley, end === "a" ? 1 : -1) : points[end === "a" ? "b" : "a"];
     const [from, to] = [points[end], far].map((point) => projection.value.toScreen(point));
-    if (distance(from, to) < 70) return [];
-    return { place: moved(from, unit(minus(to, from)), 22), drag: (start) => endDrag(index, end, far, start) };
+    if (distance(from, to) < 14) return [];
+    const way = rotated(unit(minus(to, from)), distance(from, to) < 70 ? Math.PI / 2 : 0);
+    return { place: moved(from, way, 22), drag: (start) => endDrag(index, end, far, start) };
   });
 }
 

@@ -4,7 +4,7 @@ import { batch, effect } from "@preact/signals";
 import { changeIfValid } from "../document/commit";
 import { Refusal } from "../document/refusal";
 import { atRest } from "../document/rest-pose";
-import { bearsOnStages, restaged } from "../document/stages";
+import { bearsOnStages, dueArmings, restaged } from "../document/stages";
 import { liveFields, scene, work } from "../document/store";
 import { onGrid, type Vector } from "../math/vectors";
 import { pointOf } from "../model/geometry";
@@ -16,6 +16,7 @@ import { holdsAt, markHold } from "../painting/marks";
 import { Preview } from "../painting/preview";
 import { type SnapTarget, snapTargetAt } from "../painting/snap-targets";
 import { partModules } from "../parts";
+import { valueInRun } from "../run/parameters";
 import { hasBegun, picture } from "../run/player";
 import { notify } from "../ui";
 import { follow, projection, saveCamera } from "../viewport/view";
@@ -87,7 +88,11 @@ export function paint(build: (draft: Draft) => void): boolean {
       const next = withGroundInView(rested);
       const isFollowed = draft.vehicle !== undefined && follow.peek() === undefined;
       const followed = isFollowed ? { ...next, view: { ...next.view, follow: draft.vehicle } } : next;
-      changeIfValid(draft.added.some(bearsOnStages) ? restaged(followed) : followed);
+      const staged = draft.added.some(bearsOnStages) ? restaged(followed) : followed;
+      // A change waits for its condition to become true, so a mount that has missed its arming starts armed.
+      for (const armed of dueArmings(staged, (held) => valueInRun(held) === 0))
+        if (scene.peek().parameters?.[armed] === undefined) live.set(armed, [{ field: "value", written: 0, live: 1 }]);
+      changeIfValid(staged);
       if (draft.notice) notify(draft.notice);
       if (!hasBegun.peek()) return;
       // An id that is used again must not inherit from a part that was deleted.

@@ -22,6 +22,7 @@ import { dragged } from "../../painting/gestures";
 import { aboveGround } from "../../painting/grounds";
 import { areaOf, centroidOf, crossesItself, simplified } from "../../painting/polygons";
 import type { Preview } from "../../painting/preview";
+import { inLine } from "../../painting/stacking";
 import type { PartModule, Resize } from "../module";
 
 function paintCentreOfMass(pen: Pen, { palette }: Stage, centre: Point, angle: number, radius: number): void {
@@ -88,13 +89,16 @@ const buildBox: Build = (draft, from, to) => {
   const isClick = distance(from.point, to.point) < 0.1 * span;
   const sides = minus(to.point, from.point).map((side) => Math.max(Math.abs(side), 0.1 * span));
   const size = draft.neat(isClick ? [2 * span, 0.5 * span] : sides);
-  const position = tidy(aboveGround(picture, between(from.point, to.point), size[1] / 2));
+  const middle = between(from.point, to.point);
+  const centre = to.isFree ? middle : inLine(draft, middle, scaled(size, 0.5));
+  const position = tidy(aboveGround(picture, centre, size[1] / 2));
   addBody(draft, position, size[0] * size[1], { box: size }, "box");
 };
 
 const buildCircle: Build = (draft, from, to) => {
   const radius = dragged(draft, from, to, 0.35 * draft.span);
-  const position = draft.neat(aboveGround(draft.picture, from.point, radius));
+  const centre = from.isFree ? from.point : inLine(draft, from.point, [radius, radius]);
+  const position = draft.neat(aboveGround(draft.picture, centre, radius));
   addBody(draft, position, Math.PI * radius ** 2, { circle: radius }, "ball");
 };
 

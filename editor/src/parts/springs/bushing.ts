@@ -1,14 +1,17 @@
 import type { Editing } from "../../document/part-editing";
 import { turnedAngle } from "../../document/roles";
 import { isEngine, scaledThrust } from "../../document/stages";
+import type { Projection } from "../../draw/camera";
 import { disc, edgeWidth } from "../../draw/figure";
 import { colorOf, tintSteps } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
+import type { PartLayout, Picture } from "../../engine/picture";
 import { axisOn, barrel } from "../../figures/axis";
 import { jointFigure, paintTie, sizeOf } from "../../figures/joint";
 import { turnedBy } from "../../math/rotations";
-import { dot, minus, rounded, unit } from "../../math/vectors";
-import { type Machine, machineOf } from "../../model/nodes";
+import { distance, dot, minus, moved, rounded, unit, type Vector } from "../../math/vectors";
+import { pointOf } from "../../model/geometry";
+import { type Machine, machineOf, massOf } from "../../model/nodes";
 import { rotationOf } from "../../model/orientations";
 import type { JsonObject } from "../../model/scene";
 import { isPointMass } from "../../model/traits";
@@ -16,7 +19,7 @@ import type { Build, Draft, End } from "../../painting/draft";
 import { icon, ring } from "../../painting/icon";
 import { layersAt } from "../../painting/joints";
 import { linkSpanOf } from "../../painting/links";
-import type { PartModule } from "../module";
+import type { Grip, PartModule } from "../module";
 
 /** A rubber sleeve on `a`, about its own z, and a core on `b`. The rubber is tinted by the size of its force. */
 const figure = jointFigure((stage, part, a, b) => {
@@ -92,6 +95,27 @@ const build: Build = (draft, _, to) => {
   });
 };
 
+/** One whose ends meet has a grip below it, which goes down by as much as its load sinks. */
+function grips({ fields }: PartLayout, picture: Picture, view: Projection): Grip[] {
+  const { a, b, stiffness: given, rotary_stiffness: rotary } = fields;
+  const [stiffness, ...others] = [given ?? []].flat();
+  if (!b || !stiffness || others.some((other) => other !== stiffness)) return [];
+  const [seat, pixel] = [pointOf(picture, b), 1 / view.scale];
+  if (a && distance(pointOf(picture, a), seat) > 14 * pixel) return [];
+  const { gravity } = picture.layout;
+  const down = gravity.some(Boolean) ? unit(gravity) : [0, -1];
+  const weight = massOf(picture, b.node) * (Math.hypot(...gravity) || 9.81);
+  const start = moved(seat, down, 22 * pixel);
+  const fieldsAt = (to: Vector) => {
+    const next = rounded(weight / Math.max(dot(minus(to, start), down), 0.5 * pixel));
+    return {
+      stiffness: next,
+      ...(Number(rotary) > 0 && { rotary_stiffness: rounded((Number(rotary) * next) / stiffness) }),
+    };
+  };
+  return weight > 0 ? [{ point: moved(start, down, weight / stiffness), fieldsAt }] : [];
+}
+
 export default {
   drawing: { layer: "joints", figure, orientsSupports: true },
   editing: { transform },
@@ -119,5 +143,5 @@ export default {
       build,
     },
   ],
-  handles: { ends: true },
+  handles: { ends: true, grips },
 } satisfies PartModule;
