@@ -34,6 +34,23 @@ test("a box on upright springs is said to topple, and can be held", async ({ pag
   expect(box.position[1]).toBeGreaterThan(1.5);
 });
 
+test("a plank that floats on end is said to roll over, and one that drops askew is not", async ({ page }) => {
+  await openEmptyPage(page);
+  await paint(page, "Shift+W", [600, 350]);
+  await paint(page, "b", [600, 250], [640, 450]);
+  await button(page, "Analyse").click();
+  await button(page, "Settle").click();
+  const result = page.getByRole("region", { name: "Analysis" }).getByRole("status");
+  await expect(result).toContainText(/unstable as drawn: box1 rolled over [-\w]*clockwise\.box1 turned 90°/);
+  await button(page, "Hold it upright: lock angle").click();
+  await expect(result).not.toContainText("unstable");
+  expect((await saved(page)).scene.parts.at(-1)).toMatchObject({ lock: ["angle"] });
+
+  const plank = { type: "body", id: "plank", mass: 1, position: [0, 2], angle: 0.5, shape: { box: [2, 0.2] } };
+  await analyse(page, { hooke: 2, gravity: [0, -9.81], parts: [{ type: "ground" }, plank] }, "Settle");
+  await expect(result).toHaveText("plank moved 1.9 m and turned 28.6°.");
+});
+
 const strut = [
   { type: "particle", id: "tip", mass: 1, position: [1, 0] },
   { type: "rod", a: [0, 0], b: "tip" },

@@ -15,8 +15,10 @@ function distanceText(metres: number): string {
 
 function movementText(movement: Movement): string {
   const degrees = Math.abs((movement.turn * 180) / Math.PI);
-  const turned = degrees > 0.01 ? ` and turned ${formatQuantity(degrees, "", 3)}°` : "";
-  return `${nameOf(movement)} moved ${distanceText(Math.hypot(...movement.shift))}${turned}`;
+  const metres = Math.hypot(...movement.shift);
+  const [moved, turned] = [`moved ${distanceText(metres)}`, `turned ${formatQuantity(degrees, "", 3)}°`];
+  const isInPlace = metres < 1e-6 * sketch.peek().layout.size;
+  return `${nameOf(movement)} ${degrees <= 0.01 ? moved : isInPlace ? turned : `${moved} and ${turned}`}`;
 }
 
 type Instability = NonNullable<Settling["instability"]>;
@@ -38,6 +40,7 @@ function isToppling({ fall: { shift }, axes }: Instability): boolean {
 }
 
 function fallText(instability: Instability): string {
+  if (instability.axes.length === 0) return `rolled over ${instability.fall.turn < 0 ? "" : "counter-"}clockwise`;
   if (instability.isFlip) return "swung right over";
   return `${isToppling(instability) ? "toppled" : "gave way"} ${wayOf(instability)}`;
 }
@@ -56,7 +59,8 @@ export function SettleResult({ settling, onHold }: { settling: Settling; onHold(
       <p class="finding">{movements.length > 0 ? `${listed}${more}.` : "Nothing moved."}</p>
       {instability && (
         <Button icon={Lock} onClick={() => onHold(instability.hold)}>
-          Hold it {isToppling(instability) ? "upright" : "there"}: lock {instability.hold.lock.join(" and ")}
+          Hold it {isToppling(instability) || instability.axes.length === 0 ? "upright" : "there"}: lock{" "}
+          {instability.hold.lock.join(" and ")}
         </Button>
       )}
     </div>

@@ -21,7 +21,7 @@ export interface Hold {
 export interface Settling extends Settled {
   /** For each part that moved, its farthest node. The farthest part comes first. */
   movements: Movement[];
-  /** `axes` are those along which it strayed. After a flip it is back in line with where it was. */
+  /** `axes` are those along which it strayed: none if it only turned. After a flip it is back in line with where it was. */
   instability?: { fall: Movement; axes: number[]; isFlip: boolean; hold: Hold };
 }
 
@@ -106,13 +106,17 @@ function waysToFall({ dimensions, gravity }: Layout, { shift }: Movement): numbe
   return byPull.map((free) => axes.filter((axis) => axis !== free));
 }
 
+/** The scene settled with a hold, and then let go. */
+function poisedScene(engine: Engine, source: Source, hold: Hold): Scene {
+  const scene: Scene = JSON.parse(source.text);
+  const held: Scene = JSON.parse(engine.settle({ ...source, text: textOf(withHold(scene, hold)) }).text);
+  return { ...held, parts: held.parts.map((part, index) => ({ ...part, lock: scene.parts[index].lock })) };
+}
+
 /** Whether it comes to a summit when it is settled with that hold. */
 function isHeldOnSummit(engine: Engine, source: Source, rest: Source, hold: Hold): boolean {
-  const scene: Scene = JSON.parse(source.text);
   try {
-    const held: Scene = JSON.parse(engine.settle({ ...source, text: textOf(withHold(scene, hold)) }).text);
-    const parts = held.parts.map((part, index) => ({ ...part, lock: scene.parts[index].lock }));
-    return firstForceShare(engine, { ...source, text: textOf({ ...held, parts }) }, rest)() < 0.25;
+    return firstForceShare(engine, { ...source, text: textOf(poisedScene(engine, source, hold)) }, rest)() < 0.25;
   } catch (error) {
     // Held so, it has no rest.
     if (error instanceof EngineError) return false;
@@ -143,9 +147,40 @@ function instabilityOf(engine: Engine, source: Source, rest: Source, movements: 
   return undefined;
 }
 
+/** A hull may roll over with no force and no shift. It was unstable if a small heel brings a torque that heels it more. */
+function rollOf(engine: Engine, source: Source, movements: Movement[]): Settling["instability"] {
+  const { layout, frame } = engine.sketch(source);
+  const fall = movements.find(({ part, turn }) => {
+    const { shape } = layout.parts[part].fields;
+    return Math.abs(turn) > 0.3 && shape !== undefined && !shape.circle;
+  });
+  if (!fall || layout.dimensions !== 2) return undefined;
+  const hold = { parts: [fall.part], lock: ["angle"] };
+  try {
+    const scene = poisedScene(engine, source, hold);
+    const [upright, heeled] = [0, 0.1 * fall.turn].map((heel) => {
+      const { id = "unnamed_hull", ...body } = scene.parts[fall.part];
+      const angle = frame.angles[layout.parts[fall.part].firstNode] + heel;
+      const text = textOf({ ...scene, parts: scene.parts.with(fall.part, { ...body, id, angle }) });
+      const run = engine.start({ ...source, text });
+      try {
+        return run.values([`${id}.angular_acceleration`])[0] * Math.sign(fall.turn);
+      } finally {
+        run.dispose();
+      }
+    });
+    return heeled > 2 * Math.abs(upright) ? { fall, axes: [], isFlip: false, hold } : undefined;
+  } catch (error) {
+    // It has no rest so, or a joint forbids the heel.
+    if (error instanceof EngineError) return undefined;
+    throw error;
+  }
+}
+
 export function settle(engine: Engine, source: Source, progress: Progress): Settling {
   const settled = engine.settle(source, progress);
   const rest = { ...source, text: settled.text };
   const movements = movementsBetween(engine.sketch(source), engine.sketch(rest));
-  return { ...settled, movements, instability: instabilityOf(engine, source, rest, movements) };
+  const instability = instabilityOf(engine, source, rest, movements) ?? rollOf(engine, source, movements);
+  return { ...settled, movements, instability };
 }
