@@ -99,6 +99,7 @@ test("a short mount's end is hooked onto another body by the handle beside it", 
 test("a clearance measures between shapes, or down to the ground, and goes with them", async ({ page }) => {
   await paint(page, "b", [400, 300], [500, 360]);
   await paint(page, "c", [700, 330], [740, 330]);
+  await paint(page, "g", [945, 250], [945, 450]);
   await paint(page, "Shift+C", [420, 320], [700, 330]);
   await paint(page, "Shift+C", [760, 600], [700, 330]);
   const fall = 0.5 * 9.81 * 0.2 ** 2;
@@ -109,5 +110,5 @@ test("a clearance measures between shapes, or down to the ground, and goes with 
   await paint(page, "v", [700, 460]);
   await expect(inspectorOf(page).getByLabel("Name", { exact: true })).toHaveValue("gap2");
   await paint(page, "x", [720, 320]);
-  expect((await saved(page)).scene.parts.map(({ type }) => type)).toEqual(["ground", "body"]);
+  expect((await saved(page)).scene.parts.map(({ type }) => type)).toEqual(["ground", "body", "ground"]);
 });

@@ -152,3 +152,19 @@ test("a CSV headed a,b is a table, and an OBJ opens with its MTL", async ({ page
   await expect(page.getByText("Materials and textures are not used: sail.mtl.")).toBeVisible();
   await expect(page).toHaveTitle(/sail/i);
 });
+
+test("the first plot is of the part that the camera follows, and a machine with no source is supplied nothing", async ({
+  page,
+}) => {
+  await openEmptyPage(page);
+  await paint(page, "b", [500, 400], [560, 460]);
+  await paint(page, "b", [680, 400], [720, 440]);
+  await paint(page, "9", [530, 402], [530, 200], [700, 200], [700, 402]);
+  await paint(page, "v", [700, 425]);
+  await page.keyboard.press("Shift+F");
+  await button(page, "Plots").click();
+  await expect(button(page, "Stop plotting box2.y")).toBeAttached();
+  await button(page, "Play").click();
+  await passTime(page, 0.3);
+  await expect(page.locator(".energy-bars .supplied dd").last()).toHaveText("0 J");
+});

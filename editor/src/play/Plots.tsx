@@ -106,7 +106,11 @@ function LiveEnergy() {
     "energy.gravity": gravityDatum,
     "energy.supplied": gravityDatum - gravityAtStart,
   };
-  const values = readings.peek().map((value, index) => value - (zeros[ledgerOutputs[index]] ?? 0));
+  const values = readings.peek().map((value, index) => {
+    const zero = zeros[ledgerOutputs[index]] ?? 0;
+    // The zeros are large, and leave their rounding error behind.
+    return Math.abs(value - zero) < 1e-12 * Math.abs(gravityDatum) ? 0 : value - zero;
+  });
   const known = values.filter(Number.isFinite);
   // Before a run there are no values, and the scale starts afresh.
   const reach = known.length > 0 ? [...range.current, ...known] : [0];

@@ -4,44 +4,57 @@ import { measureText } from "../../draw/measures";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { lerp } from "../../draw/shapes";
+import type { Stage } from "../../draw/stage";
+import type { Attachment, PartLayout } from "../../engine/picture";
 import { jointFigure, paintTie } from "../../figures/joint";
-import { minus, tidy, type Vector } from "../../math/vectors";
-import { outputOf, pointOf, reachOf } from "../../model/geometry";
+import { distance, tidy } from "../../math/vectors";
+import { cornersOf, extremesOf, outputOf, pointOf } from "../../model/geometry";
 import type { Json, Part } from "../../model/scene";
 import { isGround } from "../../model/traits";
 import type { Build, Draft } from "../../painting/draft";
 import { feetOf } from "../../painting/grounds";
 import { icon } from "../../painting/icon";
 import type { Preview } from "../../painting/preview";
-import type { SnapTarget } from "../../painting/snap-targets";
+import { edgeNear, localTo, type SnapTarget } from "../../painting/snap-targets";
 import type { PartModule } from "../module";
 
 /** A dotted line between its two ends, with the distance. */
 const between = jointFigure((stage, part, a, b) => {
   const { palette, layout } = stage;
-  const distance = outputOf(stage.picture, part, "distance");
+  const gap = outputOf(stage.picture, part, "distance");
   const paint = (pen: Pen) => {
     paintTie(pen, stage, a, b);
-    if (distance === undefined) return;
-    const color = distance < 0 ? palette.danger : (colorOf(part.fields) ?? palette.faintText);
-    const text = measureText(distance, "m", Math.max(Math.abs(distance) / 100, 1e-4 * layout.size));
+    if (gap === undefined) return;
+    const color = gap < 0 ? palette.danger : (colorOf(part.fields) ?? palette.faintText);
+    const text = measureText(gap, "m", Math.max(Math.abs(gap) / 100, 1e-4 * layout.size));
     pen.text(text, ...lerp(a, b), { color, size: 11, align: "middle", rim: palette.background });
   };
   return { outlines: [{ points: [a, b], radius: 2 }], overhang: 30, paint };
 });
 
-/** The layout leaves out an end that is a ground. In the plane, it is the one that is about that far from the node. */
+/** For each ground, its point that is nearest to an end's shape, and how near that is. */
+function gapsToGrounds({ picture }: Stage, { node, at }: Attachment, owner?: PartLayout) {
+  const shape = at ? undefined : owner;
+  const centre = pointOf(picture, { node, at });
+  const corners = shape && (cornersOf(shape) ?? extremesOf(shape)?.balls.map((ball) => ball.at));
+  const places = [centre, ...(corners ?? []).slice(0, 64).map((corner) => pointOf(picture, { node, at: corner }))];
+  const gaps = new Map<number, { foot: number[]; gap: number }>();
+  for (const { part, foot } of places.flatMap((place) => feetOf(picture, place))) {
+    const gap = shape ? edgeNear(shape, localTo(picture, node, foot)).outside : distance(foot, centre);
+    if (gap < (gaps.get(part)?.gap ?? Infinity)) gaps.set(part, { foot, gap });
+  }
+  return [...gaps.values()];
+}
+
+/** The layout leaves out an end that is a ground. In the plane, it is the one that is that far from the other end. */
 const figure: FigureMaker = (stage, part) => {
-  const { picture, layout } = stage;
   const { a, b } = part.fields;
-  const end = a ?? b;
-  const gap = outputOf(picture, part, "distance");
-  if ((a && b) || !end || gap === undefined || layout.dimensions !== 2) return between(stage, part);
-  const [centre, node] = [pointOf(picture, end), stage.partOf(end.node)];
-  const reach = node && !end.at ? reachOf(node) : 0;
-  const misfit = (foot: Vector) => Math.abs(Math.hypot(...minus(foot, centre)) - gap - reach / 2);
-  const [nearest] = feetOf(picture, centre).sort((one, other) => misfit(one.foot) - misfit(other.foot));
-  return nearest && between(stage, { ...part, fields: { ...part.fields, a: end, b: { node: -1, at: nearest.foot } } });
+  const [end, measured] = [a ?? b, outputOf(stage.picture, part, "distance")];
+  if ((a && b) || !end || measured === undefined || stage.layout.dimensions !== 2) return between(stage, part);
+  const [ground] = gapsToGrounds(stage, end, stage.partOf(end.node)).sort(
+    (one, other) => Math.abs(one.gap - measured) - Math.abs(other.gap - measured),
+  );
+  return ground && between(stage, { ...part, fields: { ...part.fields, a: end, b: { node: -1, at: ground.foot } } });
 };
 
 /** A node stands for its whole shape, and a ground for its whole surface. */
