@@ -148,6 +148,26 @@ TEST(Example, SheetsEdgeFallsFreelyUntilTheWaveArrives) {
   EXPECT_GT(results.last("sheet_0_0.vy"), -gravity * 0.1);
 }
 
+TEST(Example, TheFlagTearsWhereTheBallGoesThrough) {
+  const Results results = run_example("torn-flag", {.until = 0.5});
+  EXPECT_EQ(results.at(0.35, "flag.broken"), 0);
+  EXPECT_GT(results.last("flag.broken"), 20);
+  EXPECT_LT(results.last("ball.vy"), 11.99);
+}
+
+TEST(Example, TheFramesNoseCrumplesAndItsCabinDoesNot) {
+  const Results results = run_example("crash-frame", {});
+  EXPECT_LT(results.last("frame_30_4.x - frame_20_4.x"), 1.2 - 0.2);
+  EXPECT_NEAR(results.last("frame_20_4.x - frame_0_4.x"), 2.4, 0.01);
+  EXPECT_LT(results.max_abs("energy.error"), 1e-5 * results.max("energy.kinetic"));
+}
+
+TEST(Example, TheSoftWalkerCrawls) {
+  const Results results = run_example("soft-walker", {});
+  EXPECT_GT(results.last("body.x"), 0.2 + 0.1);
+  EXPECT_LT(results.max_abs("energy.error"), 1e-4 * results.last("energy.supplied"));
+}
+
 TEST(Example, JellySquashesBouncesAndRecovers) {
   const Results results = run_example("jelly-cube", {.until = 1});
   EXPECT_LT(results.min("jelly_3_3_6.z"), 0.11);

@@ -12,9 +12,9 @@ ROOT = Path(__file__).resolve().parent.parent
 LAYERS = """
     base math numeric geometry
     scene/text scene/json scene/units scene/expression scene/files scene
-    model/elements model constraints collision collision/space contact contact/heap
+    model/elements model constraints collision collision/space contact contact/heap contact/particles
     solve/dynamics solve/formulas
-    solve/integrators solve/integrators/adaptive solve/integrators/tiled solve/integrators/tiled/kernel
+    solve/integrators solve/integrators/tiled solve/integrators/tiled/kernel solve/integrators/adaptive
     solve/integrators/fixed solve/events solve/run
     analysis/statics analysis/linear analysis/spectrum
     compile parts parts/joints parts/nodes parts/springs parts/devices parts/generators

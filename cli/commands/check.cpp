@@ -25,6 +25,13 @@ Exit check(const Arguments& arguments) {
   add("size", fmt::format("{:.4g} m", scales.size));
   add("nodes", counts.nodes);
   add("links", counts.links);
+  if (constexpr int many_links = 500; counts.links >= many_links) {
+    const std::string part = counts.untuned_part.empty() ? "" : fmt::format(" of '{}'", printable(counts.untuned_part));
+    add("on the tuned path", fmt::format("{:.4g}% of the links{}", std::floor(1000 * counts.tuned_share()) / 10,
+                                         counts.untuned_field.empty() ? ""
+                                                                      : fmt::format("; \"{}\"{} keeps the rest off",
+                                                                                    counts.untuned_field, part)));
+  }
   add("fastest time scale", time_text(scales.fastest_time));
   add("stable step", time_text(scales.stable_step) + " (verlet)");
   if (!scales.limiting_part.empty()) add("limiting part", printable(scales.limiting_part));

@@ -64,6 +64,13 @@ struct Statistics {
   double energy_drift = 0;
   /// The simulated seconds in which an error-controlled method took impulse steps, and did not locate each contact.
   double stepped_over = 0;
+  /// How many links are on the tuned path; and the field that keeps the most of the rest off it, with its part.
+  std::int64_t tuned_links = 0;
+  std::string untuned_part{}, untuned_field{};
+
+  [[nodiscard]] double tuned_share() const {
+    return links > 0 ? static_cast<double>(tuned_links) / static_cast<double>(links) : 0;
+  }
 };
 
 /// A scene's scales at its start. A time or step that nothing limits is infinite.

@@ -54,7 +54,10 @@ nb::dict statistics_of(const Statistics& run) {
                      {"setup_seconds", nb::cast(run.setup_seconds)},
                      {"step_seconds", nb::cast(run.step_seconds)},
                      {"energy_drift", nb::cast(run.energy_drift)},
-                     {"stepped_over", nb::cast(run.stepped_over)}});
+                     {"stepped_over", nb::cast(run.stepped_over)},
+                     {"tuned_share", nb::cast(run.tuned_share())},
+                     {"untuned_part", nb::cast(run.untuned_part)},
+                     {"untuned_field", nb::cast(run.untuned_field)}});
 }
 
 /// A run that fails or is interrupted still gives what it has, with the "error". `paths` has any of "scene", "resume",

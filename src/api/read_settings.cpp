@@ -30,9 +30,8 @@ void read_run(ObjectReader& run, const Model& model, Settings& settings) {
   };
   settings.is_fixed_step() ? unused("tolerance", "its step is fixed")
                            : unused("step", "it chooses its own steps, by the tolerance");
-  if (settings.method != Settings::Method::verlet && settings.method != Settings::Method::realtime &&
-      settings.method != Settings::Method::automatic && settings.threads > 1)
-    unused("threads", "only 'verlet', and heaps under 'realtime' or 'auto', use more than one thread");
+  if ((settings.method == Settings::Method::radau || settings.method >= Settings::Method::rk4) && settings.threads > 1)
+    unused("threads", "it runs on one thread");
   if (settings.method == Settings::Method::realtime && !settings.step) settings.step = 1.0 / 240;
   if (settings.method >= Settings::Method::rk4 && !settings.step) settings.step = settings.sample;
 

@@ -98,17 +98,20 @@ void Features::find_joins(const std::function<bool(int, int)>& touch_as_drawn) {
     if (shapes_of[links.a[i]].size() == 0) continue;
     if (const Label label = model.linear->label(i); label.ordinal > 0)
       add(links.a[i], links.b[i],
-          ranges::contains(model.surfaces.ghost_generators, label.part) ? std::optional(false) : std::nullopt, -1);
+          ranges::contains(model.surfaces.ghost_generators, label.part) ? std::optional(false) : std::nullopt,
+          links.law(i).kind.breaks ? static_cast<int>(model.drawn_links.size()) + i : -1);
   }
   ranges::sort(joins_);
   for (const Surfaces::Link& link : model.surfaces.links) releasable_.push_back(link.link);
-  holds_.assign(model.drawn_links.size(), 1);
+  holds_.assign(model.drawn_links.size() + (links.has_laws() ? links.size() : 0), 1);
 }
 
 bool Features::update_links(const EvalContext<double>& context) {
   bool has_released = false;
   for (const int link : releasable_) {
-    const bool holds = model.drawn_links[link].holds(context);
+    const std::ptrdiff_t linear = link - std::ssize(model.drawn_links);
+    const bool holds = linear < 0 ? model.drawn_links[link].holds(context)
+                                  : !model.linear->links().is_broken(linear, context.discrete);
     has_released |= std::exchange(holds_[link], holds ? 1 : 0) != 0 && !holds;
   }
   return has_released;

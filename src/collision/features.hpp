@@ -157,12 +157,13 @@ class Features {
   void add_pieces(const Solid& solid, const Attachment& site, const Surfaces::Link* link = nullptr);
   const Solid& sphere_of(double radius);
 
-  /// Two nodes, the lesser first, that a link stops from colliding: one of `Model::drawn_links`, or −1 for ever.
+  /// Two nodes, the lesser first, that a link stops from colliding: one of `Model::drawn_links`, a linear link counted
+  /// on from those, or −1 for ever.
   using Join = std::array<int, 3>;
   std::map<double, Solid> spheres_;                  ///< by radius
   std::vector<Join> joins_;                          ///< sorted
   std::vector<int> releasable_;                      ///< the links that matter here and may let go
-  std::vector<std::uint8_t> holds_;                  ///< per drawn link
+  std::vector<std::uint8_t> holds_;                  ///< per link, as a `Join` counts them
   std::size_t moving_balls_ = 0, moving_edges_ = 0;  ///< the terrain's come after them
 };
 

@@ -253,6 +253,7 @@ std::shared_ptr<const Model> Compiler::build_model(const ParameterValues& change
   ReadingContext context = context_with(changed, 2);
   auto model = std::make_shared<Model>();
   model->file = document_->file;
+  model->is_tuned = is_tuned_;
   model->batches.push_back(std::make_unique<LinearBatch>());
   model->linear = static_cast<LinearBatch*>(model->batches.front().get());
   BuildContext build{.model = *model,

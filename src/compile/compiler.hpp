@@ -36,6 +36,10 @@ class Compiler final : public ModelSource {
   /// has its own copy of those.
   void spare_memory() { spares_memory_ = true; }
 
+  /// See `Model::is_tuned`. Call it before the first is built.
+  void tune() { is_tuned_ = true; }
+  [[nodiscard]] bool is_tuned() const { return is_tuned_; }
+
   /// For reading the scene's fields as the present model has them.
   [[nodiscard]] ReadingContext reading_context(int dimensions) const { return context_with(changed_, dimensions); }
   /// The parameters that `recompile` has set.
@@ -57,7 +61,7 @@ class Compiler final : public ModelSource {
   ParameterValues changed_, at_start_;
   PartIdentities identities_of_parts_;
   int last_owner_ = -1;
-  bool spares_memory_ = false;
+  bool spares_memory_ = false, is_tuned_ = false;
   std::function<void(PartBuilder&)> build_last_;
   std::shared_ptr<const Model> first_;
   std::vector<Diagnostic> warnings_;

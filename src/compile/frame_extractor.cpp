@@ -171,10 +171,11 @@ std::vector<double> FrameExtractor::read_loads(const Model& model, const Evaluat
   for (const Link& link : links_) loads.push_back(read(link.load));
   for (const Link& link : links_) {
     const DrawnLink* drawn_link = link.drawn_link < 0 ? nullptr : &model.drawn_links[link.drawn_link];
-    loads.push_back(drawn_link == nullptr ? 1
-                    : drawn_link->broken >= 0 && context.discrete[drawn_link->broken] != 0
-                        ? 0
-                        : drawn_link->attached(context));
+    loads.push_back(
+        drawn_link == nullptr
+            ? (link.load.batch == 0 && model.linear->links().is_broken(link.load.element, context.discrete) ? 0 : 1)
+        : drawn_link->broken >= 0 && context.discrete[drawn_link->broken] != 0 ? 0
+                                                                               : drawn_link->attached(context));
   }
   for (const Source& channel : channels_) loads.push_back(read(channel));
   return loads;

@@ -41,6 +41,18 @@ int PartBuilder::add_discrete(std::initializer_list<double> values) {
   return first;
 }
 
+int PartBuilder::add_link_state(Label link) {
+  std::vector<Reservation>& reserved = model().reservations;
+  const int slot = static_cast<int>(model().starting_discrete.size());
+  model().starting_discrete.push_back(0);
+  if (const Reservation* last = reserved.empty() ? nullptr : &reserved.back();
+      last == nullptr || !last->is_per_link || last->first + last->count != slot ||
+      Label{last->owner.part, last->owner.ordinal + last->count} != link)
+    reserved.push_back({.owner = link, .first = slot, .is_per_link = true});
+  ++reserved.back().count;
+  return slot;
+}
+
 int PartBuilder::add_internal(double value) {
   const int slot = static_cast<int>(model().starting_internals.size());
   model().starting_internals.push_back(value);

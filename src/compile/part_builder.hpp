@@ -135,6 +135,8 @@ class PartBuilder : public ObjectReader {
   /// A signal's value in the drawn pose at time zero.
   [[nodiscard]] double at_start(const Signal& signal) const;
   Signal signal(std::string_view name);
+  /// A piece of that field's text, as a signal of its own.
+  Signal signal_in(std::string_view name, const std::string& text);
   VectorSignal vector_signal(std::string_view name);
   /// A torque's: one signal in the plane, and three in space.
   VectorSignal axial_signal(std::string_view name);
@@ -177,6 +179,8 @@ class PartBuilder : public ObjectReader {
   /// Reserves discrete states with these starting values and gives the first one's slot.
   int add_discrete(std::initializer_list<double> values);
   int add_internal(double value);
+  /// The one of a linear link. A generator's are reserved together.
+  int add_link_state(Label link);
   /// Lets a drawing see what a field has come to. Signals are noted as they are read.
   Signal noted(std::string_view name, int axis, const Signal& signal);
   /// The link that `ends` has just made; null if it has made none.

@@ -151,6 +151,10 @@ Signal PartBuilder::signal(std::string_view name) {
   return noted(name, 0, value != nullptr ? signal_from(declaration(name), *value) : Signal(number(name)));
 }
 
+Signal PartBuilder::signal_in(std::string_view name, const std::string& text) {
+  return signal_from(declaration(name), {.type = Value::Type::text, .line = raw(name)->line, .text = text});
+}
+
 VectorSignal PartBuilder::vector_signal(std::string_view name) {
   VectorSignal signal{std::vector<Signal>(dimensions())};
   const Value* value = raw(name);

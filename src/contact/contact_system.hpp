@@ -28,6 +28,12 @@ class ContactSystem final : public Batch {
   [[nodiscard]] static bool are_possible(const Model& model);
   [[nodiscard]] const Features& features() const { return features_; }
   [[nodiscard]] bool has_features() const { return !features_.balls.empty(); }
+  /// Whether any two of them may ever meet.
+  [[nodiscard]] bool can_touch() const {
+    const Surfaces& surfaces = features_.model.surfaces;
+    const bool has_ground = !surfaces.half_spaces.empty() || !surfaces.terrains.empty();
+    return features_.shapes.size() > surfaces.terrains.size() && (has_ground || features_.solid_count > 1);
+  }
   /// Whether any contact begins at a located event.
   [[nodiscard]] bool has_events() const { return (policy_.is_located || can_be_compliant_) && has_features(); }
 

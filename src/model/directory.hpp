@@ -30,6 +30,9 @@ class Directory {
     std::function<std::optional<int>(std::string_view)> node_with{};
     const PartDeclaration* link_declaration = nullptr;
     std::vector<Elements> elements{};
+    std::int64_t link_count = 0;  ///< of a generator
+
+    [[nodiscard]] bool is_large() const { return link_count >= 500; }
   };
 
   /// Returns the earlier part with this id, if there is one.
@@ -47,6 +50,11 @@ class Directory {
   [[nodiscard]] int part_of(int node) const;
   [[nodiscard]] std::string name(Label label) const;
   [[nodiscard]] std::string node_name(int node) const;
+  /// Whether an event, which may be null, is one to list. A large generator's links go slack too often for that.
+  [[nodiscard]] bool reports(Label owner, const char* event) const {
+    return event != nullptr && (owner.ordinal == 0 || !parts_[owner.part].is_large() ||
+                                (event != std::string_view("taut") && event != std::string_view("slack")));
+  }
   /// A message for a name that is no `kind` of thing, with a suggestion.
   [[nodiscard]] std::string unknown(std::string_view name, std::string_view kind) const;
 

@@ -83,6 +83,7 @@ struct DrawnLink {
   int broken = -1;                 ///< a discrete state, if it can break
   bool is_joint = false;           ///< `attached` switches it at one half
   std::optional<bool> collides{};  ///< whether its ends may collide while it holds; by default, if drawn apart
+  int plastic = -1;                ///< a discrete state, if it can yield: its permanent set
 
   [[nodiscard]] bool is_lasting() const { return broken < 0 && attached.constant() >= 0.5; }
   [[nodiscard]] bool holds(const EvalContext<double>& context) const {
@@ -103,6 +104,7 @@ struct Reservation {
   Label owner;
   int first = 0, count = 0;
   bool is_internal = false;
+  bool is_per_link = false;  ///< they are those of as many linear links, from the `owner` on
 };
 
 struct ElementPlace {
@@ -136,6 +138,10 @@ struct Model {
   std::vector<std::unique_ptr<Batch>> batches;  ///< the first is `linear`
   LinearBatch* linear = nullptr;
   std::int64_t link_count = 0;
+  /// It is for `verlet` alone, whose tuned path then takes large generators' laws and their particles' contacts.
+  bool is_tuned = false;
+  /// By the field that keeps them out of `linear`: how many links, and the first part that has any.
+  std::map<std::string, std::pair<std::int64_t, int>, std::less<>> untuned;
   int row_count = 0;
   int pulley_stops = -1;  ///< their batch, if there are any
   bool has_breakable_joints = false;
@@ -173,6 +179,7 @@ struct Model {
     for (const Change& change : changes) visit(change);
   }
 
+  void note_untuned(int part, const std::string& field) { ++untuned.try_emplace(field, 0, part).first->second.first; }
   [[nodiscard]] int node_count() const { return static_cast<int>(nodes.size()); }
   /// Whether speed must come before what only a small scene can afford.
   [[nodiscard]] bool is_large() const { return link_count > 10000; }

@@ -9,6 +9,7 @@
 #include "api/resumed_runs.hpp"
 #include "io/checkpoint/restart_entries.hpp"
 #include "machines/random_machine.hpp"
+#include "base/ranges.hpp"
 
 namespace hooke {
 namespace {
@@ -68,7 +69,8 @@ INSTANTIATE_TEST_SUITE_P(, EachMethod, testing::Values("auto", "dop853", "radau"
 TEST_P(EachMethod, ResumesTheExamplesToTheBit) {
   for (const auto& file : std::filesystem::directory_iterator(HOOKE_SOURCE_DIR "/examples")) {
     const std::string name = file.path().stem().string();
-    if (file.path().extension() != ".json" || name == "million-springs" || name == "jelly-cube") continue;
+    constexpr std::array tuned = {"million-springs", "jelly-cube", "torn-flag", "crash-frame", "soft-walker"};
+    if (file.path().extension() != ".json" || ranges::contains(tuned, name)) continue;
     SCOPED_TRACE(name);
     if (GetParam() == "verlet" && (name == "rover" || name == "toppling-tower")) {
       // Their compliant contact needs a shorter step.
@@ -114,6 +116,10 @@ TEST(Resuming, TheTiledPathIsTheSameToTheBit) {
   sheet.set("side", 130);
   expect_resumable(sheet, {.until = 0.05, .method = "verlet"}, 37);
   expect_resumable(example_scene("jelly-cube"), {.until = 0.3, .method = "verlet"}, 37);
+  expect_resumable(example_scene("torn-flag"), {.until = 0.5, .method = "verlet"}, 37);
+  expect_resumable(example_scene("crash-frame"), {.until = 0.02, .method = "verlet"}, 37);
+  expect_resumable(example_scene("soft-walker"), {.until = 0.3, .method = "verlet"}, 37);
+  expect_resumable(sheet, {.until = 0.004, .method = "auto"}, 3);
 }
 
 TEST(Resuming, TheTiledPathMeetsItsRestartPointsWhateverTheSampling) {

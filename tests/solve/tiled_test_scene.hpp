@@ -92,7 +92,7 @@ struct Scene {
 
   void record(const TiledSurroundings::Outcome& outcome) {
     dissipation.push_back(outcome.dissipation);
-    impact_loss.push_back(outcome.impact_loss);
+    impact_loss.push_back(outcome.loss);
     outside_force.insert(outside_force.end(), outcome.force.begin(), outcome.force.end());
     ++steps_taken;
   }

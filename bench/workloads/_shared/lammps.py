@@ -1,10 +1,11 @@
-"""The sheet in LAMMPS, which steps by velocity Verlet as Hooke does. Its harmonic bond has no damper."""
+"""The sheet and the torn cloth in LAMMPS, which steps by velocity Verlet as Hooke does. Its harmonic bond has no damper."""
 
 import math
 import os
 import re
 import subprocess
 from pathlib import Path
+from typing import TextIO
 
 from measure import WorkloadError
 from peers.sheet import links_of
@@ -32,6 +33,69 @@ timestep {step}
 run {steps}
 print "height $(y[{probe}]:%.17g)"
 """
+BALL_RADIUS, BALL_SPEED, BREAK_STRAIN = 1.5, 20, 0.3
+# Its ball is a stiff indenter that nothing slows, and its particles do not meet each other.
+TEAR = """
+units si
+boundary f f f
+atom_style bond
+atom_modify map array
+special_bonds lj 0 1 1
+read_data cloth.data
+mass * {mass}
+pair_style zero {longest}
+pair_coeff * *
+neighbor {spacing} bin
+neigh_modify every 1000000 check no
+bond_style harmonic
+bond_coeff 1 {half_stiffness} {spacing}
+group moving type 1
+variable drop equal {radius}-({speed}+{gravity}*time/2)*time
+fix weight moving gravity {gravity} vector 0 0 -1
+fix ball moving indent 1e8 sphere {middle} {middle} v_drop {radius} units box
+fix tear all bond/break 1 1 {longest}
+fix verlet moving nve
+timestep {step}
+run {steps}
+print "height $(f_tear[2])"
+"""
+
+
+def write_cloth(folder: Path, side: int) -> int:
+    """Returns the number of bonds."""
+    bonds, high = [(a, b) for a, b, is_diagonal in links_of(side) if not is_diagonal], SPACING * side + 5
+    with (folder / "cloth.data").open("w") as file:
+        file.write(f"A cloth\n\n{side**2} atoms\n{len(bonds)} bonds\n2 atom types\n1 bond types\n")
+        file.write(f"-5 {high} xlo xhi\n-5 {high} ylo yhi\n-15 5 zlo zhi\n\n")
+        write_atoms(file, side)
+        file.writelines(f"{number} 1 {a + 1} {b + 1}\n" for number, (a, b) in enumerate(bonds, 1))
+    return len(bonds)
+
+
+def write_atoms(file: TextIO, side: int) -> None:
+    """And the heading of the bonds, which follow."""
+    file.write("Atoms\n\n")
+    for node in range(side**2):
+        row, column = divmod(node, side)
+        file.write(f"{node + 1} 1 {2 if row == side - 1 else 1} {SPACING * column} {SPACING * row} 0\n")
+    file.write("\nBonds\n\n")
+
+
+def run_tear(folder: Path, middle: float, bonds: int, steps: int) -> Trial:
+    """Its `height` is the number of bonds that broke."""
+    script = TEAR.format(
+        mass=MASS,
+        half_stiffness=STIFFNESS / 2,
+        spacing=SPACING,
+        longest=SPACING * (1 + BREAK_STRAIN),
+        radius=BALL_RADIUS,
+        speed=BALL_SPEED,
+        gravity=GRAVITY,
+        middle=middle,
+        step=STEP,
+        steps=steps,
+    )
+    return run_script(folder, script, bonds * steps, 1)
 
 
 def write_sheet(folder: Path, side: int) -> int:
@@ -39,11 +103,8 @@ def write_sheet(folder: Path, side: int) -> int:
     count, low, high = sum(1 for _ in links_of(side)), -1, SPACING * (side - 1) + 1
     with (folder / "sheet.data").open("w") as file:
         file.write(f"A sheet\n\n{side**2} atoms\n{count} bonds\n2 atom types\n2 bond types\n")
-        file.write(f"{low} {high} xlo xhi\n{low} {high} ylo yhi\n-1 1 zlo zhi\n\nAtoms\n\n")
-        for node in range(side**2):
-            row, column = divmod(node, side)
-            file.write(f"{node + 1} 1 {2 if row == side - 1 else 1} {SPACING * column} {SPACING * row} 0\n")
-        file.write("\nBonds\n\n")
+        file.write(f"{low} {high} xlo xhi\n{low} {high} ylo yhi\n-1 1 zlo zhi\n\n")
+        write_atoms(file, side)
         for number, (a, b, is_diagonal) in enumerate(links_of(side), 1):
             file.write(f"{number} {1 + is_diagonal} {a + 1} {b + 1}\n")
     return count
@@ -61,6 +122,10 @@ def run_sheet(folder: Path, side: int, springs: int, steps: int, cores: int) -> 
         steps=steps,
         probe=side * (side - 2) + side // 2 + 1,
     )
+    return run_script(folder, script, springs * steps, cores)
+
+
+def run_script(folder: Path, script: str, work: int, cores: int) -> Trial:
     (folder / "sheet.in").write_text(script)
     command = ["mpirun", "-np", str(cores), "lmp", "-in", "sheet.in", "-log", "none"]
     # The ranks talk through shared memory. Containers often run as root, which Open MPI must be told.
@@ -71,4 +136,4 @@ def run_sheet(folder: Path, side: int, springs: int, steps: int, cores: int) -> 
     found = re.search(r"Loop time of (\S+).*^height (\S+)", done.stdout, re.DOTALL | re.MULTILINE)
     if done.returncode != 0 or not found:
         raise WorkloadError(f"LAMMPS ended with status {done.returncode}: {(done.stdout + done.stderr)[-600:]}")
-    return Trial(springs * steps / float(found[1]), float(found[2]))
+    return Trial(work / float(found[1]), float(found[2]))

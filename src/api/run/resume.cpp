@@ -128,7 +128,7 @@ Simulation::Simulation(const Scene& scene, const RunOptions& options, const Chec
   own.step_seconds = content.step_seconds;
   {
     const Stopwatch stopwatch(own.setup_seconds);
-    std::shared_ptr<const Model> model = own.compile();
+    std::shared_ptr<const Model> model = own.compile(content.facts.contains("tuned"));
     own.make_resumable();
     require_same_facts(content, run_facts_for(content, scene, own.compiler, own.settings));
     check_progress(content, own.settings);

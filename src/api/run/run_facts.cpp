@@ -72,6 +72,8 @@ Facts run_facts(const Scene& scene, const Compiler& compiler, const Settings& se
       facts[std::string("scene ") + key] = formatted("{:08x}", checksum_of(*member, 0));
   if (const Value* parameters = root.find("parameters"))
     for (const Value& parameter : parameters->items) facts["parameter " + parameter.key] = definition_text(parameter);
+  // It decides how a large generator's states are laid out.
+  if (compiler.is_tuned()) facts["tuned"] = "yes";
   facts["setting method"] = settings.method_name;
   if (!settings.is_fixed_step()) facts["setting tolerance"] = number_text(settings.tolerance);
   if (settings.is_fixed_step() && settings.step) facts["setting step"] = number_text(*settings.step);

@@ -28,7 +28,7 @@ struct Simulation::Implementation : Setup {
   explicit Implementation(Setup setup) : Setup(std::move(setup)) {}
 
   /// Reads the settings too.
-  std::shared_ptr<const Model> compile();
+  std::shared_ptr<const Model> compile(bool may_tune = true);
   /// Makes the driver, at time zero.
   void start(const std::shared_ptr<const Model>& model);
   /// Gives the rows up to the time `last`, but for those that `rows` has counted.

@@ -12,6 +12,7 @@
 #include "parts/registry.hpp"
 #include "solve/dynamics/diagnosis.hpp"
 #include "solve/dynamics/stability.hpp"
+#include "solve/integrators/tiled/tiling.hpp"
 
 namespace hooke {
 
@@ -23,7 +24,13 @@ void require_fit_to_run(const Model& model) {
 
 }  // namespace
 
-std::shared_ptr<const Model> Simulation::Implementation::compile() {
+std::shared_ptr<const Model> Simulation::Implementation::compile(bool may_tune) {
+  const Value run = merged_run(scene.document()->root.find("run"), options);
+  const auto says = [&](const char* field, const char* word) {
+    return run.find(field) != nullptr && run.find(field)->text == word;
+  };
+  // The search for an equilibrium needs every link's discrete states.
+  if (may_tune && says("method", "verlet") && !says("start", "equilibrium")) compiler.tune();
   return compiler.compile([&](ObjectReader& reader, const Model& model) {
     settings = read_settings(reader, model, options);
     if (settings.method == Settings::Method::verlet) compiler.spare_memory();
@@ -262,6 +269,19 @@ Statistics Simulation::statistics() const {
   const Implementation& own = *implementation_;
   const Dynamics& dynamics = own.driver->dynamics();
   const Stepper* stepper = own.driver->stepper();
+  const Model& model = dynamics.model();
+  const bool is_verlet = own.settings.method == Settings::Method::verlet;
+  const bool is_whole = own.settings.method <= Settings::Method::dop853 && fits_tiles_whole(model);
+  const std::int64_t tuned = is_whole || !own.driver->tiled_nodes().empty() ? model.linear->size() : 0;
+  std::string part, field = !is_verlet && !is_whole                   ? "run.method"
+                            : model.linear->size() < model.link_count ? "type"
+                                                                      : "";
+  for (std::int64_t most = 0; const auto& [name, links] : model.untuned) {
+    if (!is_verlet || links.first <= most) continue;
+    most = links.first;
+    part = model.directory[links.second].name;
+    field = own.settings.starts_at_equilibrium && model.directory[links.second].is_large() ? "run.start" : name;
+  }
   return {.method = own.settings.method_name,
           .simd = stepper != nullptr ? stepper->simd() : "none",
           .steps = stepper != nullptr ? stepper->steps : 0,
@@ -274,7 +294,10 @@ Statistics Simulation::statistics() const {
           .setup_seconds = own.setup_seconds,
           .step_seconds = own.step_seconds,
           .energy_drift = own.driver->energy_drift(),
-          .stepped_over = own.driver->stepped_over()};
+          .stepped_over = own.driver->stepped_over(),
+          .tuned_links = tuned,
+          .untuned_part = part,
+          .untuned_field = field};
 }
 
 Scales Simulation::scales() const {

@@ -92,9 +92,9 @@ void for_each_part_state(const Model& model, Kept& state, Visit visit) {
   ranges::stable_sort(slots, [](const Reservation& left, const Reservation& right) {
     return std::tie(left.owner.part, left.owner.ordinal) < std::tie(right.owner.part, right.owner.ordinal);
   });
-  for (const auto& [owner, first, count, is_internal] : slots)
-    for (int i = first; i < first + count; ++i)
-      visit(owner, (is_internal ? model.dofs.internals(state.values) : state.discrete.data())[i]);
+  for (const Reservation& own : slots)
+    for (int i = own.first; i < own.first + own.count; ++i)
+      visit(own.owner, (own.is_internal ? model.dofs.internals(state.values) : state.discrete.data())[i]);
 }
 
 struct PartState : Label {

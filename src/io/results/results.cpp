@@ -12,6 +12,7 @@
 #include "io/checkpoint/content.hpp"
 #include "io/csv.hpp"
 #include "io/output_file.hpp"
+#include "scene/json/value_builder.hpp"
 
 namespace hooke {
 namespace {
@@ -45,11 +46,15 @@ std::string statistics_json(const Statistics& run) {
   "setup_seconds": {},
   "step_seconds": {},
   "energy_drift": {},
-  "stepped_over": {}
+  "stepped_over": {},
+  "tuned_share": {},
+  "untuned_part": {},
+  "untuned_field": {}
 }}
 )",
                    run.method, run.steps, run.rejected, run.evaluations, run.events, run.nodes, run.links, run.threads,
-                   run.simd, run.setup_seconds, run.step_seconds, run.energy_drift, run.stepped_over);
+                   run.simd, run.setup_seconds, run.step_seconds, run.energy_drift, run.stepped_over, run.tuned_share(),
+                   write_compact_json(json_of(run.untuned_part)), write_compact_json(json_of(run.untuned_field)));
 }
 
 /// A CSV file that grows, and may go on from what an earlier run left of it.

@@ -7,10 +7,13 @@
 
 #include "base/ranges.hpp"
 #include "model/elements/geometry.hpp"
+#include "model/elements/link_law.hpp"
 #include "model/elements/planar_links.hpp"
 
 namespace hooke {
 namespace {
+
+using namespace link_law;
 
 /// So many links have too little to overlap, and would only wait on the buffers of the passes that serve many.
 constexpr int few_links = 4;
@@ -77,7 +80,10 @@ struct LinearBatch::Link {
   [[gnu::always_inline]] void pull(const EvalContext<T>& context) const {
     if (value_of(length) == 0) [[unlikely]]
       return pull_coincident(context, a, b, stiffness, damping, rest_length);
-    const T per_length = tension() * inverse_length;
+    pull(context, tension());
+  }
+  [[gnu::always_inline]] void pull(const EvalContext<T>& context, const T& force_along) const {
+    const T per_length = force_along * inverse_length;
     if constexpr (FixedDimensions == 2) {
       // Stored as they will be read, in pairs, or the reading would stall.
       const Lanes force = per_length * Lanes{offset[0], offset[1]};
@@ -97,6 +103,67 @@ struct LinearBatch::Link {
   std::array<T, (FixedDimensions > 0 ? FixedDimensions : most_dimensions)> offset;
   T length, inverse_length, rate;
 };
+
+/// A link under its law, as the kernel has it. `waves` are those of all the muscles.
+template <int FixedDimensions, class T>
+struct LinearBatch::LawLink {
+  [[gnu::always_inline]] LawLink(const LinearLinks& links, int number, const Link<FixedDimensions, T>& of,
+                                 const double* discrete, const Measure<double>* waves)
+      : link(of),
+        law(links.law(number)),
+        constants{T(link.stiffness),
+                  T(link.damping),
+                  T(law.elastic_limit),
+                  T(law.stiffness_beyond),
+                  T(law.kind.yields ? links.band(number) : 0),
+                  T(law.hardening)},
+        state(law.kind.has_state() ? discrete[links.slot(number)] : 0),
+        rest(rest_of(links, number, waves)),
+        rate(law.kind.side != 0 ? link.rate - rest.rate : link.rate),
+        response(law.kind, constants, link.length - rest.value, rate, T(holds() ? state : 0)) {}
+
+  [[nodiscard]] bool holds() const { return state != LinearLinks::broken; }
+  [[nodiscard]] T tension() const { return holds() ? response.tension : T(0.0); }
+  [[nodiscard]] T energy() const { return holds() ? 0.5 * response.twice_energy(law.kind, constants) : T(0.0); }
+
+  const Link<FixedDimensions, T>& link;
+  const LinkLaw& law;
+  LawConstants<T> constants;
+  double state;
+  Measure<double> rest;
+  T rate;
+  LinkResponse<T> response;
+
+ private:
+  [[nodiscard]] Measure<double> rest_of(const LinearLinks& links, std::size_t number,
+                                        const Measure<double>* waves) const {
+    Measure<double> sum{link.rest_length, 0};
+    if (law.kind.muscle < 0) return sum;
+    const Muscle& muscle = links.muscles[law.kind.muscle];
+    for (const Measure<double>* wave = waves + muscle.first_wave; const LinkValues& amplitudes : muscle.amplitudes) {
+      const double amplitude = amplitudes[number - muscle.first_link];
+      sum = {sum.value + amplitude * wave->value, sum.rate + amplitude * wave->rate};
+      ++wave;
+    }
+    return sum.value > 0 ? sum : Measure<double>{0, 0};
+  }
+};
+
+std::vector<Measure<double>> LinearBatch::waves_at(const EvalContext<double>& context) const {
+  std::vector<Measure<double>> values;
+  values.reserve(waves_.size());
+  for (const Signal& wave : waves_) values.push_back(wave.measure(context));
+  return values;
+}
+
+template <class Visit>
+void LinearBatch::for_each_with_law(const EvalContext<double>& context, Visit visit) const {
+  const std::vector<Measure<double>> waves = waves_at(context);
+  int number = 0;
+  for_each(context, [&]<int Dimensions>(const Link<Dimensions, double>& link) {
+    visit(LawLink<Dimensions, double>(links_, number++, link, context.discrete, waves.data()));
+  });
+}
 
 template <class Visit>
 void LinearBatch::for_each(const EvalContext<double>& context, Visit visit) const {
@@ -135,7 +202,8 @@ void LinearBatch::derive_rest_lengths(const double* position) {
   links_.derive_rest_lengths(position + first_position_, dimensions_, fewest);
 }
 
-void LinearBatch::add(Label label, int a, int b, double stiffness, double damping, double rest_length) {
+void LinearBatch::add(Label label, int a, int b, double stiffness, double damping, double rest_length,
+                      const LinkLaw& law, int slot) {
   if (runs_.empty() || runs_.back().label.part != label.part ||
       runs_.back().label.ordinal + size() - runs_.back().first != label.ordinal)
     runs_.push_back({size(), label});
@@ -144,7 +212,22 @@ void LinearBatch::add(Label label, int a, int b, double stiffness, double dampin
   if (count == 0 || a != links_.a.back() + 1 || b != links_.b.back() + 1) rope_start_ = count;
   if (count + 1 - rope_start_ == shortest_rope) ropes_.emplace_back(rope_start_, count);
   if (count + 1 - rope_start_ >= shortest_rope) ++ropes_.back().second;
-  links_.add(a, b, stiffness, damping, rest_length);
+  links_.add(a, b, stiffness, damping, rest_length, law, slot);
+}
+
+int LinearBatch::add_muscle(const std::vector<Signal>& waves) {
+  links_.muscles.push_back({links_.size(), waves_.size(), std::vector<LinkValues>(waves.size())});
+  waves_.insert(waves_.end(), waves.begin(), waves.end());
+  return static_cast<int>(links_.muscles.size()) - 1;
+}
+
+int LinearBatch::count_broken(int part, const double* discrete) const {
+  int count = 0;
+  for (auto run = runs_.begin(); run != runs_.end() && links_.has_laws(); ++run)
+    for (int link = run->first, end = run + 1 != runs_.end() ? run[1].first : size();
+         link < end && run->label.part == part; ++link)
+      count += links_.is_broken(link, discrete) ? 1 : 0;
+  return count;
 }
 
 Label LinearBatch::label(int element) const {
@@ -160,8 +243,14 @@ void LinearBatch::touched(int element, std::vector<int>& coordinates) const {
 }
 
 [[gnu::flatten]] void LinearBatch::apply(const EvalContext<double>& context) const {
+  if (links_.has_laws()) [[unlikely]]
+    return pull_with_laws(context);
   if (dimensions_ == 2 && size() > few_links && !links_.derives_rest_lengths()) return pull_many(context);
   for_each(context, [&](const auto& link) { link.pull(context); });
+}
+
+[[gnu::noinline]] void LinearBatch::pull_with_laws(const EvalContext<double>& context) const {
+  for_each_with_law(context, [&](const auto& now) { now.link.pull(context, now.tension()); });
 }
 
 /// In the plane, with stored rest lengths.
@@ -191,20 +280,45 @@ void LinearBatch::touched(int element, std::vector<int>& coordinates) const {
 }
 
 void LinearBatch::apply(int element, const EvalContext<Dual>& context, const double* /*multipliers*/) const {
-  Link<0, Dual>(*this, element, context).pull(context);
+  const Link<0, Dual> link(*this, element, context);
+  if (links_.law(element).kind == LawKind{}) return link.pull(context);
+  std::vector<Measure<double>> waves;
+  for (const Signal& wave : waves_) waves.push_back({value_of(wave(context)), 0});
+  const LawLink<0, Dual> now(links_, element, link, context.discrete, waves.data());
+  const Dual stiffest = linear_tension(links_.greatest_stiffness(element), link.damping, link.length, link.rate);
+  link.pull(context,
+            context.is_stiffest && now.holds() ? stiffest + value_of(now.tension() - stiffest) : now.tension());
 }
 
 void LinearBatch::add_energy(const EvalContext<double>& context, double& energy,
                              std::vector<StoredEnergy>* /*stored*/) const {
   double sum = 0;
-  for_each(context, [&](const auto& link) { sum += link.energy(); });
+  const auto add = [&](const auto& link) { sum += link.energy(); };
+  links_.has_laws() ? for_each_with_law(context, add) : for_each(context, add);
   energy += sum;
 }
 
 void LinearBatch::add_power(const EvalContext<double>& context, Power& power) const {
+  // What yield takes is not a power: the kernel books it as the links flow.
+  if (links_.has_laws())
+    return for_each_with_law(context, [&](const auto& now) {
+      if (!now.holds()) return;
+      power.dissipated += (now.response.tension - now.response.elastic) * now.rate;
+      power.supplied -= (now.law.kind.side != 0 ? now.response.tension : now.response.elastic) * now.rest.rate;
+    });
   double sum = 0;
   for_each(context, [&](const auto& link) { sum += damping_force(link.damping, link.rate) * link.rate; });
   power.dissipated += sum;
+}
+
+/// A link that is drawn, or made by a change, past its yield has flowed already.
+void LinearBatch::check_events(EventContext& events) const {
+  if (!events.is_handling() || !links_.has_laws()) return;
+  int link = 0;
+  for_each_with_law(events.context, [&](const auto& now) {
+    if (now.law.kind.yields && now.holds()) events.remember(links_.slot(link), now.response.slid);
+    ++link;
+  });
 }
 
 void LinearBatch::find_inversions(const EvalContext<double>& before, const EvalContext<double>& after, double miss,
@@ -216,7 +330,9 @@ void LinearBatch::find_inversions(const EvalContext<double>& before, const EvalC
       double along = 0;
       for (int axis = 0; axis < dimensions; ++axis)
         along += (from[b + axis] - from[a + axis]) * (to[b + axis] - to[a + axis]);
-      if (along > 0 || links_.stiffness[link] == 0) continue;
+      if (along > 0 || links_.stiffness[link] == 0 || links_.law(link).kind.side > 0 ||
+          links_.is_broken(link, after.discrete))
+        continue;
       const auto offset = [&](const double* position) {
         return Vector<double>(position + b, dimensions) - Vector<double>(position + a, dimensions);
       };
@@ -229,14 +345,17 @@ void LinearBatch::find_inversions(const EvalContext<double>& before, const EvalC
 
 double LinearBatch::output(int element, int which, const Evaluation& evaluation) const {
   const Link<0, double> link(*this, element, evaluation.context);
+  const std::vector<Measure<double>> waves =
+      links_.law(element).kind.muscle >= 0 ? waves_at(evaluation.context) : std::vector<Measure<double>>();
+  const LawLink<0, double> now(links_, element, link, evaluation.context.discrete, waves.data());
   switch (static_cast<SpringOutput>(which)) {
     case SpringOutput::length: return link.length;
-    case SpringOutput::extension: return link.length - link.rest_length;
+    case SpringOutput::extension: return link.length - now.rest.value;
     case SpringOutput::rate: return link.rate;
-    case SpringOutput::force: return link.tension();
+    case SpringOutput::force: return now.tension();
     case SpringOutput::energy: break;
   }
-  return link.energy();
+  return now.energy();
 }
 
 }  // namespace hooke

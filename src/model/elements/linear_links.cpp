@@ -7,15 +7,29 @@ namespace hooke {
 
 void LinearLinks::reserve(std::size_t count) {
   for (auto* nodes : {&a, &b}) nodes->reserve(count);
-  for (auto* values : {&stiffness, &damping, &rest_lengths_}) values->reserve(count);
+  for (auto* values : {&stiffness, &damping, &rest_lengths_, &law_of_}) values->reserve(count);
 }
 
-void LinearLinks::add(int from, int to, double own_stiffness, double own_damping, double own_rest_length) {
+void LinearLinks::add(int from, int to, double own_stiffness, double own_damping, double own_rest_length,
+                      const LinkLaw& own_law, int slot) {
+  constexpr std::ptrdiff_t lookback = 16;
+  const auto known = own_law == laws_.front()
+                         ? laws_.begin()
+                         : std::find(laws_.end() - std::min(lookback, std::ssize(laws_)), laws_.end(), own_law);
+  law_of_.push_back(static_cast<double>(known - laws_.begin()));
+  if (known == laws_.end()) laws_.push_back(own_law);
+  if (slot >= 0 && (slots_.empty() || this->slot(size()) != slot)) slots_.emplace_back(size(), slot);
   a.push_back(from);
   b.push_back(to);
   stiffness.push_back(own_stiffness);
   damping.push_back(own_damping);
   rest_lengths_.push_back(own_rest_length);
+}
+
+int LinearLinks::slot(std::size_t link) const {
+  const auto [first_link, first_slot] = *std::prev(
+      std::partition_point(slots_.begin(), slots_.end(), [&](const auto& run) { return run.first <= link; }));
+  return first_slot + static_cast<int>(link - first_link);
 }
 
 // Compiled once, so that it always rounds the same way.

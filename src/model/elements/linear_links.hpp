@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace hooke {
@@ -35,11 +38,43 @@ class LinkValues {
   std::size_t count_ = 0, expected_ = 0;
 };
 
-/// Constant, two-sided springs with axial dampers between node centres: the bulk of any large scene.
+/// The features that a link's law has. With none it is a plain spring.
+struct LawKind {
+  int side = 0;  ///< the sign of the only force that it can give; zero for both
+  bool has_limit = false, yields = false, breaks = false;
+  int muscle = -1;  ///< in `LinearLinks::muscles`
+
+  [[nodiscard]] bool has_state() const { return yields || breaks; }
+  bool operator==(const LawKind&) const = default;
+};
+
+struct LinkLaw {
+  LawKind kind{};
+  double elastic_limit = INFINITY, stiffness_beyond = 0;
+  double yield_force = INFINITY, hardening = 0;
+  double break_force = INFINITY, break_extension = INFINITY, break_strain = INFINITY;
+
+  bool operator==(const LinkLaw&) const = default;
+};
+
+/// Consecutive links whose rest lengths gain Σ amplitude·wave, in which only the waves vary.
+struct Muscle {
+  static constexpr std::size_t most_waves = 8;
+
+  std::size_t first_link = 0, first_wave = 0;
+  std::vector<LinkValues> amplitudes{};  ///< per wave
+};
+
+/// Piecewise linear springs with axial dampers between node centres: the bulk of any large scene. One that can yield or
+/// break has one discrete state: its permanent set, or `broken`.
 class LinearLinks {
  public:
+  static constexpr double broken = INFINITY;
+
   void reserve(std::size_t count);
-  void add(int from, int to, double own_stiffness, double own_damping, double own_rest_length);
+  /// `slot` is that of its discrete state, if its law has one.
+  void add(int from, int to, double own_stiffness, double own_damping, double own_rest_length,
+           const LinkLaw& own_law = {}, int slot = -1);
 
   /// Stops storing the rest lengths of the longest run of links, if it has at least `fewest`, that are at rest in the
   /// pose `position`. That goes node by node, and must outlive the links. It saves memory, costs time and alters no
@@ -51,6 +86,18 @@ class LinearLinks {
     return derives_rest_lengths() ? find_rest_length(link) : rest_lengths_[link];
   }
   [[nodiscard]] bool derives_rest_lengths() const { return derived_count_ > 0; }
+  [[nodiscard]] bool has_laws() const { return laws_.size() > 1; }
+  [[nodiscard]] const LinkLaw& law(std::size_t link) const { return laws_[static_cast<std::size_t>(law_of_[link])]; }
+  /// Of a link whose law has a state.
+  [[nodiscard]] int slot(std::size_t link) const;
+  [[nodiscard]] bool is_broken(std::size_t link, const double* discrete) const {
+    return law(link).kind.breaks && discrete[slot(link)] == broken;
+  }
+  [[nodiscard]] double greatest_stiffness(std::size_t link) const {
+    return std::max(stiffness[link], law(link).stiffness_beyond);
+  }
+  /// The extension at which it starts to yield.
+  [[nodiscard]] double band(std::size_t link) const { return law(link).yield_force / stiffness[link]; }
   /// Of all the links, unless some are derived.
   [[nodiscard]] const LinkValues& stored_rest_lengths() const { return rest_lengths_; }
 
@@ -75,12 +122,15 @@ class LinearLinks {
 
   std::vector<std::int32_t> a, b;  ///< node numbers
   LinkValues stiffness, damping;
+  std::vector<Muscle> muscles;
 
  private:
   [[nodiscard]] double drawn_length(std::size_t link) const;
   [[nodiscard]] double find_rest_length(std::size_t link) const;
 
-  LinkValues rest_lengths_;
+  LinkValues rest_lengths_, law_of_;
+  std::vector<LinkLaw> laws_{LinkLaw{}};
+  std::vector<std::pair<std::size_t, int>> slots_;  ///< the first link and slot of each run in which both count up
   std::size_t first_derived_ = 0, derived_count_ = 0;
   const double* drawn_ = nullptr;
   int dimensions_ = 0;

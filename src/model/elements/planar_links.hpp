@@ -8,6 +8,7 @@
 
 #include "math/lanes.hpp"
 #include "model/elements/linear_batch.hpp"
+#include "model/elements/link_law.hpp"
 
 namespace hooke::planar {
 
@@ -28,8 +29,8 @@ template <class Wide, class Place>
     return values.is_shared() ? OnePlace<Wide>{0}(values.data()) : place(values.data() + first);
   };
   const auto length = Wide::each([&](int lane) { return std::sqrt(square[lane]); }), inverse_length = 1 / length;
-  return linear_tension(of(links.stiffness), of(links.damping), length - of(links.stored_rest_lengths()),
-                        closing * inverse_length) *
+  return link_law::linear_tension(of(links.stiffness), of(links.damping), length - of(links.stored_rest_lengths()),
+                                  closing * inverse_length) *
          inverse_length;
 }
 

@@ -81,6 +81,7 @@ void check_counts(PartBuilder& part, std::string_view name, double nodes, double
     part.fail(name,
               formatted("that makes {:.9g} nodes and {:.9g} links, and a scene may have {:.9g} and {:.9g}. Use fewer.",
                         nodes, links, most_nodes, limits::links));
+  part.entry().link_count += static_cast<std::int64_t>(links);
   build.generated_nodes += nodes;
   build.generated_links += links;
   if (build.generated_nodes <= most_nodes && build.generated_links <= limits::links) return;
@@ -107,38 +108,45 @@ LinkMaker::LinkMaker(PartBuilder& generator, const Value& link)
       reader_(generator.build(), link, fields_without_ends(*type_), generator.label(), "link.", {"type"}) {
   generator.entry().link_declaration = &type_->declaration;
   const Environment& environment = reader_.context().current;
-  uses_place_ = ranges::any_of(Environment::place_names,
-                               [&](std::string_view name) { return environment.uses_undeclared(link, name); });
+  const auto uses_place = [&](const Value& value) {
+    return ranges::any_of(Environment::place_names,
+                          [&](std::string_view name) { return environment.uses_undeclared(value, name); });
+  };
+  uses_place_ = uses_place(link);
+  is_tuned_ = generator.model().is_tuned && generator.entry().is_large();
   reader_.require_sound();
-  if (uses_place_) return;
-  const bool has_collide = reader_.has("collide");
-  if (!reader_.flag("solid") && !reader_.has("contact") && !(has_collide && reader_.flag("collide")))
-    linear_ = LinearSpring::read(reader_, type_->declaration);
-  if (linear_ && has_collide) reader_.model().surfaces.ghost_generators.push_back(generator.label().part);
-  reader_.check_rest();
+  reader_.context().current.place = {{1, 1, 1, 1}};
+  obstacle_ = find_obstacle(is_tuned_);
+  reader_.context().current.place.reset();
+  if (obstacle_ == nullptr && (is_tuned_ || !uses_place_)) {
+    if (ranges::none_of(link.items,
+                        [&](const Value& item) { return uses_place(item) && !(muscle_ && item.key == "rest_length"); }))
+      linear_ = LinearSpring::read(reader_);
+    if (reader_.has("collide")) reader_.model().surfaces.ghost_generators.push_back(generator.label().part);
+  }
+  if (linear_ || !uses_place_) reader_.check_rest();
   reader_.require_sound();
+}
+
+const char* LinkMaker::find_obstacle(bool with_laws) {
+  if (reader_.flag("solid")) return "solid";
+  if (reader_.has("contact")) return "contact";
+  if (reader_.has("collide") && reader_.flag("collide")) return "collide";
+  if (const char* field = LinearSpring::obstacle(reader_, type_->declaration, with_laws)) return field;
+  if (!reader_.varies("rest_length")) return nullptr;
+  muscle_ = MuscleMaker::read(reader_);
+  return muscle_ ? nullptr : "rest_length";
 }
 
 void LinkMaker::reserve(std::size_t count) {
   Model& model = reader_.model();
-  if (linear_) return model.linear->reserve(count);
+  if (obstacle_ == nullptr && (is_tuned_ || !uses_place_)) return model.linear->reserve(count);
   if (static_cast<double>(model.link_count - model.linear->size() + count) > limits::intricate_links)
-    reader_.fail("", formatted("that makes over {:.9g} links that are not plain springs or dampers. Use fewer, or "
-                               "plain ones.",
+    reader_.fail("", formatted("that makes over {:.9g} links that are off the tuned path. Use fewer, or plain springs.",
                                limits::intricate_links));
 }
 
-void LinkMaker::add_linear(const LinearSpring& spring, int ordinal, int a, int b, double length) {
-  spring.add(reader_, {reader_.label().part, ordinal}, a, b, length);
-  ++reader_.model().link_count;
-}
-
-void LinkMaker::add(int ordinal, const Attachment& a, const Attachment& b, double length) {
-  if (linear_ && a.at.empty() && b.at.empty()) return add_linear(*linear_, ordinal, a.node, b.node, length);
-  const LinkSite site{a, b, length};
-  reader_.stand_at(site, {reader_.label().part, ordinal});
-  if (!uses_place_) return type_->build(reader_);
-
+std::array<double, 4> LinkMaker::place_of(const Attachment& a, const Attachment& b, double length) {
   BuildContext& build = reader_.build();
   const EvalContext<double> drawn = build.drawn();
   std::array<double, 4> place{0, 0, 0, length};
@@ -149,12 +157,17 @@ void LinkMaker::add(int ordinal, const Attachment& a, const Attachment& b, doubl
           (point.position[axis] - (first + axis < std::ssize(build.deflection) ? build.deflection[first + axis] : 0)) /
           2;
   }
+  return place;
+}
+
+template <class Read>
+void LinkMaker::read_at(const std::array<double, 4>& place, const Read& read) {
   const auto stand = [&](std::optional<std::array<double, 4>> at) {
-    build.context.current.place = build.context.starting.place = at;
+    reader_.context().current.place = reader_.context().starting.place = at;
   };
   stand(place);
   try {
-    type_->build(reader_);
+    read();
     reader_.check_rest();
     reader_.require_sound();
   } catch (const Abandoned&) {
@@ -162,6 +175,30 @@ void LinkMaker::add(int ordinal, const Attachment& a, const Attachment& b, doubl
     throw;
   }
   stand(std::nullopt);
+}
+
+void LinkMaker::add_linear(LinearSpring spring, int ordinal, int a, int b, double length) {
+  Model& model = reader_.model();
+  if (muscle_) muscle_->prepare(reader_, spring, place_of(model.centre_of(a), model.centre_of(b), length));
+  spring.add(reader_, {reader_.label().part, ordinal}, a, b, length);
+  ++model.link_count;
+}
+
+void LinkMaker::add(int ordinal, const Attachment& a, const Attachment& b, double length) {
+  const bool is_central = a.at.empty() && b.at.empty();
+  if (linear_ && is_central) return add_linear(*linear_, ordinal, a.node, b.node, length);
+  if (obstacle_ == nullptr && is_tuned_ && is_central) {
+    LinearSpring spring;
+    read_at(place_of(a, b, length), [&] { spring = LinearSpring::read(reader_); });
+    return add_linear(spring, ordinal, a.node, b.node, length);
+  }
+  if (obstacle_ != nullptr || !is_central)
+    reader_.model().note_untuned(reader_.label().part, obstacle_ != nullptr ? std::string("link.") + obstacle_
+                                                       : a.at.empty()       ? "b"
+                                                                            : "a");
+  const LinkSite site{a, b, length};
+  reader_.stand_at(site, {reader_.label().part, ordinal});
+  uses_place_ ? read_at(place_of(a, b, length), [&] { type_->build(reader_); }) : type_->build(reader_);
 }
 
 }  // namespace hooke

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "parts/generators/muscle.hpp"
 #include "parts/nodes/node.hpp"
 #include "parts/springs/spring.hpp"
 
@@ -34,15 +35,24 @@ class LinkMaker {
   void add(int ordinal, const Attachment& a, const Attachment& b, double length);
   /// Null unless its links are linear; a caller may then alter a copy and give it to `add_linear`.
   [[nodiscard]] const LinearSpring* linear() const { return linear_ ? &*linear_ : nullptr; }
-  void add_linear(const LinearSpring& spring, int ordinal, int a, int b, double length);
+  void add_linear(LinearSpring spring, int ordinal, int a, int b, double length);
   void reserve(std::size_t count);
   [[nodiscard]] PartBuilder& reader() { return reader_; }
 
  private:
+  /// The field for which its links cannot be linear, or null.
+  const char* find_obstacle(bool with_laws);
+  [[nodiscard]] std::array<double, 4> place_of(const Attachment& a, const Attachment& b, double length);
+  /// Reads the fields by `read`, as they are at that place.
+  template <class Read>
+  void read_at(const std::array<double, 4>& place, const Read& read);
+
   const PartType* type_;
   PartBuilder reader_;
-  std::optional<LinearSpring> linear_;
-  bool uses_place_ = false;
+  const char* obstacle_ = nullptr;
+  std::optional<LinearSpring> linear_;  ///< if all the links have the same constants
+  std::optional<MuscleMaker> muscle_;
+  bool uses_place_ = false, is_tuned_ = false;
 };
 
 }  // namespace hooke

@@ -69,8 +69,12 @@ class LinkTable {
         spring.stiffness = number;
       else if (name == "damping" || name == "damping_ratio")
         spring.damping = number;
-      else if (name == "rest_length")
+      else if (name == "rest_length" && links_.try_number(last_row_, which))
         spring.rest_length = number;
+      else if (name == "yield_force")
+        spring.law.yield_force = number;
+      else if (name == "break_force")
+        spring.law.break_force = number;
       else
         return false;
     }

@@ -3,6 +3,7 @@
 //     f = attached · (c·(s − s0) + d·v)          d = 2·zeta·√(c·mu), with the reduced inertia for the angle
 
 #include "base/format.hpp"
+#include "model/elements/link_law.hpp"
 #include "parts/common.hpp"
 
 namespace hooke {
@@ -31,7 +32,7 @@ struct Mount {
     const T share = activation.value(context);
     std::array<T, 3> force{T(0.0), T(0.0), T(0.0)};
     for (int i = 0; i < channels; ++i)
-      force[i] = share * linear_tension(stiffness[i], damping[i], now[i].value - rest[i], now[i].rate);
+      force[i] = share * link_law::linear_tension(stiffness[i], damping[i], now[i].value - rest[i], now[i].rate);
     return force;
   }
 
@@ -47,7 +48,7 @@ struct Mount {
     const auto now = measure(context);
     StoredEnergy held{0, activation.value(context)};
     for (int i = 0; i < channels; ++i)
-      held.energy += 0.5 * elastic_force(stiffness[i], now[i].value - rest[i]) * (now[i].value - rest[i]);
+      held.energy += 0.5 * link_law::elastic_force(stiffness[i], now[i].value - rest[i]) * (now[i].value - rest[i]);
     return held;
   }
 
@@ -55,7 +56,7 @@ struct Mount {
     const auto now = measure(context);
     const StoredEnergy held = stored(context);
     for (int i = 0; i < channels; ++i)
-      power.dissipated += held.activation * damping_force(damping[i], now[i].rate) * now[i].rate;
+      power.dissipated += held.activation * link_law::damping_force(damping[i], now[i].rate) * now[i].rate;
     activation.add_power(context, held.energy, power);
   }
 

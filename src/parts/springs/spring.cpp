@@ -50,6 +50,8 @@ double critical_factor(PartBuilder& part, const Path& path) {
 }
 
 void check_rest_length(PartBuilder& part, double rest_length, bool is_per_strain) {
+  if (part.has("break_strain") && rest_length == 0)
+    part.fail("break_strain", R"(a link of no rest length has no strain. Use "break_extension".)");
   if (is_per_strain && rest_length <= 0)
     part.fail("rest_length",
               "\"rigidity\" is per unit strain, so it needs a rest_length above zero. Give one, or use \"stiffness\".");
@@ -64,17 +66,40 @@ Signal read_rest_length(PartBuilder& part) {
   return rest_length;
 }
 
+bool can_break(PartBuilder& part) {
+  return part.has("break_force") || part.has("break_extension") || part.has("break_strain");
+}
+
+int side_of(PartBuilder& part) {
+  const std::string acts = part.text("acts");
+  return acts == "tension" ? 1 : acts == "compression" ? -1 : 0;
+}
+
+/// Its kind goes by what is written and not by its values, which a change may make finite.
+LinkLaw read_law(PartBuilder& part, double stiffness) {
+  const LinkLaw law{.kind = {side_of(part), part.has("elastic_limit"), part.has("yield_force"), can_break(part)},
+                    .elastic_limit = part.number_or("elastic_limit", INFINITY),
+                    .stiffness_beyond = part.number_or("stiffness_beyond", 0),
+                    .yield_force = part.number_or("yield_force", INFINITY),
+                    .hardening = part.number_or("hardening", 0),
+                    .break_force = part.number("break_force"),
+                    .break_extension = part.number("break_extension"),
+                    .break_strain = part.number("break_strain")};
+  if (law.kind.yields && stiffness == 0)
+    part.fail("yield_force", "a spring of no stiffness cannot yield. Give it a stiffness.");
+  if (law.kind.side < 0 && law.kind.has_limit)
+    part.fail("elastic_limit",
+              "the limit is on stretching, and this spring acts in compression only. Remove one of the two.");
+  return law;
+}
+
 /// All but the law.
 Spring read_link(PartBuilder& part, Path path) {
   const double drawn = part.drawn_length(path);
-  const std::string acts = part.text("acts");
   return {.path = std::move(path),
           .rest_length = part.has("rest_length") ? read_rest_length(part) : drawn,
-          .activation = Activation::read(
-              part, part.has("break_force") || part.has("break_extension") || part.has("break_strain")),
-          .side = acts == "tension"       ? 1
-                  : acts == "compression" ? -1
-                                          : 0,
+          .activation = Activation::read(part, can_break(part)),
+          .side = side_of(part),
           .break_force = part.number("break_force"),
           .break_extension = part.number("break_extension"),
           .break_strain = part.number("break_strain")};
@@ -84,13 +109,13 @@ void add_link(PartBuilder& part, Spring spring) {
   if (part.has("law") && part.stiffness_damping() > 0)
     part.warn("law",
               R"(it has no stiffness for Rayleigh's damping to follow. Give it "damping", and "rayleigh": false.)");
-  if (part.has("break_strain") && spring.rest_length.formula() == nullptr && spring.rest_length.constant() == 0)
-    part.fail("break_strain", R"(a link of no rest length has no strain. Use "break_extension".)");
   if (spring.rest_length.formula() == nullptr)
     check_rest_length(part, spring.rest_length.constant(), spring.is_per_strain);
   // By what is written and not by its value, which a change may make finite.
   if (spring.side != 0 || part.has("elastic_limit") || part.has("yield_force"))
     spring.first_discrete = part.add_discrete({Spring::undecided, 1, 0, 0, 0, 0, INFINITY});
+  if (DrawnLink* link = part.drawn_link(); link != nullptr && part.has("yield_force"))
+    link->plastic = spring.first_discrete + Spring::plastic;
   part.add_link_surface(spring.path);
   // A one-sided link's damper sees the rest length's rate, which may take an acceleration.
   if (const Formula* formula = spring.rest_length.formula(); formula != nullptr && spring.side != 0)
@@ -110,29 +135,26 @@ void build_general(PartBuilder& part, Path path) {
   spring.proportional = ProportionalDamping::read(part);
   if (part.has("loss_factor") && part.has("law"))
     part.fail("loss_factor", R"(a law has no stiffness for it to refer to. Give a "stiffness".)");
-  spring.elastic_limit = part.number_or("elastic_limit", INFINITY);
-  spring.stiffness_beyond = part.number_or("stiffness_beyond", 0);
-  spring.yield_force = part.number_or("yield_force", INFINITY);
-  spring.hardening = part.number_or("hardening", 0);
-  if (part.has("yield_force") && spring.stiffness == 0)
-    part.fail("yield_force", "a spring of no stiffness cannot yield. Give it a stiffness.");
-  if (spring.side < 0 && part.has("elastic_limit"))
-    part.fail("elastic_limit",
-              "the limit is on stretching, and this spring acts in compression only. Remove one of the two.");
+  const LinkLaw law = read_law(part, spring.stiffness);
+  spring.elastic_limit = law.elastic_limit;
+  spring.stiffness_beyond = law.stiffness_beyond;
+  spring.yield_force = law.yield_force;
+  spring.hardening = law.hardening;
   add_link(part, std::move(spring));
 }
 
 void build_spring(PartBuilder& part) {
   Path path = part.path();
   const Attachment &a = path.points.front(), &b = path.points.back();
-  if (a.at.empty() && b.at.empty()) {
-    if (const std::optional<LinearSpring> linear = LinearSpring::read(part, part.type())) {
-      part.require_sound();
-      part.add_link_surface(path);
-      return linear->add(part, part.label(), a.node, b.node, part.drawn_length(path));
-    }
+  const char* obstacle = !a.at.empty() ? "a" : !b.at.empty() ? "b" : LinearSpring::obstacle(part, part.type(), false);
+  if (obstacle != nullptr) {
+    if (part.label().ordinal == 0) part.model().note_untuned(part.label().part, obstacle);
+    return build_general(part, std::move(path));
   }
-  build_general(part, std::move(path));
+  const LinearSpring linear = LinearSpring::read(part);
+  part.require_sound();
+  part.add_link_surface(path);
+  linear.add(part, part.label(), a.node, b.node, part.drawn_length(path));
 }
 
 Fields elastic_fields() {
@@ -209,25 +231,35 @@ PartType link_type(const char* name, const char* summary, const char* details, c
 
 }  // namespace
 
-std::optional<LinearSpring> LinearSpring::read(PartBuilder& part, const PartDeclaration& type) {
-  constexpr std::array features = {"law",      "axis", "elastic_limit", "yield_force", "break_force", "break_extension",
-                                   "attached", "via",  "break_strain",  "loss_factor"};
-  if ((type.type != "spring" && type.type != "damper") || (part.has("acts") && !part.says("acts", "both")) ||
-      ranges::any_of(features, [&](const char* name) { return part.has(name); }) || part.varies("rest_length"))
-    return std::nullopt;
+const char* LinearSpring::obstacle(PartBuilder& part, const PartDeclaration& type, bool with_laws) {
+  const auto first_of = [&](std::initializer_list<const char*> names) {
+    const auto* const found = ranges::find_if(names, [&](const char* name) { return part.has(name); });
+    return found != names.end() ? *found : nullptr;
+  };
+  if (type.type != "spring" && type.type != "damper" && (type.type != "elastic" || !with_laws)) return "type";
+  if (const char* field = first_of({"law", "axis", "attached", "via", "loss_factor"})) return field;
+  if (part.varies("rest_length") && (!with_laws || part.has("rigidity"))) return with_laws ? "rigidity" : "rest_length";
+  if (with_laws) return nullptr;
+  if (part.has("acts") && !part.says("acts", "both")) return "acts";
+  return first_of({"elastic_limit", "yield_force", "break_force", "break_extension", "break_strain"});
+}
+
+LinearSpring LinearSpring::read(PartBuilder& part) {
   LinearSpring spring = read_constants(part);
-  if (part.has("rest_length")) spring.rest_length = part.number("rest_length");
+  spring.law = read_law(part, spring.stiffness);
+  if (part.has("rest_length") && !part.varies("rest_length")) spring.rest_length = part.number("rest_length");
   return spring;
 }
 
 void LinearSpring::add(PartBuilder& part, Label label, int a, int b, double drawn_length) const {
   const double rest = rest_length.value_or(drawn_length);
-  if (rest <= 0) check_rest_length(part, rest, is_per_strain);
+  if (rest <= 0 && law.kind.muscle < 0) check_rest_length(part, rest, is_per_strain);
   const double per_metre = is_per_strain ? stiffness / rest : stiffness;
   Model& model = part.model();
   const double factor =
       is_ratio ? critical_factor(part, {{model.centre_of(a), model.centre_of(b)}}) * std::sqrt(per_metre) : 1;
-  model.linear->add(label, a, b, per_metre, damping * factor + rayleigh * per_metre, rest);
+  model.linear->add(label, a, b, per_metre, damping * factor + rayleigh * per_metre, rest, law,
+                    law.kind.has_state() ? part.add_link_state(label) : -1);
 }
 
 void add_spring(PartBuilder& part, std::shared_ptr<const ElasticLaw> law) {

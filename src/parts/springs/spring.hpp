@@ -13,9 +13,13 @@ struct LinearSpring {
   bool is_ratio = false;       ///< `damping` is a damping ratio
   double rayleigh = 0;         ///< β
   std::optional<double> rest_length{};
+  LinkLaw law{};
 
-  /// Nothing if the part is not a spring or a damper, or needs more than this.
-  static std::optional<LinearSpring> read(PartBuilder& part, const PartDeclaration& type);
+  /// The field for which a part cannot be one, or null. It may have a law, and a rest length that varies, only
+  /// `with_laws`.
+  static const char* obstacle(PartBuilder& part, const PartDeclaration& type, bool with_laws);
+  /// A rest length that varies is left to the caller.
+  static LinearSpring read(PartBuilder& part);
   void add(PartBuilder& part, Label label, int a, int b, double drawn_length) const;
 };
 

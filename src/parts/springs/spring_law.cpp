@@ -1,4 +1,5 @@
 #include "parts/springs/spring_law.hpp"
+#include "model/elements/link_law.hpp"
 
 namespace hooke {
 namespace {
@@ -83,7 +84,9 @@ struct Spring::Loaded {
     return way == 0 ? T(state(plastic)) : extension - way * spring.yield_force / stiffness;
   }
   /// The extension from where the elastic force is zero.
-  [[nodiscard]] T stretch() const { return yields() ? extension - (1 - spring.hardening) * slid() : extension; }
+  [[nodiscard]] T stretch() const {
+    return yields() ? link_law::stretch_of(T(spring.hardening), slid(), extension) : extension;
+  }
 
   [[nodiscard]] bool is_past_limit() const {
     if (std::isinf(spring.elastic_limit)) return false;
@@ -108,14 +111,13 @@ struct Spring::Loaded {
   [[nodiscard]] T elastic() const {
     if (spring.law != nullptr) return by_law();
     if (spring.elastic_law) return spring.elastic_law->force(extension);
-    if (!is_past_limit()) return elastic_force(stiffness, stretch());
-    return elastic_force(stiffness, T(spring.elastic_limit)) +
-           elastic_force(spring.stiffness_beyond, extension - spring.elastic_limit);
+    if (!is_past_limit()) return link_law::elastic_force(stiffness, stretch());
+    return link_law::kinked_force(stiffness, T(spring.stiffness_beyond), extension, extension - spring.elastic_limit);
   }
   [[nodiscard]] T with_damper() const {
     using std::sqrt;
     const T own = spring.is_ratio ? spring.damping * sqrt(stiffness) : T(spring.damping);
-    return elastic() + damping_force(own + spring.proportional.time(context) * stiffness, rate);
+    return elastic() + link_law::damping_force(own + spring.proportional.time(context) * stiffness, rate);
   }
   /// Before the activation.
   [[nodiscard]] T tension() const {
@@ -129,12 +131,12 @@ struct Spring::Loaded {
 
   [[nodiscard]] double energy() const {
     if (spring.law != nullptr) return 0;
-    const double locked = yields() ? 0.5 * spring.hardening * (1 - spring.hardening) * stiffness * slid() * slid() : 0;
+    const double locked = yields() ? 0.5 * link_law::twice_locked_energy(stiffness, spring.hardening, slid()) : 0;
     if (!acts()) return locked;
     if (spring.elastic_law) return spring.elastic_law->energy(extension);
     if (!is_past_limit()) return locked + 0.5 * elastic() * stretch();
-    const double limit = spring.elastic_limit;
-    return 0.5 * stiffness * limit * limit + 0.5 * (stiffness * limit + elastic()) * (extension - limit);
+    return 0.5 * link_law::twice_kinked_energy(stiffness, spring.stiffness_beyond, extension,
+                                               extension - spring.elastic_limit);
   }
 
   const Spring& spring;

@@ -5,8 +5,7 @@
 //     force = attached · (elastic + damping · rate)          e = length − rest_length
 //
 // The rate is the length's; in a one-sided link it is the extension's, so that paying a rope out strains nothing.
-// Yield is a spring of hardening·k beside one of (1 − hardening)·k that has a slider in series; p is how far that has
-// slid. With a limit L and a second stiffness, the elastic force is k·L + k₂·(e − L) past L.
+// Yield and the elastic limit are as linear_law.inc has them, but discrete states choose the piece of the law.
 
 #include "parts/springs/elastic_law.hpp"
 

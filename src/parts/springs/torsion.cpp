@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "model/elements/link_law.hpp"
 #include "parts/common.hpp"
 #include "parts/twist.hpp"
 
@@ -119,7 +120,7 @@ struct Torsion {
   [[nodiscard]] T torque(const EvalContext<T>& context) const {
     const Measure<T> now = angle.measure(context);
     return activation.value(context) * angle.presence(context) *
-           linear_tension(stiffness, damping, now.value - rest_angle(context), now.rate);
+           link_law::linear_tension(stiffness, damping, now.value - rest_angle(context), now.rate);
   }
   template <class T>
   void apply(const EvalContext<T>& context) const {
@@ -131,7 +132,7 @@ struct Torsion {
   template <class T>
   [[nodiscard]] T full_energy(const EvalContext<T>& context) const {
     const T wound = angle.measure(context).value - rest_angle(context);
-    return 0.5 * elastic_force(stiffness, wound) * wound;
+    return 0.5 * link_law::elastic_force(stiffness, wound) * wound;
   }
   [[nodiscard]] StoredEnergy stored(const EvalContext<double>& context) const {
     return {angle.presence(context) * full_energy(context), activation.value(context)};
@@ -139,8 +140,9 @@ struct Torsion {
   void add_power(const EvalContext<double>& context, Power& power) const {
     const Measure<double> now = angle.measure(context);
     const double share = activation.value(context) * angle.presence(context);
-    power.dissipated += share * damping_force(damping, now.rate) * now.rate;
-    power.supplied -= share * elastic_force(stiffness, now.value - rest_angle(context)) * rest_angle.rate(context);
+    power.dissipated += share * link_law::damping_force(damping, now.rate) * now.rate;
+    power.supplied -=
+        share * link_law::elastic_force(stiffness, now.value - rest_angle(context)) * rest_angle.rate(context);
     activation.add_power(context, stored(context).energy, power);
   }
   void check_events(EventContext& events) const { angle.check_events(events); }

@@ -23,15 +23,19 @@ Power applied_power(const ForceEvaluator& forces, const EvalContext<double>& con
     if (nodes == nullptr || batch != model.linear) batch->add_power(context, power);
   for (const Drive& drive : model.drives)
     power.supplied -= context.force[drive.coordinate] * context.velocity[drive.coordinate];
+  const int count = nodes != nullptr ? static_cast<int>(nodes->size()) : model.node_count();
+  const auto node_at = [&](int place) { return nodes != nullptr ? (*nodes)[place] : place; };
   for (int axis = 0; axis < context.dimensions; ++axis) {
     const double rate = model.gravity.components[axis].rate(context);
-    for (int i = model.dofs.first_of(0) + axis; rate != 0 && i < model.dofs.count(); i += context.dimensions)
+    for (int place = 0; place < count && rate != 0; ++place) {
+      const int i = model.dofs.first_of(node_at(place)) + axis;
       power.supplied -= context.mass[i] * rate * context.position[i];
+    }
   }
   if (!forces.has_drag()) return power;
   const Vector<double> wind = model.wind(context);
-  for (int i = 0, count = nodes != nullptr ? static_cast<int>(nodes->size()) : model.node_count(); i < count; ++i) {
-    const int node = nodes != nullptr ? (*nodes)[i] : i;
+  for (int place = 0; place < count; ++place) {
+    const int node = node_at(place);
     const Vector<double> velocity(context.velocity + model.dofs.first_of(node), context.dimensions);
     power.dissipated += model.nodes[node].drag * dot(velocity - wind, velocity);
   }

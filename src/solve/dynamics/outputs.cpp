@@ -74,9 +74,10 @@ double OutputReader::read(const Output& output) {
     case Output::Kind::state: return context_.internal[output.which];
     case Output::Kind::centre: return centre_of_mass(output);
     case Output::Kind::broken:
-      return static_cast<double>(ranges::count_if(model.drawn_links, [&](const DrawnLink& link) {
-        return link.label.part == output.element && link.broken >= 0 && context_.discrete[link.broken] != 0;
-      }));
+      return model.linear->count_broken(output.element, context_.discrete) +
+             static_cast<double>(ranges::count_if(model.drawn_links, [&](const DrawnLink& link) {
+               return link.label.part == output.element && link.broken >= 0 && context_.discrete[link.broken] != 0;
+             }));
     case Output::Kind::expression:
       return dynamics_.expression_of(output).evaluate(context_.time, read(output.formula->inputs).data());
     case Output::Kind::momentum: {

@@ -98,7 +98,10 @@ VelocityProjection project_velocities(Dynamics& dynamics, double step, std::span
   const EvalContext<double> context = dynamics.context_now();
   const ConstraintRows& rows = constraints.update(context);
   assert(std::ssize(applied) == rows.size());
-  std::vector<double> load(dynamics.dofs().count());
+  // Only the rows' coordinates count, which in a large scene are few.
+  thread_local std::vector<double> load;
+  load.resize(dynamics.dofs().count());
+  for (const int i : rows.coordinates) load[i] = 0;
   std::vector<BoundedRow> impulses(rows.size());
   for (int index = 0; index < rows.size(); ++index) {
     const Constraint& row = rows[index];

@@ -35,7 +35,7 @@ void for_each_term(Dynamics& dynamics, const Evaluation& now, std::optional<int>
     for (const int first : {a, b})
       for (int i = first; i < first + model.dimensions; ++i)
         if (model.is_free[i] != 0)
-          visit(*model.linear, link, i, links.stiffness[link] * (1 / context.mass[i] + shared),
+          visit(*model.linear, link, i, links.greatest_stiffness(link) * (1 / context.mass[i] + shared),
                 links.damping[link] * (1 / context.mass[i] + shared));
   }
   bool is_loaded = false;

@@ -164,7 +164,7 @@ EventHandler::Outcome EventHandler::handle(const double* origin, std::vector<Eve
   std::size_t reported = 0;
   const auto report = [&] {
     for (; reported < raised_.size(); ++reported)
-      if (const auto& [owner, event] = raised_[reported]; event != nullptr)
+      if (const auto& [owner, event] = raised_[reported]; dynamics_.model().directory.reports(owner, event))
         events.push_back({state_.time, dynamics_.model().directory.name(owner), event});
   };
   for (int round = 0;; ++round) {

@@ -73,12 +73,16 @@ class Stepper {
   [[nodiscard]] virtual double* start_values() = 0;
   /// Whether a step may pass over motion too fast for it. Between its ends, a stiff part's strain then means nothing.
   [[nodiscard]] virtual bool is_coarse() const { return false; }
+  /// Whether the energy ledger holds only at the ends of a step, as what a step loses at once is spread over it.
+  [[nodiscard]] virtual bool balances_only_at_ends() const { return false; }
   /// Takes the last step again, only as far as `time`, if interpolation would not do; and tells whether it did.
   virtual bool retake(double /*time*/) { return false; }
   /// The state has been cut back to within the last step.
   virtual void cut() { restart(false); }
   /// Removes the joints' drift from the state, which is at the end of the step or was cut short within it.
   virtual void correct() {}
+  /// Writes what steps that were `unseen` have left out of the state.
+  virtual void catch_up() {}
   /// Gives up, at a restart point, what its successor should know.
   virtual void hand_over(IntegratorState& saved) = 0;
   /// Into how many pieces to cut a step so that a smooth function shows its shape.
@@ -98,7 +102,8 @@ class Stepper {
   [[nodiscard]] double start_time() const { return start_time_; }
 
   std::int64_t steps = 0, rejected = 0;
-  std::int64_t pause_at = 0;       ///< a call of `step` takes `steps` no further
+  bool is_unseen = false;     ///< nothing within the next step will be read, so it may leave the tiled nodes unwritten
+  std::int64_t pause_at = 0;  ///< a call of `step` takes `steps` no further
   std::vector<TimedEvent> raised;  ///< that the method has found by itself, for the caller to take
 
  protected:

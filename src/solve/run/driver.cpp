@@ -30,6 +30,7 @@ bool has_sliding_in_space(Dynamics& dynamics) {
 }  // namespace
 
 void Driver::handle_events(const double* origin, const ParameterValues& values) {
+  if (stepper_) stepper_->catch_up();
   const EventHandler::Outcome outcome = handler_.handle(origin, events_, values);
   has_stopped_ |= outcome.has_stopped;
   if (outcome.has_changed && stepper_ && !has_stopped_) stepper_->restart(outcome.is_recompiled);
@@ -200,6 +201,7 @@ void Driver::note_inversions(double end) {
 
 void Driver::audit_state() {
   if (!settings_.is_fixed_step() && !is_stepping_over()) return;
+  stepper_->catch_up();
   // This costs a few of the general path's steps, and dozens of the tiles'.
   next_audit_ = stepper_->steps + (is_tiled_.empty() ? 16 : 1024);
   if (dynamics_.policy().keeps_ledger) audit_.observe(dynamics_);
@@ -219,7 +221,7 @@ void Driver::audit_end() {
 
 void Driver::take_raised(double end) {
   for (const TimedEvent& raised : stepper_->raised)
-    if (raised.event != nullptr)
+    if (dynamics_.model().directory.reports(raised.owner, raised.event))
       events_.push_back({std::min(raised.time, end), dynamics_.model().directory.name(raised.owner), raised.event});
   stepper_->raised.clear();
 }
@@ -231,6 +233,7 @@ void Driver::take_step(double wanted) {
   if (detector_.function_count() > 0 || watches_outputs() || std::isfinite(resolving) ||
       sees_each_step(dynamics_.model()))
     wanted = state_.time;
+  stepper_->is_unseen = state_.time + 2 * stepper_->fixed_step() < wanted && !dynamics_.model().has_feedback;
   const double horizon = state_.time < settings_.until ? settings_.until : INFINITY;
   const double reach = std::min(horizon, stepper_->reach(wanted) + tolerance::same_time * stepper_->fixed_step());
   const double breakpoint = next_breakpoint(reach);
@@ -315,10 +318,14 @@ Driver::Halt Driver::advance_to(double time, double slack, const std::function<b
     if (has_stopped_ ||
         (state_.time >= time - slack && (state_.time >= time + slack || next_breakpoint(time + slack) > time + slack)))
       break;
-    if (keep_going && !keep_going(now_)) return Halt::interrupted;
-    if (stepper_->steps >= stepper_->pause_at) return Halt::at_restart_point;
+    const bool is_interrupted = keep_going && !keep_going(now_);
+    if (is_interrupted || stepper_->steps >= stepper_->pause_at) {
+      stepper_->catch_up();
+      return is_interrupted ? Halt::interrupted : Halt::at_restart_point;
+    }
     take_step(time);
   }
+  stepper_->catch_up();
   now_ = has_stopped_ && state_.time < time - slack ? state_.time : time;
   events_until_ = now_ + slack;
   return Halt::arrived;
@@ -326,11 +333,16 @@ Driver::Halt Driver::advance_to(double time, double slack, const std::function<b
 
 const State& Driver::present() {
   begin();
+  stepper_->catch_up();
   if (is_open_) {
     // The step ran ahead of now on the old values.
     stepper_->retake(now_);
     state_.values = std::vector<double>(sampler_->values_at(std::max(now_, stepper_->start_time())));
     state_.time = std::max(now_, stepper_->start_time());
+    // What the tiles have done to their links stands.
+    for (Event& event : events_)
+      if (!is_tiled_.empty() && (event.name == "break" || event.name == "yield"))
+        event.time = std::min(event.time, state_.time);
     std::erase_if(events_, [&](const Event& event) { return event.time > state_.time; });
     crossing_.reset();
     is_due_ = false;
@@ -363,6 +375,7 @@ State Driver::step_start() {
 
 std::pair<Sampler&, double> Driver::sampler() {
   begin();
+  stepper_->catch_up();
   return {*sampler_, is_open_ ? std::max(now_, stepper_->start_time()) : state_.time};
 }
 

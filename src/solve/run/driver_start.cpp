@@ -78,11 +78,7 @@ void Driver::configure(const LoadScales* loads, const SolverCache* cache, bool s
                                    is_realtime ? resolved_phase / settings_.step.value_or(1) : INFINITY, is_tiled_}};
   if (cache != nullptr) is_heap_ = !cache->integrator.heap.empty();
   if (is_heap_) policy.contacts.left_out.assign(model.nodes.size(), 1);
-  // The work of a changing gravity is a sum over all nodes in each step, which would cost a large scene most of its
-  // speed.
-  const bool is_costly =
-      settings_.method == Settings::Method::verlet && model.is_large() && !model.gravity.is_constant();
-  policy.keeps_ledger = policy.ledger_limits_steps || settings_.wants_ledger || steps_over || (is_fixed && !is_costly);
+  policy.keeps_ledger = policy.ledger_limits_steps || settings_.wants_ledger || steps_over || is_fixed;
   if (cache != nullptr) {
     policy.is_time_stepping = cache->is_time_stepping;
   } else {
@@ -127,9 +123,9 @@ void Driver::make_stepper(RestartPoint* point, std::unique_ptr<TiledVerlet> tile
         stepper_ =
             std::make_unique<RealtimeStepper>(dynamics_, step_over_.memory.step, step_over_.coarsest_step(), saved);
       else
-        stepper_ =
-            std::make_unique<AdaptiveStepper>(dynamics_, static_cast<AdaptiveStepper::Choice>(settings_.method),
-                                              settings_.tolerance, settings_.is_tolerance_given, settings_.span, saved);
+        stepper_ = std::make_unique<AdaptiveStepper>(dynamics_, static_cast<AdaptiveStepper::Choice>(settings_.method),
+                                                     settings_.tolerance, settings_.is_tolerance_given, settings_.span,
+                                                     settings_.threads, saved);
   }
   if (point != nullptr) {
     stepper_->steps = point->steps;

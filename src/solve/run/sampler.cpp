@@ -32,6 +32,14 @@ std::vector<double> Sampler::blend_ends(double time, const Read& read_end) {
 }
 
 void Sampler::read(double time, std::span<const Output> outputs, std::span<double> results) {
+  read_within(time, outputs, results);
+  if (!stepper_.balances_only_at_ends() || time == dynamics_.state.time) return;
+  for (std::size_t i = 0; i < outputs.size(); ++i)
+    if (outputs[i].uses([](const Output& input) { return input.kind == Output::Kind::error; }))
+      read_within(dynamics_.state.time, outputs.subspan(i, 1), results.subspan(i, 1));
+}
+
+void Sampler::read_within(double time, std::span<const Output> outputs, std::span<double> results) {
   const double end = dynamics_.state.time;
   if (!stepper_.is_coarse() && time != end && !dynamics_.has_constraints())
     return read_at(time, stepper_.interpolate_for(outputs, time, values_), outputs, results);

@@ -36,6 +36,7 @@ class Sampler {
   void trace(std::span<const Output> outputs, double from, double to, int pieces, const Tracer& tracer);
 
  private:
+  void read_within(double time, std::span<const Output> outputs, std::span<double> results);
   void cut_at_wrap(const Output& output, double from, double to, std::vector<double>& cuts);
   void split(const Output& output, double from, double to, int& budget, std::vector<double>& cuts);
   void find_poles(std::span<const Output> outputs, std::size_t output, double from, double to, Pieces& pieces);

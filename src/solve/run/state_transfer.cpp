@@ -62,9 +62,10 @@ class Transfer {
   void copy_part_states() {
     std::map<Owner, std::vector<Reservation>> before, after;
     for (const Reservation& slots : former_.model.reservations)
-      before[{slots.owner.part, slots.owner.ordinal}].push_back(slots);
+      if (!slots.is_per_link) before[{slots.owner.part, slots.owner.ordinal}].push_back(slots);
     for (const Reservation& slots : model_.reservations)
-      if (const Owner owner = owner_of(slots.owner); owner.first >= 0) after[owner].push_back(slots);
+      if (const Owner owner = owner_of(slots.owner); owner.first >= 0 && !slots.is_per_link)
+        after[owner].push_back(slots);
     const auto is_alike = [](const Reservation& left, const Reservation& right) {
       return left.count == right.count && left.is_internal == right.is_internal;
     };
@@ -89,6 +90,37 @@ class Transfer {
       if (const auto old = old_slots.find(change.name); old != old_slots.end())
         std::copy_n(&former_.state.discrete[old->second], 2, &state_.discrete[change.slot]);
     });
+  }
+
+  /// A link keeps its set, and stays broken, on or off the tuned path.
+  void copy_link_states() {
+    const Model& former = former_.model;
+    if (!former.linear->links().has_laws() && !model_.linear->links().has_laws()) return;
+    const std::vector<double>& was = former_.state.discrete;
+    std::vector<std::pair<Owner, double>> kept;
+    for (const Reservation& slots : former.reservations)
+      for (int i = 0; i < slots.count && slots.is_per_link; ++i)
+        if (was[slots.first + i] != 0)
+          kept.push_back({{slots.owner.part, slots.owner.ordinal + i}, was[slots.first + i]});
+    for (const DrawnLink& link : former.drawn_links)
+      if (const bool is_broken = link.broken >= 0 && was[link.broken] != 0; is_broken || link.plastic >= 0)
+        kept.push_back({{link.label.part, link.label.ordinal}, is_broken ? LinearLinks::broken : was[link.plastic]});
+    ranges::sort(kept);
+    const auto state_of = [&](Label link) {
+      const auto found = ranges::lower_bound(kept, std::pair(owner_of(link), -LinearLinks::broken));
+      return found != kept.end() && found->first == owner_of(link) ? found->second : 0;
+    };
+    const LinearLinks& links = model_.linear->links();
+    for (int link = 0; link < model_.linear->size(); ++link)
+      if (const LawKind& kind = links.law(link).kind; kind.has_state())
+        if (const double state = state_of(model_.linear->label(link));
+            state == LinearLinks::broken ? kind.breaks : kind.yields)
+          state_.discrete[links.slot(link)] = state;
+    for (const DrawnLink& link : model_.drawn_links) {
+      const double state = state_of(link.label);
+      if (const int slot = state == LinearLinks::broken ? link.broken : link.plastic; slot >= 0)
+        state_.discrete[slot] = state == LinearLinks::broken ? 1 : state;
+    }
   }
 
   void copy_impulses() {
@@ -175,6 +207,7 @@ void transfer_state(const PreviousRun& former, const Model& model, const std::ve
   Transfer carrier(former, model, state);
   carrier.copy_motion();
   carrier.copy_part_states();
+  carrier.copy_link_states();
   adopt_principal_axes(model, state);
   carrier.copy_impulses();
   carrier.copy_contacts(is_tiled);

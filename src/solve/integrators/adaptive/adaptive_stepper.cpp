@@ -38,9 +38,10 @@ double Scheme::measure_difference(std::span<const double> first, std::span<const
 }
 
 AdaptiveStepper::AdaptiveStepper(Dynamics& dynamics, Choice choice, double tolerance, bool is_tolerance_given,
-                                 double until, IntegratorState* saved)
+                                 double until, int threads, IntegratorState* saved)
     : Stepper(dynamics),
       choice_(choice),
+      threads_(threads),
       until_(until > 0 ? until : 1),
       is_tolerance_given_(is_tolerance_given),
       scale_(dynamics, tolerance,
@@ -66,7 +67,7 @@ void AdaptiveStepper::hand_over(IntegratorState& saved) {
 
 void AdaptiveStepper::use(bool is_implicit) {
   if (is_implicit && !radau_) radau_ = std::make_unique<Radau>(dynamics_, scale_);
-  if (!is_implicit && !dop853_) dop853_ = std::make_unique<Dop853>(dynamics_, scale_);
+  if (!is_implicit && !dop853_) dop853_ = std::make_unique<Dop853>(dynamics_, scale_, threads_);
   scheme_ = is_implicit ? static_cast<Scheme*>(radau_.get()) : dop853_.get();
   scheme_->restart();
   switching_.is_implicit = is_implicit;
@@ -75,6 +76,7 @@ void AdaptiveStepper::use(bool is_implicit) {
 
 void AdaptiveStepper::restart(bool is_recompiled) {
   if (is_recompiled) kink_step_.reset();
+  if (is_recompiled && dop853_) dop853_->take_model();
   scheme_->restart();
 }
 
@@ -92,9 +94,10 @@ void AdaptiveStepper::cut() {
 /// A stiff spring magnifies the rounding of its ends' positions. That can hold the step well inside the limit of
 /// stability, though the motion itself hardly bends.
 bool AdaptiveStepper::is_held_by_rounding(double steps_left) {
-  constexpr double least_bend = 1e-2;
-  const bool is_idle = steps_left > 1000 + dynamics_.dofs().count() && step_ * scheme_->fastest_rate() > 0.5 &&
-                       dop853_->bend() < least_bend;
+  constexpr double least_phase = 0.1, least_bend = 2e-3;  // the second is a share of the fastest rate's phase
+  const double phase = step_ * scheme_->fastest_rate();
+  const bool is_idle = steps_left > 1000 + dynamics_.dofs().count() && phase > least_phase &&
+                       dop853_->bend() < least_bend * std::min(phase, 0.5);
   switching_.idle_steps = is_idle ? switching_.idle_steps + 1 : std::max<std::int64_t>(0, switching_.idle_steps - 1);
   if (switching_.idle_steps < switching_.idle_patience) return false;
   // A faint ringing looks the same, and then the trial will not pay.

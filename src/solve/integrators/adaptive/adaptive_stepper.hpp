@@ -17,7 +17,7 @@ class AdaptiveStepper final : public Stepper {
  public:
   enum class Choice : std::uint8_t { automatic, dop853, radau };
   AdaptiveStepper(Dynamics& dynamics, Choice choice, double tolerance, bool is_tolerance_given, double until,
-                  IntegratorState* saved);
+                  int threads, IntegratorState* saved);
 
   void restart(bool is_recompiled) override;
   [[nodiscard]] double reach(double /*wanted*/) const override { return state_.time + stretch * next_step_; }
@@ -26,10 +26,13 @@ class AdaptiveStepper final : public Stepper {
   [[nodiscard]] double* start_values() override { return is_sliver_ ? state_.values.data() : scheme_->start_values(); }
   void cut() override;
   void correct() override;
+  [[nodiscard]] int threads() const override { return tiles() != nullptr ? tiles()->threads() : 1; }
+  [[nodiscard]] std::string simd() const override { return tiles() != nullptr ? tiles()->simd() : "none"; }
   void hand_over(IntegratorState& saved) override;
   [[nodiscard]] int pieces() const override { return scheme_ == radau_.get() ? 3 : 6; }
 
  private:
+  [[nodiscard]] const TiledVerlet* tiles() const { return dop853_ ? dop853_->tiles() : nullptr; }
   /// A step may grow this much to land on a limit.
   static constexpr double stretch = 1.05;
 
@@ -43,6 +46,7 @@ class AdaptiveStepper final : public Stepper {
   [[nodiscard]] Scheme::Estimate allow_for_kinks(Scheme::Estimate estimate);
 
   Choice choice_;
+  int threads_;
   double until_;
   bool is_tolerance_given_;
   ErrorScale scale_;

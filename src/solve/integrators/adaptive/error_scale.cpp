@@ -116,9 +116,9 @@ void ErrorScale::prepare(std::span<const double> end, double step, double phase,
   for_widest_lanes(0, end.size(), [=](auto at) { at.set(allowed, 1 / at(allowed)); });
 }
 
-double ErrorScale::measure(const double* errors, bool with_ledger) const {
+double ErrorScale::greatest_share(const double* errors, bool with_ledger) const {
   const std::size_t count = weights_.size() - (with_ledger && dynamics_.policy().ledger_limits_steps ? 0 : 2);
-  const double most = in_widest_lanes(count, [=, weights = weights_.data()]<class Wide>(Wide width) -> double {
+  return in_widest_lanes(count, [=, weights = weights_.data()]<class Wide>(Wide width) -> double {
     // The sum is there to catch a NaN, which a comparison would lose.
     typename Wide::Lanes greatest{}, sum{};
     for_lanes(width, 0, count, [&](auto at) {
@@ -128,6 +128,10 @@ double ErrorScale::measure(const double* errors, bool with_ledger) const {
     });
     return std::isnan(sum_of_lanes(sum)) ? INFINITY : greatest_lane(greatest);
   });
+}
+
+double ErrorScale::measure(const double* errors, bool with_ledger) const {
+  const double most = greatest_share(errors, with_ledger);
   if (most <= 1 || (!with_ledger && std::isfinite(most))) return most;
   for (worst_ = 0; std::abs(errors[worst_] * weights_[worst_]) < most;) ++worst_;
   return most;

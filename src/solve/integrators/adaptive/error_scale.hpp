@@ -32,6 +32,8 @@ class ErrorScale {
   void take_back() { extents_.swap(trial_extents_); }
   /// The greatest of the errors as a share of what is allowed; infinite if any is not finite.
   [[nodiscard]] double measure(const double* errors, bool with_ledger = true) const;
+  /// The same, without noting the `worst`.
+  [[nodiscard]] double greatest_share(const double* errors, bool with_ledger) const;
   /// The value that last failed a step: by its error, or by not being finite.
   [[nodiscard]] int worst() const { return worst_; }
   [[nodiscard]] double tolerance() const { return tolerance_; }

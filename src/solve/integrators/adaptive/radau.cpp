@@ -296,7 +296,9 @@ void Radau::correct() {
 
 double Radau::relative_cost() const {
   const double fill = real_matrix_.fill(), size = static_cast<double>(linear_.free.size() + linear_.active.size()) + 1;
-  const double evaluation = static_cast<double>(linear_.term_count) + 10 * size;
+  // Each explicit stage solves for the multipliers.
+  const double multipliers = linear_.active.empty() ? 0 : 3 * fill + fill * fill / (8 * size);
+  const double evaluation = static_cast<double>(linear_.term_count) + 10 * size + multipliers;
   return 1 + (20 * fill + fill * fill / size) / (12 * evaluation);
 }
 

@@ -54,19 +54,29 @@ void FixedStepper::gather_contacts(double step) {
   const Vector<double> gravity = model.gravity(context);
   const int count = dynamics_.dofs().count();
   predicted_.resize(count);
-  for (int i = 0; i < count; ++i) predicted_[i] = context.position[i] + step * context.velocity[i];
+  const std::span<const int> few = untiled();
+  const auto for_each_coordinate = [&](const auto& visit) {
+    for (int k = 0; k < (few.empty() ? count : std::ssize(few)); ++k) visit(few.empty() ? k : few[k]);
+  };
+  const int nodes =
+      std::max(1, few.empty() ? model.node_count()
+                              : static_cast<int>(few.size() - model.dofs.angles().size()) / model.dimensions);
   Vector<double> mean(model.dimensions);
-  for (const int i : model.dofs.positions()) mean[model.dofs.axis_of(i)] += context.velocity[i] / model.node_count();
+  for_each_coordinate([&](int i) {
+    predicted_[i] = context.position[i] + step * context.velocity[i];
+    if (!model.dofs.is_angle(i)) mean[model.dofs.axis_of(i)] += context.velocity[i] / nodes;
+  });
   double square = 0;
-  for (const int i : model.dofs.positions()) {
+  for_each_coordinate([&](int i) {
+    if (model.dofs.is_angle(i)) return;
     const int axis = model.dofs.axis_of(i);
     // In space the margin covers the fall, and what slides on a level stays level.
     if (model.is_free[i] != 0 && !contacts->features().is_spatial) predicted_[i] += step * step * gravity[axis];
     square += (context.velocity[i] - mean[axis]) * (context.velocity[i] - mean[axis]);
-  }
+  });
   // The margin is for what a neighbour's impact may add. Whatever it misses costs a second try at the step.
   contacts->gather(context.position, predicted_.data(),
-                   step * (0.5 * std::sqrt(square / model.node_count()) + 2 * step * norm(gravity)));
+                   step * (0.5 * std::sqrt(square / nodes) + 2 * step * norm(gravity)));
   if (!dynamics_.has_constraints()) dynamics_.constraints().update(context);
 }
 
@@ -107,8 +117,10 @@ bool FixedStepper::may_hit(double step) {
   for (int index = 0; index < rows.size() && closing_.empty(); ++index)
     if (const Constraint& row = rows[index]; row.rate < 0 && row.gap < -2 * step * row.rate &&
                                              -row.rate > solver_error * dynamics_.slow_speed(index) &&
-                                             is_impact_located(dynamics_, index))
+                                             is_impact_located(dynamics_, index)) {
+      catch_up();
       closing_ = closing_accelerations(dynamics_);
+    }
   return !closing_.empty();
 }
 

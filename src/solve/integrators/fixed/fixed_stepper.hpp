@@ -37,6 +37,8 @@ class FixedStepper : public Stepper {
   virtual void advance(double end, double step) = 0;
   /// The last `advance` stands.
   virtual void accept() {}
+  /// The coordinates that contact may move, if those are few; else empty.
+  [[nodiscard]] virtual std::span<const int> untiled() const { return {}; }
   /// The step before any subdivision, from which the bounds on work are reckoned.
   [[nodiscard]] virtual double nominal_step() const { return step_; }
   /// Puts the state into `start_`, just before an `advance`.

@@ -7,6 +7,7 @@
 #include "base/ranges.hpp"
 #include "model/rotations.hpp"
 #include "solve/dynamics/stability.hpp"
+#include "solve/integrators/tiled/node_arrays.hpp"
 #include "solve/integrators/tiled/tiling.hpp"
 
 namespace hooke {
@@ -46,7 +47,7 @@ VerletStepper::VerletStepper(Dynamics& dynamics, std::optional<double> step, dou
     for (const int i : model.dofs.position_of(node)) moved_.push_back(i);
   }
   half_.resize(moved_.size());
-  if (!is_tiled_.empty() && !model.surfaces.half_spaces.empty()) {
+  if (!is_tiled_.empty() && (!model.surfaces.half_spaces.empty() || has_particle_contacts(model, is_tiled_))) {
     reactions_ = {std::vector<double>(model.dofs.count()), std::vector<double>(model.nodes.size())};
     dynamics.report(&reactions_);
   }
@@ -55,7 +56,7 @@ VerletStepper::VerletStepper(Dynamics& dynamics, std::optional<double> step, dou
   } else {
     check_ = std::move(saved->check);
     reactions_ = std::move(saved->reactions);
-    if (!tiles_ && !is_tiled_.empty()) tiles_ = make_tiles(model, is_tiled_, outside_, threads_);
+    make_tiles();
   }
   prime();
 }
@@ -66,7 +67,14 @@ void VerletStepper::hand_over(IntegratorState& saved) {
   saved.reactions = std::move(reactions_);
 }
 
+void VerletStepper::catch_up() {
+  if (!std::exchange(is_behind_, false)) return;
+  tiles_->store(tiled_state());
+  if (touched_ != nullptr) report_particles();
+}
+
 void VerletStepper::restart(bool is_recompiled) {
+  catch_up();
   is_primed_ = is_in_tiles_ = false;
   if (is_recompiled || std::ssize(state_.compliant) > check_.contacts) check_stability();
   check_.contacts = std::ssize(state_.compliant);
@@ -74,9 +82,18 @@ void VerletStepper::restart(bool is_recompiled) {
   if (constexpr int least_interval = 32;
       !is_step_given_ && !tiles_ && check_.next_step != never && !std::exchange(is_check_hastened_, true))
     check_.next_step -= check_interval() - least_interval;
-  if (!is_recompiled || is_tiled_.empty()) return;
+  if (!is_recompiled) return;
+  touched_ = nullptr;
+  particles_.reset();
   tiles_.reset();
-  tiles_ = make_tiles(dynamics_.model(), is_tiled_, outside_, threads_);
+  make_tiles();
+}
+
+void VerletStepper::make_tiles() {
+  const Model& model = dynamics_.model();
+  if (is_tiled_.empty()) return;
+  if (!tiles_) tiles_ = hooke::make_tiles(model, is_tiled_, outside_, threads_, dynamics_.policy().keeps_ledger);
+  if (has_particle_contacts(model, is_tiled_)) particles_.emplace(model, tiles_->nodes_by_slot(), tiles_->team());
 }
 
 double VerletStepper::fastest_spin() const {
@@ -104,6 +121,7 @@ std::optional<Stepper::Resolution> VerletStepper::resolution() const {
 
 void VerletStepper::check_stability() {
   constexpr double most_steps = 2e9;
+  catch_up();
   const Stability stability = find_stability(dynamics_);
   is_check_hastened_ = false;
   // Linear links are bounded once and for all; anything else may stiffen.
@@ -142,7 +160,7 @@ void VerletStepper::prime() {
               dynamics_.policy().keeps_ledger ? applied_power(dynamics_.forces(), context) : Power{}};
   for (int i = 0; i < dynamics_.dofs().count(); ++i)
     acceleration_[i] = model.is_free[i] != 0 ? context.force[i] / context.mass[i] : context.acceleration[i];
-  if (tiles_ && !may_retry()) load_tiles();
+  if (tiles_) load_tiles();
   is_primed_ = true;
 }
 
@@ -165,15 +183,14 @@ TiledState VerletStepper::tiled_state() {
           .acceleration = dofs.translations(acceleration_.data()),
           .support = reactions_.force.empty() ? std::span<double>() : dofs.translations(reactions_.force.data()),
           .pressure = reactions_.normal,
+          .discrete = state_.discrete.data(),
           .is_as_left = is_in_tiles_};
 }
 
 bool VerletStepper::can_leap() const {
-  if (!tiles_ || !dynamics_.model().observed.empty() || dynamics_.has_constraints() || may_retry() ||
-      dynamics_.dofs().turns_in_space() || (!is_step_given_ && dynamics_.dofs().angles().size() > 0))
-    return false;
-  // The work of changing gravity is summed over every node.
-  return !dynamics_.policy().keeps_ledger || dynamics_.model().gravity.is_constant();
+  return tiles_ && dynamics_.model().observed.empty() && !dynamics_.has_constraints() &&
+         (dynamics_.contacts() == nullptr || !dynamics_.contacts()->can_touch()) &&
+         !dynamics_.dofs().turns_in_space() && (is_step_given_ || dynamics_.dofs().angles().size() == 0);
 }
 
 double VerletStepper::reach(double wanted) const {
@@ -188,6 +205,9 @@ double VerletStepper::reach(double wanted) const {
 
 void VerletStepper::step(double limit, double wanted) {
   if (steps >= check_.next_step || (!is_step_given_ && step_ * fastest_spin() > 2 * step_turn)) check_stability();
+  is_unseen = is_unseen && tiles_ && !can_leap() && dynamics_.model().observed.empty() &&
+              grid_time(grid_index() + 1) + slack() < limit;
+  if (!is_unseen) catch_up();
   const double index = grid_index();
   // All but the last step, which is taken singly so that it can be interpolated.
   const double leap = std::ceil((std::min(limit, reach(wanted)) - grid_time(index) - slack()) / step_) - 1;
@@ -195,7 +215,8 @@ void VerletStepper::step(double limit, double wanted) {
     if (!is_primed_) prime();
     keep_start();
     start_time_ = state_.time;
-    take_steps(static_cast<std::int64_t>(leap), grid_time(index + leap), step_);
+    plan_steps(static_cast<std::int64_t>(leap), grid_time(index + leap), step_);
+    take_steps();
     steps += static_cast<std::int64_t>(leap);
     require_finite();
   }
@@ -213,11 +234,12 @@ void VerletStepper::for_each_untiled(Visit visit) const {
 }
 
 void VerletStepper::keep_start() {
-  if (!is_in_tiles_ || start_.empty()) return FixedStepper::keep_start();
+  if (!is_in_tiles_ || start_.empty() || !dynamics_.model().observed.empty()) return FixedStepper::keep_start();
   // The tiles are about to write all their nodes, so those need no copying.
-  start_.swap(state_.values);
+  if (!is_unseen) start_.swap(state_.values);
+  is_behind_ = is_unseen;
   for_each_untiled([&](std::size_t first, std::size_t end) {
-    for (std::size_t i = first; i < end; ++i) state_.values[i] = start_[i];
+    for (std::size_t i = first; i < end; ++i) is_unseen ? start_[i] = state_.values[i] : state_.values[i] = start_[i];
   });
 }
 
@@ -259,38 +281,55 @@ double* VerletStepper::interpolate_for(std::span<const Output> outputs, double t
 
 void VerletStepper::advance(double end, double step) {
   if (!is_primed_) prime();
-  if (is_saved_) {
-    carried_ = saved_;
-    ranges::copy(saved_acceleration_, acceleration_.begin());
-  } else if (may_retry()) {
-    saved_ = carried_;
-    saved_acceleration_.assign(acceleration_.begin(), acceleration_.end());
-    is_saved_ = true;
-  }
   if (const Model& model = dynamics_.model(); !model.observed.empty())
     std::copy_n(dynamics_.evaluate_now(ActiveSet::shared).context.internal_rate, model.states.size(),
                 carried_.internal_rate.begin());
   if (dynamics_.has_constraints()) rattle_.begin(start_, step, step_);
-  take_steps(1, end, step);
-  correct_states(step);
+  plan_steps(1, end, step);
+  // Only what has drifted can have diverged.
+  are_tiles_finite_ = tiles_ != nullptr;
 }
 
-void VerletStepper::take_steps(std::int64_t count, double end, double step) {
+void VerletStepper::accept() {
+  take_steps();
+  correct_states(length_);
+  require_finite();
+}
+
+void VerletStepper::plan_steps(std::int64_t count, double end, double step) {
   first_index_ = grid_index();
   last_time_ = end;
   length_ = step;
   count_ = count;
-  if (!tiles_) {
-    begin_step(0, {});
-    return end_step(0, {});
-  }
-  const TiledState state = tiled_state();
-  is_in_tiles_ = false;  // should the surroundings throw
-  are_tiles_finite_ = tiles_->advance(state, count, step, *this);
-  is_in_tiles_ = !may_retry();
+  drift(0);
 }
 
-void VerletStepper::begin_step(std::int64_t number, const Ahead& ahead) {
+void VerletStepper::take_steps() {
+  if (!tiles_) return end_step(0, {});
+  TiledState state = tiled_state();
+  state.is_written = !is_unseen;
+  is_in_tiles_ = false;  // should the surroundings throw
+  are_tiles_finite_ = tiles_->advance(state, count_, length_, *this);
+  is_in_tiles_ = true;
+  is_behind_ = is_unseen;
+  if (particles_ && !is_behind_) report_particles();
+}
+
+void VerletStepper::report_particles() {
+  double* velocity = dynamics_.dofs().velocities(state_.values);
+  for (const auto& [node, force, normal_force, stopped] : touched_->reactions) {
+    reactions_.normal[node] = normal_force;
+    for (int axis = 0, first = dynamics_.dofs().first_of(node); axis < dynamics_.model().dimensions; ++axis) {
+      reactions_.force[first + axis] = force[axis];
+      velocity[first + axis] -= stopped[axis];
+    }
+  }
+  for (const auto& [coordinate, change] : touched_->velocities)
+    reactions_.force[coordinate] = dynamics_.context_now().mass[coordinate] * change / length_;
+  for (const auto& [node, force] : touched_->normal_forces) reactions_.normal[node] = force;
+}
+
+void VerletStepper::drift(std::int64_t number) {
   double *position = state_.values.data(), *velocity = dynamics_.dofs().velocities(position),
          *internal = dynamics_.dofs().internals(position);
   state_.time = number + 1 == count_ ? last_time_ : grid_time(first_index_ + static_cast<double>(number) + 1);
@@ -325,16 +364,50 @@ void VerletStepper::begin_step(std::int64_t number, const Ahead& ahead) {
     store(turned, &half_[angle]);
     store(xyz_of(velocity + angle) + (turned - spin), velocity + angle);
   });
-  if (!tiles_) return;
-  const EvalContext<double> context = dynamics_.context_now();
-  for (std::size_t k = 0, angles = model.dofs.angles().size(); angles + k < moved_.size(); ++k) {
-    ahead.position[k] = position[moved_[angles + k]];
-    ahead.velocity[k] = velocity[moved_[angles + k]];
+}
+
+void VerletStepper::show_outside(const Ahead& ahead) const {
+  const DofLayout& dofs = dynamics_.dofs();
+  for (std::size_t k = 0, angles = dofs.angles().size(); angles + k < moved_.size(); ++k) {
+    ahead.position[k] = state_.values[moved_[angles + k]];
+    ahead.velocity[k] = dofs.velocities(state_.values)[moved_[angles + k]];
   }
+}
+
+void VerletStepper::begin_step(std::int64_t number, const Ahead& ahead) {
+  const Model& model = dynamics_.model();
+  if (number > 0) drift(number);
+  const EvalContext<double> context = dynamics_.context_now();
+  show_outside(ahead);
   for (int axis = 0; axis < model.dimensions; ++axis) {
     ahead.gravity[axis] = model.gravity.components[axis](context);
     ahead.wind[axis] = model.wind.components[axis](context);
+    if (!ahead.gravity_rate.empty()) ahead.gravity_rate[axis] = model.gravity.components[axis].rate(context);
   }
+  for (std::size_t wave = 0; wave < ahead.waves.size(); ++wave) {
+    const auto [value, rate] = model.linear->waves()[wave].measure(context);
+    ahead.waves[wave] = value;
+    ahead.wave_rates[wave] = rate;
+  }
+}
+
+void VerletStepper::correct_drift(std::int64_t number, const tiled::NodeArrays& nodes, const Ahead& ahead) {
+  const int dimensions = dynamics_.model().dimensions;
+  const auto axes_of = [&](const tiled::Columns& columns) {
+    return std::array{columns[0], columns[1], columns[dimensions - 1]};
+  };
+  const auto half_of = [&](int coordinate) -> double& {
+    return half_[ranges::lower_bound(moved_, coordinate) - moved_.begin()];
+  };
+  touched_ = &particles_->solve(
+      {dimensions, axes_of(nodes.position), axes_of(nodes.velocity), axes_of(nodes.predicted), nodes.inverse_mass},
+      dynamics_.context_now(), half_of, length_, number + 1 == count_);
+  for (const auto& [coordinate, change] : touched_->velocities) {
+    half_of(coordinate) += change;
+    dynamics_.dofs().velocities(state_.values)[coordinate] += change;
+    state_.values[coordinate] += length_ * change;
+  }
+  show_outside(ahead);
 }
 
 void VerletStepper::end_step(std::int64_t /*number*/, const Outcome& outcome) {
@@ -348,8 +421,10 @@ void VerletStepper::end_step(std::int64_t /*number*/, const Outcome& outcome) {
   if (dynamics_.policy().keeps_ledger) {
     Power power = applied_power(dynamics_.forces(), context, tiles_ ? &outside_ : nullptr);
     power.dissipated += outcome.dissipation;
+    power.supplied += outcome.supply;
     state_.supplied() += length_ / 2 * (carried_.power.supplied + power.supplied);
-    state_.dissipated() += length_ / 2 * (carried_.power.dissipated + power.dissipated) + outcome.impact_loss;
+    state_.dissipated() +=
+        length_ / 2 * (carried_.power.dissipated + power.dissipated) + outcome.loss + (particles_ ? touched_->loss : 0);
     carried_.power = power;
   }
   for (std::size_t k = 0; k < moved_.size(); ++k) {
@@ -360,6 +435,10 @@ void VerletStepper::end_step(std::int64_t /*number*/, const Outcome& outcome) {
   for (std::size_t i = 0; i < carried_.internal_rate.size(); ++i)
     internal[i] +=
         length_ / 2 * (context.internal_rate[i] - std::exchange(carried_.internal_rate[i], context.internal_rate[i]));
+  for (const auto& [link, is_break] : outcome.events) {
+    raised.push_back({{model.linear->label(static_cast<int>(link)), is_break ? "break" : "yield"}, state_.time});
+    if (is_break && particles_) particles_->release(link);
+  }
   dynamics_.context_now();
   if (dynamics_.has_constraints()) had_impact_ = rattle_.finish(acceleration_.data());
 }

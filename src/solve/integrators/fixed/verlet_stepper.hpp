@@ -11,6 +11,7 @@
 #include <memory>
 #include <optional>
 
+#include "contact/particles/particle_contacts.hpp"
 #include "solve/dynamics/stability.hpp"
 #include "solve/integrators/fixed/fixed_stepper.hpp"
 #include "solve/integrators/fixed/rattle.hpp"
@@ -29,6 +30,8 @@ class VerletStepper final : public FixedStepper, private TiledSurroundings {
   [[nodiscard]] double reach(double wanted) const override;
   void step(double limit, double wanted) override;
   double* interpolate_for(std::span<const Output> outputs, double time, std::vector<double>& values) override;
+  [[nodiscard]] bool balances_only_at_ends() const override { return true; }
+  void catch_up() override;
   void hand_over(IntegratorState& saved) override;
   std::unique_ptr<TiledVerlet> take_tiles() { return std::move(tiles_); }
   [[nodiscard]] std::optional<Resolution> resolution() const override;
@@ -42,15 +45,24 @@ class VerletStepper final : public FixedStepper, private TiledSurroundings {
     Power power;
   };
 
+  /// It only drifts what the tiles do not move, so another try costs them nothing. `accept` does the rest.
   void advance(double end, double step) override;
-  void accept() override { is_saved_ = false; }
+  void accept() override;
+  [[nodiscard]] std::span<const int> untiled() const override { return moved_; }
   void keep_start() override;
   [[nodiscard]] bool is_finite() const override;
   /// Calls `visit(first, end)` with each range of the state's values that the tiles do not move.
   template <class Visit>
   void for_each_untiled(Visit visit) const;
-  void take_steps(std::int64_t count, double end, double step);
+  void plan_steps(std::int64_t count, double end, double step);
+  /// The first has drifted already.
+  void take_steps();
+  void drift(std::int64_t number);
+  void show_outside(const Ahead& ahead) const;
   void begin_step(std::int64_t number, const Ahead& ahead) override;
+  void correct_drift(std::int64_t number, const tiled::NodeArrays& nodes, const Ahead& ahead) override;
+  void report_particles();
+  void make_tiles();
   void end_step(std::int64_t number, const Outcome& outcome) override;
   void prime();
   void load_tiles();
@@ -60,10 +72,6 @@ class VerletStepper final : public FixedStepper, private TiledSurroundings {
   [[nodiscard]] double accurate_step(const Stability& stability) const;
   [[nodiscard]] int check_interval() const { return tiles_ ? 2048 : 128; }
   [[nodiscard]] bool can_leap() const;
-  /// Whether a contact that was missed may have the step taken again.
-  [[nodiscard]] bool may_retry() const {
-    return dynamics_.contacts() != nullptr && dynamics_.contacts()->has_features();
-  }
 
   bool is_step_given_;
   double until_;
@@ -72,16 +80,18 @@ class VerletStepper final : public FixedStepper, private TiledSurroundings {
   std::vector<std::int32_t> outside_;
   std::vector<int> moved_;  ///< the coordinates that the tiles do not move
   std::unique_ptr<TiledVerlet> tiles_;
+  std::optional<particles::ParticleContacts> particles_;
+  const particles::ParticleContacts::Outcome* touched_ = nullptr;  ///< in the step under way
   Rattle rattle_;
 
   ZeroArray acceleration_;  ///< per coordinate
-  std::vector<double> saved_acceleration_;
-  Carried carried_, saved_;
+  Carried carried_;
   bool is_check_hastened_ = false;
-  bool is_primed_ = false, is_saved_ = false;
+  bool is_primed_ = false;
   /// The tiles hold the state as it is, and its accelerations, which `acceleration_` then lacks.
   bool is_in_tiles_ = false;
   bool are_tiles_finite_ = false;
+  bool is_behind_ = false;    ///< the state lacks what the tiles have done
   ZeroArray few_values_;      ///< a state in which only what some outputs need is written
   std::vector<double> half_;  ///< the velocity in mid-step, per entry of `moved_`
   /// Of the `take_steps` under way.

@@ -13,9 +13,10 @@ namespace hooke::tiled {
 
 /// How one tile stands with the grounds, from a drift to the kick that follows.
 struct TileContact {
-  double clearance = 0;  ///< no moving node is nearer to a ground than this
-  TileMask touched = 0;  ///< the nodes that the grounds drift and kick, in place of the kernel
-  double loss = 0;       ///< J, in this step
+  double clearance = 0;      ///< no moving node is nearer to a ground than this
+  TileMask touched = 0;      ///< the nodes that the grounds drift and kick, in place of the kernel
+  double loss = 0;           ///< J, in this step
+  bool is_supported = true;  ///< the caller's arrays may hold some force of the grounds on it
 };
 
 /// Drifts and kicks the nodes that meet a ground. Different tiles may be handled by different threads at once.

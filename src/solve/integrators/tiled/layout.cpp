@@ -21,10 +21,7 @@ constexpr std::size_t most_slabs = 256;
 void plan_window(Slab& slab) {
   const std::size_t own = slab.tiles.size() * tile_size;
   slab.ring_size = (slab.longest_reach + 1) * tile_size;
-  for (Tile& tile : slab.tiles) {
-    tile.place = (tile.slot - slab.slot) % slab.ring_size;
-    tile.is_gathered = tile.end_pack > tile.first_pack;
-  }
+  for (Tile& tile : slab.tiles) tile.place = (tile.slot - slab.slot) % slab.ring_size;
   for (std::uint32_t& far : slab.far_ends) {
     if (far < own) {
       Tile& tile = slab.tiles[far / tile_size];
@@ -194,6 +191,9 @@ class Builder {
     slab.near_ends.shrink_to_fit();
     slab.far_ends.shrink_to_fit();
     slab.parameters.shrink_to_fit();
+    slab.law_groups.shrink_to_fit();
+    slab.states.links.shrink_to_fit();
+    slab.states.plastic.shrink_to_fit();
   }
 
   struct Home {

@@ -62,10 +62,51 @@ struct Pack {
   GroupParameters parameters;
 };
 
+/// A band or a pack of links that have one kind of law.
+struct LawGroup {
+  /// Its constants. A muscle's amplitudes follow.
+  enum Constant : std::uint8_t {
+    stiffness,
+    damping,
+    rest_length,
+    limit,
+    beyond,
+    band,
+    hardening,
+    break_force,
+    break_extension,
+    break_strain,
+    amplitudes
+  };
+
+  LawKind kind;
+  TileMask present = 0;  ///< of a band
+  std::size_t span = 0;
+  Pack pack{};  ///< its `count` is zero for a band
+  /// In `Slab::parameters`, laid out as `GroupParameters` are. A bit for each constant tells which it has.
+  std::size_t first_parameter = 0;
+  std::uint32_t shared = 0, varying = 0;
+  std::size_t first_vector = 0, first_plastic = 0;  ///< in `LinkStates`
+};
+
+/// What the links of a slab's law groups remember, by lane.
+struct LinkStates {
+  static constexpr std::uint32_t absent = ~std::uint32_t{0};
+  struct Flags {
+    std::uint8_t off = 0;  ///< a bit for each lane that is broken or has no link
+    bool has_flowed = false;
+  };
+
+  std::vector<Flags> vectors;
+  std::vector<std::uint32_t> links;  ///< in `LinearLinks`
+  std::vector<double> plastic;       ///< only of the groups that yield
+};
+
 struct Tile {
   std::size_t slot = 0, rank = 0;  ///< of the first node
   std::size_t count = 0;
   std::size_t first_band = 0, end_band = 0, first_pack = 0, end_pack = 0;
+  std::uint32_t first_law = 0, end_law = 0;
   std::size_t reach = 0;  ///< its links touch only ghosts and the slab's tiles below this number
   /// A step may add its links once the step before has passed so many tiles, counted over all slabs.
   std::size_t awaits = 0;
@@ -95,6 +136,8 @@ struct Slab {
   std::vector<Tile> tiles;
   std::vector<Band> bands;
   std::vector<Pack> packs;
+  std::vector<LawGroup> law_groups;
+  mutable LinkStates states;
   /// Per link of the packs, `end_scale` times the lane of its end in its own tile, and the place of its other end.
   /// A strip lists only its first near end.
   std::vector<std::uint8_t> near_ends;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <limits>
 #include <span>
 #include <utility>
 
@@ -16,7 +15,9 @@ namespace {
 constexpr int least_band = 32, least_band_among_strips = 52;
 
 /// The `link` of a lane that has none.
-constexpr std::uint32_t absent = std::numeric_limits<std::uint32_t>::max();
+constexpr std::uint32_t absent = LinkStates::absent;
+
+std::uint32_t bits(unsigned first, std::size_t count) { return ((1U << count) - 1) << first; }
 
 /// Negative for a link that runs back within its tile.
 std::int64_t span_of(const PlacedLink& placed) { return std::int64_t{placed.ends.far} - placed.ends.near; }
@@ -27,11 +28,11 @@ void sort_by_span(std::span<PlacedLink> placed) {
   });
 }
 
-/// Makes the groups of one tile. Bands and strips take the links that they use out of `placed`.
+/// Makes the groups of one tile and one kind of law. Bands and strips take the links that they use out of `placed`.
 class Grouper {
  public:
-  Grouper(const LinearLinks& links, std::size_t lanes, std::uint32_t tile_slot, Slab& slab)
-      : links_(links), lanes_(lanes), tile_slot_(tile_slot), slab_(slab) {}
+  Grouper(const LinearLinks& links, std::size_t lanes, std::uint32_t tile_slot, const LawKind& kind, Slab& slab)
+      : links_(links), lanes_(lanes), tile_slot_(tile_slot), kind_(kind), slab_(slab) {}
 
   /// Leaves the rest sorted by span.
   void append_bands(std::vector<PlacedLink>& placed) {
@@ -48,7 +49,10 @@ class Grouper {
       // Of several links between the same two nodes, the band holds one.
       for (PlacedLink& link : alike)
         if (group_[lane_of(link)].link == absent) group_[lane_of(link)] = take(link);
-      slab_.bands.push_back({present, static_cast<std::size_t>(span), append_parameters()});
+      if (kind_ == LawKind{})
+        slab_.bands.push_back({present, static_cast<std::size_t>(span), append_parameters()});
+      else
+        append_law({.kind = kind_, .present = present, .span = static_cast<std::size_t>(span)});
     }
     drop_taken(placed);
   }
@@ -126,44 +130,79 @@ class Grouper {
     return take(link);
   }
 
-  /// Appends the value if the group shares it, and otherwise returns true.
-  template <class Value>
-  bool append_unless_varying(const Value& value) {
+  [[nodiscard]] double constant(unsigned which, std::size_t link) const {
+    constexpr double never = 1e200;  // an infinite one, times zero, would be no number
+    const LinkLaw& law = links_.law(link);
+    switch (which) {
+      case LawGroup::stiffness: return links_.stiffness[link];
+      case LawGroup::damping: return links_.damping[link];
+      case LawGroup::rest_length: return links_.rest_length(link);
+      case LawGroup::limit: return std::min(never, law.elastic_limit);
+      case LawGroup::beyond: return law.stiffness_beyond;
+      case LawGroup::band: return std::min(never, links_.band(link));
+      case LawGroup::hardening: return law.hardening;
+      case LawGroup::break_force: return law.break_force;
+      case LawGroup::break_extension: return law.break_extension;
+      case LawGroup::break_strain: return std::min(never, law.break_strain);
+      default: break;
+    }
+    const Muscle& muscle = links_.muscles[kind_.muscle];
+    return muscle.amplitudes[which - LawGroup::amplitudes][link - muscle.first_link];
+  }
+
+  /// Appends the constants whose bits are in `used`, and gives the bits of those that vary.
+  std::uint32_t append_constants(std::uint32_t used) {
     const auto is_present = [](const PlacedLink& link) { return link.link != absent; };
-    const double first = value(ranges::find_if(group_, is_present)->link);
-    const bool varies =
-        ranges::any_of(group_, [&](const PlacedLink& link) { return is_present(link) && value(link.link) != first; });
-    if (!varies) slab_.parameters.push_back(first);
-    return varies;
+    std::uint32_t varying = 0;
+    for (std::uint32_t left = used; left != 0; left &= left - 1) {
+      const unsigned which = std::countr_zero(left);
+      const double first = constant(which, ranges::find_if(group_, is_present)->link);
+      if (ranges::any_of(
+              group_, [&](const PlacedLink& link) { return is_present(link) && constant(which, link.link) != first; }))
+        varying |= 1U << which;
+      else
+        slab_.parameters.push_back(first);
+    }
+    for (std::size_t first = 0; first < group_.size(); first += lanes_)
+      for (std::uint32_t left = varying; left != 0; left &= left - 1)
+        for (const PlacedLink& link : std::span(group_).subspan(first, lanes_))
+          slab_.parameters.push_back(is_present(link) ? constant(std::countr_zero(left), link.link) : 0.0);
+    return varying;
   }
 
   GroupParameters append_parameters() {
-    const auto stiffness = [&](std::size_t link) { return links_.stiffness[link]; };
-    const auto damping = [&](std::size_t link) { return links_.damping[link]; };
-    const auto rest_length = [&](std::size_t link) { return links_.rest_length(link); };
-    const GroupParameters group{.first = slab_.parameters.size(),
-                                .stiffness_varies = append_unless_varying(stiffness),
-                                .damping_varies = append_unless_varying(damping),
-                                .rest_length_varies = append_unless_varying(rest_length)};
-    for (std::size_t first = 0; first < group_.size(); first += lanes_) {
-      const auto append = [&](const auto& value) {
-        for (const PlacedLink& link : std::span(group_).subspan(first, lanes_))
-          slab_.parameters.push_back(link.link != absent ? value(link.link) : 0.0);
-      };
-      if (group.stiffness_varies) append(stiffness);
-      if (group.damping_varies) append(damping);
-      if (group.rest_length_varies) append(rest_length);
+    const std::size_t first = slab_.parameters.size();
+    const std::uint32_t varying = append_constants(bits(LawGroup::stiffness, 3));
+    return {first, (varying & 1U) != 0, (varying & 2U) != 0, (varying & 4U) != 0};
+  }
+
+  void append_law(LawGroup group) {
+    const std::uint32_t used =
+        bits(LawGroup::stiffness, 3) | bits(LawGroup::limit, kind_.has_limit ? 2 : 0) |
+        bits(LawGroup::band, kind_.yields ? 2 : 0) | bits(LawGroup::break_force, kind_.breaks ? 3 : 0) |
+        bits(LawGroup::amplitudes, kind_.muscle >= 0 ? links_.muscles[kind_.muscle].amplitudes.size() : 0);
+    group.first_parameter = slab_.parameters.size();
+    group.varying = append_constants(used);
+    group.shared = used & ~group.varying;
+    LinkStates& states = slab_.states;
+    group.first_vector = states.vectors.size();
+    group.first_plastic = states.plastic.size();
+    for (std::size_t lane = 0; lane < group_.size() && kind_.has_state(); ++lane) {
+      if (lane % lanes_ == 0) states.vectors.emplace_back();
+      states.links.push_back(group_[lane].link);
+      if (kind_.yields) states.plastic.push_back(0);
     }
-    return group;
+    slab_.law_groups.push_back(group);
   }
 
   void append_pack(bool is_in_strips) {
     if (group_.empty()) return;
-    slab_.packs.push_back({.first_near = static_cast<std::uint32_t>(slab_.near_ends.size()),
-                           .first_far = static_cast<std::uint32_t>(slab_.far_ends.size()),
-                           .count = static_cast<std::uint32_t>(group_.size()),
-                           .is_in_strips = is_in_strips,
-                           .parameters = append_parameters()});
+    const Pack pack{.first_near = static_cast<std::uint32_t>(slab_.near_ends.size()),
+                    .first_far = static_cast<std::uint32_t>(slab_.far_ends.size()),
+                    .count = static_cast<std::uint32_t>(group_.size()),
+                    .is_in_strips = is_in_strips,
+                    .parameters = kind_ == LawKind{} ? append_parameters() : GroupParameters{}};
+    kind_ == LawKind{} ? slab_.packs.push_back(pack) : append_law({.kind = kind_, .pack = pack});
     for (std::size_t index = 0; index < group_.size(); index += is_in_strips ? lanes_ : 1)
       slab_.near_ends.push_back(lane_of(group_[index]) * end_scale);
     for (const PlacedLink& link : group_) slab_.far_ends.push_back(link.ends.far);
@@ -172,6 +211,7 @@ class Grouper {
   const LinearLinks& links_;
   std::size_t lanes_;
   std::uint32_t tile_slot_;
+  LawKind kind_;
   Slab& slab_;
   std::vector<PlacedLink> group_;  ///< the one being made, lane by lane
 };
@@ -189,14 +229,28 @@ std::size_t sort_and_count_banded(std::span<PlacedLink> placed) {
 }
 
 void group_links(const LinearLinks& links, std::size_t lanes, std::vector<PlacedLink>& placed, Tile& tile, Slab& slab) {
-  Grouper grouper(links, lanes, static_cast<std::uint32_t>(tile.slot - slab.slot), slab);
   tile.first_band = slab.bands.size();
-  grouper.append_bands(placed);
-  tile.end_band = slab.bands.size();
   tile.first_pack = slab.packs.size();
-  if (!placed.empty()) grouper.append_strips(placed);
-  if (!placed.empty()) grouper.append_rest(placed);
+  tile.first_law = static_cast<std::uint32_t>(slab.law_groups.size());
+  std::vector<PlacedLink> others;
+  while (!placed.empty()) {
+    const LawKind kind = links.law(placed.front().link).kind;
+    if (links.has_laws()) {
+      const auto end = std::stable_partition(placed.begin(), placed.end(),
+                                             [&](const PlacedLink& link) { return links.law(link.link).kind == kind; });
+      others.assign(end, placed.end());
+      placed.erase(end, placed.end());
+    }
+    Grouper grouper(links, lanes, static_cast<std::uint32_t>(tile.slot - slab.slot), kind, slab);
+    grouper.append_bands(placed);
+    tile.is_gathered |= !placed.empty();
+    if (!placed.empty()) grouper.append_strips(placed);
+    if (!placed.empty()) grouper.append_rest(placed);
+    placed.assign(others.begin(), others.end());
+  }
+  tile.end_band = slab.bands.size();
   tile.end_pack = slab.packs.size();
+  tile.end_law = static_cast<std::uint32_t>(slab.law_groups.size());
 }
 
 }  // namespace hooke::tiled

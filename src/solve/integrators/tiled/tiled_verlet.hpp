@@ -11,6 +11,12 @@
 
 namespace hooke {
 
+class ThreadTeam;
+namespace tiled {
+struct NodeArrays;
+struct TileSet;
+}  // namespace tiled
+
 /// A rigid half-space that the tiled nodes meet by their radii.
 struct TiledGround {
   std::vector<double> point, normal;
@@ -28,7 +34,18 @@ struct TiledProblem {
   std::vector<TiledGround> grounds{};
   int threads = 1;
   std::string instruction_set{};  ///< by default the best
+  std::size_t wave_count = 0;     ///< of all the links' muscles
+  bool has_contacts = false;      ///< the surroundings correct each drift
+  bool has_stages = false;        ///< of a Runge-Kutta method, which take several times the memory
+  bool weighs = false;            ///< gravity changes, and the work of that is wanted
   bool is_steady = false;         ///< gravity and the wind never change, so the tiles may run ahead of the surroundings
+};
+
+/// A link has broken, or has yielded for the first time.
+struct LinkEvent {
+  std::uint32_t link;
+  bool is_break;
+  auto operator<=>(const LinkEvent&) const = default;
 };
 
 /// The rest of the scene, called on the caller's thread. Its arrays are indexed (place in `outside`)·dimensions + axis.
@@ -41,15 +58,20 @@ class TiledSurroundings {
 
   struct Ahead {
     std::span<double> position, velocity;  ///< of the outside nodes; the velocity is the predicted one
-    std::span<double> gravity, wind;
+    std::span<double> gravity, wind, gravity_rate;
+    std::span<double> waves, wave_rates;
   };
   /// Fills in the surroundings as they are at the end of step number `step` (from 0) of this `advance`.
   virtual void begin_step(std::int64_t step, const Ahead& ahead) = 0;
+  /// If the problem `has_contacts`: the nodes have drifted, and no force has been summed. It may change `ahead` too.
+  virtual void correct_drift(std::int64_t /*step*/, const tiled::NodeArrays& /*nodes*/, const Ahead& /*ahead*/) {}
 
   struct Outcome {
-    std::span<const double> force;  ///< of the links on the outside nodes, at the end of the step
-    double dissipation = 0;         ///< W, in dampers and drag at the end of the step
-    double impact_loss = 0;         ///< J, to the grounds over the step
+    std::span<const double> force;        ///< of the links on the outside nodes, at the end of the step
+    double dissipation = 0;               ///< W, in dampers and drag at the end of the step
+    double loss = 0;                      ///< J over the step: to the grounds, to yield and in links that broke
+    double supply = 0;                    ///< W, by muscles and a changing gravity at the end of the step
+    std::span<const LinkEvent> events{};  ///< in the order of the links
   };
   virtual void end_step(std::int64_t step, const Outcome& outcome) = 0;
 };
@@ -60,9 +82,11 @@ struct TiledState {
   std::span<double> acceleration;  ///< from links, gravity and drag
   std::span<double> support{};     ///< if not empty, receives the grounds' force at the end
   std::span<double> pressure{};    ///< if not empty, receives per node the sum of their normal forces
+  double* discrete = nullptr;      ///< has the links' states, at their slots
   /// To go on from where the last `advance` or `load` ended: the tiles still hold that state, so none of this one is
   /// read, and `acceleration` is not written either.
   bool is_as_left = false;
+  bool is_written = true;  ///< or else its nodes wait for `store`
 };
 
 /// Velocity Verlet for linear links, vectorised and threaded:
@@ -83,9 +107,18 @@ class TiledVerlet {
   /// Takes in a state, from which an `advance` may go on as if it had left it.
   void load(const TiledState& state);
 
+  /// Writes the nodes of a state that was not `is_written`.
+  void store(const TiledState& state);
+
   /// An exception from `surroundings` passes through. `state` is written before the last `end_step`.
   /// Returns false if a position or a velocity may have passed `greatest_value`, or is not a number.
   bool advance(const TiledState& state, std::int64_t steps, double step, TiledSurroundings& surroundings);
+
+  /// For each slot of the `NodeArrays`, the node that moves there; else −1.
+  [[nodiscard]] std::vector<std::int32_t> nodes_by_slot() const;
+  [[nodiscard]] ThreadTeam& team();
+  /// For another method to sweep.
+  [[nodiscard]] tiled::TileSet& tile_set() { return *tiles_; }
 
   /// The threads in use: fewer than asked for when the scene is too small to share.
   [[nodiscard]] int threads() const;
@@ -97,8 +130,7 @@ class TiledVerlet {
   [[nodiscard]] static std::vector<std::string> instruction_sets();
 
  private:
-  struct Implementation;
-  std::unique_ptr<Implementation> implementation_;
+  std::unique_ptr<tiled::TileSet> tiles_;
 };
 
 }  // namespace hooke

@@ -79,9 +79,9 @@ double make_pass(std::span<Front> fronts, const Layout& layout, const Trail& fol
 }
 
 std::size_t choose_depth(const Layout& layout, std::size_t threads, const TiledProblem& problem) {
-  if (!problem.is_steady || !problem.outside.empty()) return 1;
+  if (!problem.is_steady || !problem.outside.empty() || problem.wave_count > 0 || problem.has_contacts) return 1;
   // Nothing is gained while the nodes fit in the cores' own caches and a small share of the last.
-  if (layout.slot_count <= (threads + 14) * cached_nodes) return 1;
+  if (layout.slot_count <= (problem.has_stages ? 1 : threads + 14) * cached_nodes) return 1;
   // All the passes under way fill no more than half the tiles, so that a thread may stall and hold up no other.
   const std::size_t room = layout.tile_count / (2 * threads);
   // A step trails by about half the lag, and a pass that spans much more than the core's cache loses more than it
@@ -132,7 +132,8 @@ void Wavefront::take_steps(const Sweep& sweep, std::span<const Window> windows, 
         Sweep own = sweep;
         own.first = sweep.first && step == 0;
         own.last = sweep.last && step + 1 == losses.size();
-        own.prefetch = fronts.empty();
+        own.prefetch = fronts.empty() && sweep.stage == nullptr;
+        if (sweep.stage != nullptr) own.stage += step;
         fronts.emplace_back(kernel_, layout_, own, windows[thread * deepest + fronts.size()], losses[step]);
       }
       double seconds = 0, waited = 0;

@@ -30,20 +30,15 @@ HWY_INLINE Measure<Dimensions> measure_band(int axes, Columns position, Columns 
   return measure;
 }
 
-template <int Dimensions>
-HWY_INLINE void add_band(const Sweep& sweep, const Slab& slab, const Tile& tile, const Band& band,
+template <int Dimensions, class Law>
+HWY_INLINE void add_band(const Sweep& sweep, const Tile& tile, std::size_t span, TileMask present, Law& law,
                          Prefetcher<Dimensions>& prefetcher, Doubles& power) {
   const int axes = axis_count<Dimensions>(sweep);
   const Columns position = sweep.nodes.position.from(tile.slot), predicted = sweep.nodes.predicted.from(tile.slot);
   const Columns force = sweep.nodes.force.from(tile.slot);
-  const std::size_t span = band.span;
-  const TileMask present = band.present;
-  GroupLaw::Spare spare;
-  GroupLaw law(slab, band.parameters, spare);
   Measures<Dimensions> measures;
   Pulls<Dimensions> pulls;
 
-  hwy::Prefetch(&band + groups_ahead);
   prefetcher.fetch_some();
   for (std::size_t lane = 0; lane < tile_size; lane += lanes) {
     law.fetch_ahead();
@@ -123,7 +118,11 @@ HWY_NOINLINE void add_bands(const Sweep& sweep, const Slab& slab, const Tile& ti
         continue;
       }
     }
-    add_band<Dimensions>(sweep, slab, tile, *band++, prefetcher, power);
+    GroupLaw::Spare spare;
+    GroupLaw law(slab, band->parameters, spare);
+    hwy::Prefetch(band + groups_ahead);
+    add_band<Dimensions>(sweep, tile, band->span, band->present, law, prefetcher, power);
+    ++band;
   }
   total_power += power;
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -37,20 +38,21 @@ namespace {
 
 // Each of these builds on those before it.
 // clang-format off
-#include "model/elements/linear_law.inc"
 #include "solve/integrators/tiled/kernel/lanes.inc"
+#include "model/elements/linear_law.inc"
 #include "solve/integrators/tiled/kernel/prefetch.inc"
 #include "solve/integrators/tiled/kernel/law.inc"
 #include "solve/integrators/tiled/kernel/bands.inc"
 #include "solve/integrators/tiled/kernel/window.inc"
 #include "solve/integrators/tiled/kernel/packs.inc"
+#include "solve/integrators/tiled/kernel/law_groups.inc"
 #include "solve/integrators/tiled/kernel/nodes.inc"
 #include "solve/integrators/tiled/kernel/state.inc"
+#include "solve/integrators/tiled/kernel/stages.inc"
 // clang-format on
 
-/// Returns the dampers' power.
 template <int Dimensions>
-double add_link_forces(const Sweep& sweep, const Slab& slab, const Window& window, const Tile& tile) {
+void add_link_forces(const Sweep& sweep, const Slab& slab, const Window& window, const Tile& tile, Losses& losses) {
   Prefetcher<Dimensions> prefetcher(sweep, slab, tile);
   Doubles power = zero();
   if (tile.end_band > tile.first_band) add_bands<Dimensions>(sweep, slab, tile, prefetcher, power);
@@ -59,14 +61,17 @@ double add_link_forces(const Sweep& sweep, const Slab& slab, const Window& windo
     (pack.is_in_strips ? add_pack<Dimensions, true> : add_pack<Dimensions, false>)(sweep, slab, window, tile, pack,
                                                                                    prefetcher, power);
   }
+  if (tile.end_law > tile.first_law) add_law_groups<Dimensions>(sweep, slab, window, tile, prefetcher, losses);
   prefetcher.fetch_the_rest();
-  return sum_of(power);
+  losses.dissipation += sum_of(power);
 }
 
 template <int Dimensions>
 void start_tile(const Sweep& sweep, const Tile& tile) {
+  if (sweep.stage != nullptr) return form_stage<Dimensions>(sweep, *sweep.stage, tile);
   if (!sweep.state.is_as_left) load_tile<Dimensions>(sweep, tile);
-  if (sweep.grounds != nullptr) contact_of(sweep, tile) = {};
+  if (sweep.grounds != nullptr)
+    contact_of(sweep, tile) = {.is_supported = !sweep.state.is_as_left || contact_of(sweep, tile).is_supported};
   drift<Dimensions>(sweep, tile);
 }
 
@@ -74,16 +79,20 @@ void start_tile(const Sweep& sweep, const Tile& tile) {
 template <int Dimensions>
 void finish_tile(const Sweep& sweep, const Tile& tile, Losses& losses) {
   if (sweep.nodes.drag != nullptr) losses.dissipation += add_drag<Dimensions>(sweep, tile);
+  if (!sweep.gravity_rate.empty()) losses.supply += gravity_power(sweep, tile);
+  if (sweep.stage != nullptr) return finish_stage<Dimensions>(sweep, tile);
   if (sweep.grounds == nullptr && !sweep.last) return integrate<Dimensions, true, true>(sweep, tile);
   integrate<Dimensions, true, false>(sweep, tile);
-  if (sweep.last) clear_support(sweep, tile);
+  if (sweep.last && (sweep.grounds == nullptr ||
+                     std::exchange(contact_of(sweep, tile).is_supported, touched_nodes(sweep, tile) != 0)))
+    clear_support(sweep, tile);
   if (touched_nodes(sweep, tile) != 0) {
     TileContact& contact = contact_of(sweep, tile);
     sweep.grounds->kick(tile, sweep.step, contact, sweep.last ? &sweep.state : nullptr);
-    losses.impact += contact.loss;
+    losses.energy += contact.loss;
   }
   if (sweep.last) {
-    store_tile<Dimensions>(sweep, tile);
+    if (sweep.state.is_written) store_tile<Dimensions>(sweep, tile);
     losses.has_diverged |= !is_finite<Dimensions>(sweep, tile);
   } else {
     drift<Dimensions>(sweep, tile);
@@ -120,15 +129,20 @@ void load_slab(const Sweep& sweep, const Slab& slab) {
 }
 
 template <int Dimensions>
-void open_slab(const Sweep& sweep, const Slab& slab) {
-  for (const Tile& tile : std::span(slab.tiles).first(slab.end_shared)) {
-    if (tile.shared) start_tile<Dimensions>(sweep, tile);
+void store_slab(const Sweep& sweep, const Slab& slab) {
+  for (const Tile& tile : slab.tiles) store_tile<Dimensions>(sweep, tile);
+}
+
+template <int Dimensions>
+void open_slab(const Sweep& sweep, const Slab& slab, bool is_whole) {
+  for (const Tile& tile : std::span(slab.tiles).first(is_whole ? slab.tiles.size() : slab.end_shared)) {
+    if (tile.shared || is_whole) start_tile<Dimensions>(sweep, tile);
   }
 }
 
 template <int Dimensions>
 void sweep_slab(const Sweep& sweep, const Slab& slab, const Window& window, std::size_t end, SlabProgress& progress) {
-  Losses losses = progress.sweep;
+  Losses losses = std::move(progress.sweep);
   std::size_t reached = progress.reached;
   for (std::size_t index = progress.swept; index < end; ++index) {
     const Tile& tile = slab.tiles[index];
@@ -142,7 +156,7 @@ void sweep_slab(const Sweep& sweep, const Slab& slab, const Window& window, std:
       if (sweep.first && !front.shared) start_tile<Dimensions>(sweep, front);
       if (front.is_gathered) enter_window<Dimensions>(sweep, window, front.slot, front.place, tile_size);
     }
-    losses.dissipation += add_link_forces<Dimensions>(sweep, slab, window, tile);
+    add_link_forces<Dimensions>(sweep, slab, window, tile, losses);
     if (tile.is_gathered) leave_window<Dimensions>(sweep, window, tile.slot, tile.place, tile_size);
     if (!tile.shared) finish_tile<Dimensions>(sweep, tile, losses);
   }
@@ -150,7 +164,7 @@ void sweep_slab(const Sweep& sweep, const Slab& slab, const Window& window, std:
     leave_window<Dimensions>(sweep, window, slab.first_ghost(), slab.ring_size, slab.gathered_ghosts);
   progress.swept = end;
   progress.reached = reached;
-  progress.sweep = losses;
+  progress.sweep = std::move(losses);
 }
 
 template <int Dimensions>
@@ -170,8 +184,8 @@ Losses close_slab(const Sweep& sweep, const Slab& slab) {
 
 template <int Dimensions>
 Kernel kernel_for() {
-  return {load_slab<Dimensions>,  open_slab<Dimensions>,       sweep_slab<Dimensions>,
-          close_slab<Dimensions>, hwy::TargetName(HWY_TARGET), lanes};
+  return {load_slab<Dimensions>,  store_slab<Dimensions>,   open_slab<Dimensions>,       sweep_slab<Dimensions>,
+          close_slab<Dimensions>, store_stages<Dimensions>, hwy::TargetName(HWY_TARGET), lanes};
 }
 
 Kernel target_kernel(int dimensions) {

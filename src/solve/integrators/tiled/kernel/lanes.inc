@@ -1,4 +1,4 @@
-// The vocabulary of the kernel. Like the other kernel_*.inc, it is part of kernel.cpp.
+// The vocabulary of the kernel. Like the other files here, it is part of kernel.cpp.
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -33,4 +33,12 @@ HWY_INLINE TileMask bits_of(Mask mask) {
   std::array<std::uint8_t, 8> bytes{};
   hn::StoreMaskBits(Tag{}, mask, bytes.data());
   return bytes[0];
+}
+
+HWY_INLINE Doubles larger(Doubles first, Doubles second) { return hn::Max(first, second); }
+HWY_INLINE Doubles smaller(Doubles first, Doubles second) { return hn::Min(first, second); }
+HWY_INLINE Doubles positive_part(Doubles value) { return hn::Max(value, zero()); }
+/// `value` where `test` has that sign, and else zero.
+HWY_INLINE Doubles where_signed(int sign, Doubles test, Doubles value) {
+  return hn::IfThenElseZero(splat(sign) * test > zero(), value);
 }

@@ -34,6 +34,19 @@ HWY_NOINLINE double add_drag(const Sweep& sweep, const Tile& tile) {
   return sum_of(power);
 }
 
+/// −Σ m·g′·x
+HWY_NOINLINE double gravity_power(const Sweep& sweep, const Tile& tile) {
+  Doubles power = zero();
+  for (std::size_t slot = tile.slot; slot < tile.slot + tile.count; slot += lanes) {
+    const Doubles inverse_mass = load(sweep.nodes.inverse_mass + slot);
+    Doubles height = zero();
+    for (int axis = 0; axis < sweep.dimensions; ++axis)
+      height = hn::MulAdd(splat(sweep.gravity_rate[axis]), load(sweep.nodes.position[axis] + slot), height);
+    power -= hn::IfThenZeroElse(inverse_mass == zero(), height / inverse_mass);
+  }
+  return sum_of(power);
+}
+
 /// The kick that ends a step, the drift that begins one, or both:
 ///
 ///     kick:   a = f/m + g      v = u + h/2·a

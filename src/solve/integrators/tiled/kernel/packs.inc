@@ -125,21 +125,15 @@ class PackWalk {
   const std::uint32_t* far_;
 };
 
-/// Adds the dampers' power to `total_power`.
-///
 /// Three vectors are under way at once: one is measured, one has its root taken and one pulls. Each stage finds its
 /// inputs ready, and the divider works while the ends are gathered and scattered. The two vectors past the pack's last,
 /// which belong to the next pack or to the padding, are measured in vain.
-template <int Dimensions, bool IsInStrips>
-HWY_NOINLINE void add_pack(const Sweep& sweep, const Slab& slab, const Window& window, const Tile& tile,
-                           const Pack& pack, Prefetcher<Dimensions>& prefetcher, Doubles& total_power) {
+template <int Dimensions, bool IsInStrips, class Law>
+HWY_INLINE void walk_pack(const Sweep& sweep, const Slab& slab, const Window& window, const Tile& tile,
+                          const Pack& pack, Law& law, Prefetcher<Dimensions>& prefetcher, Doubles& power) {
   constexpr std::size_t links_between_fetches = 32;
   PackWalk<Dimensions, IsInStrips> walk(sweep, slab, window, tile, pack);
-  GroupLaw::Spare spare;
-  GroupLaw law(slab, pack.parameters, spare);
-  hwy::Prefetch(&pack + groups_ahead);
   hwy::Prefetch(&slab.near_ends[pack.first_near + read_ahead]);
-  Doubles power = zero();
   Measure<Dimensions> first = walk.measure(0), second = walk.measure(1);
   first.take_root();
   for (std::size_t left = pack.count; left > 0;) {
@@ -154,5 +148,16 @@ HWY_NOINLINE void add_pack(const Sweep& sweep, const Slab& slab, const Window& w
       second = third;
     }
   }
+}
+
+/// Adds the dampers' power to `total_power`.
+template <int Dimensions, bool IsInStrips>
+HWY_NOINLINE void add_pack(const Sweep& sweep, const Slab& slab, const Window& window, const Tile& tile,
+                           const Pack& pack, Prefetcher<Dimensions>& prefetcher, Doubles& total_power) {
+  GroupLaw::Spare spare;
+  GroupLaw law(slab, pack.parameters, spare);
+  hwy::Prefetch(&pack + groups_ahead);
+  Doubles power = zero();
+  walk_pack<Dimensions, IsInStrips>(sweep, slab, window, tile, pack, law, prefetcher, power);
   total_power += power;
 }

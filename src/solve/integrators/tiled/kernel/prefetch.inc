@@ -28,6 +28,7 @@ class Prefetcher {
     // Loading touches at the front what other steps need only later.
     rows_[0] = nodes.inverse_mass + front.slot;
     for (int axis = 0; axis < axes; ++axis) rows_[1 + axis] = nodes.velocity[axis] + front.slot;
+    if (sweep.state.is_as_left && !(sweep.last && sweep.state.is_written)) return;
     rank_ = front.rank;
     end_rank_ = front.rank + front.count;
   }
