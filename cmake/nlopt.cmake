@@ -1,6 +1,6 @@
 # NLopt, for `optimise`: the system's shared library, or else a pinned release that is compiled into ours.
 set(HOOKE_LINKS_NLOPT OFF)
-if(NOT HOOKE_BUNDLE_NLOPT AND NOT EMSCRIPTEN)
+if(NOT HOOKE_BUNDLE AND NOT EMSCRIPTEN)
   find_package(NLopt 2.6 QUIET CONFIG)
   if(TARGET NLopt::nlopt)
     set(HOOKE_LINKS_NLOPT ON)

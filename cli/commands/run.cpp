@@ -178,7 +178,7 @@ Command run_command() {
               {"--tolerance", "E", "The error allowed per step (auto, dop853, radau)"},
               {"--step", "H", "The fixed step (verlet, realtime, rk4, euler)"},
               {"--start", "POSE", "as_drawn, or equilibrium: settled under its loads at t = 0"},
-              {"--threads", "N", "The number of threads (verlet)"},
+              {"--threads", "N", "The number of threads, for large scenes"},
               {"--events", "FILE", "Write the events as CSV: t,part,event"},
               {"--peaks", "FILE", "Write each output's true extremes as CSV"},
               {"--stats", "FILE", "Write the solver's counts and times as JSON"},

@@ -125,7 +125,7 @@ Fields run_fields() {
       field("start", Kind::choice, "", "The starting pose.")
           .one_of({"as_drawn", "equilibrium"})
           .otherwise(R"("as_drawn")"),
-      field("threads", Kind::integer, "1", "Threads for `verlet`, and for a heap.")
+      field("threads", Kind::integer, "1", "Threads for the tuned path, and for a heap.")
           .between(1, 1024)
           .otherwise_as("all cores"),
   };

@@ -53,14 +53,17 @@ std::optional<Barrier> barrier_of(const Facet& facet, const Xyz<>& from, const X
     if (other.gap > -radius / 2 && other.gap + dot(other.normal, move) > best.gap + dot(best.normal, move))
       best = other;
   };
+  Xyz<> front{};
   if (facet.normal != Xyz<>{}) {
     const double height = dot(offset, facet.normal), side = (is_in_it ? dot(up, facet.normal) : height) < 0 ? -1 : 1;
     const Barrier face{side * facet.normal, side * height - reach};
     if (constexpr double squarely = 0.9999; is_in_it || std::abs(height) > squarely * distance) return face;
     consider(face);
+    front = face.normal;
   }
   const Xyz<> ahead = facet.nearest(from + move), normal = direction_of(from + move - ahead);
-  consider({normal, dot(normal, from - ahead) - reach});
+  // A move that dips behind the facet may yet be stopped by its neighbour, and must be free to rise then.
+  if (dot(normal, front) >= 0) consider({normal, dot(normal, from - ahead) - reach});
   return best;
 }
 

@@ -1,8 +1,11 @@
 #pragma once
 
 // Rigid contact for many particles that an explicit method moves: with each other, with a few solid bodies, and with
-// the ground. It comes after the drift of a step, and corrects it as if the impulses had acted at its start. Nothing
-// but the lists is kept between steps, and the result does not depend on those, or on the number of threads.
+// the ground. It comes after the drift of a step, and corrects it as if the impulses had acted at its start. The
+// result does not depend on the neighbour lists, or on the number of threads.
+//
+// What a body has felt in two steps running it goes on feeling as a force, which its joints and its other contacts can
+// answer. The next step corrects that.
 
 #include <cstdint>
 #include <functional>
@@ -28,21 +31,33 @@ class ParticleContacts {
     double normal_force;
     Xyz<> stopped;  ///< the velocity that the step's last half would give it, and its contacts will not let it keep
   };
-  /// The same for a body: the change of one coordinate's velocity, or the normal force on it.
+  /// The same for one coordinate of a body.
   struct Push {
-    int index;
-    double amount;
+    int coordinate;
+    double change = 0;  ///< of its velocity
+    double force = 0, lasting_force = 0;
   };
   struct Outcome {
-    double loss = 0;  ///< J
-    std::vector<Push> velocities{}, normal_forces{};
+    double loss = 0;  ///< J, of the particles alone
     std::vector<Reaction> reactions{};
   };
 
   /// `now` has the bodies at the end of the step, with their predicted velocities; `drift_velocity` gives that with
   /// which a coordinate got there. The `reactions` are made only if it `reports`.
-  const Outcome& solve(const Arrays& arrays, const EvalContext<double>& now,
-                       const std::function<double(int)>& drift_velocity, double step, bool reports);
+  void solve(const Arrays& arrays, const EvalContext<double>& now, const std::function<double(int)>& drift_velocity,
+             double step, bool reports);
+  /// Of the last step.
+  ///@{
+  [[nodiscard]] const Outcome& outcome() const { return outcome_; }
+  [[nodiscard]] const std::vector<Push>& pushes() const { return pushes_; }
+  /// Sets the bodies' entries, by node.
+  void write_normal_forces(std::span<double> forces) const;
+  ///@}
+  /// What the next step needs of the last. `load` ignores what does not fit.
+  ///@{
+  [[nodiscard]] std::vector<double> save() const;
+  void load(std::span<const double> saved);
+  ///@}
   /// The ends of a link that has broken may now collide.
   void release(std::size_t link);
 
@@ -53,14 +68,16 @@ class ParticleContacts {
     double reach;
     Xyz<> centre{};
     Quaternion<> orientation{}, principal{};
-    Body before{};
+    Body drifting{}, before{};  ///< as it has crossed the step; and the same without the lasting force
   };
-  /// A contact whose particles are still named by their slots.
-  using Found = std::vector<Touching>;
+  struct Remembered {
+    std::uint64_t key;
+    Xyz<> impulse;
+  };
   /// What one task finds in its blocks.
   struct Share {
     std::vector<Pair> near;
-    Found with_particles, with_bodies, with_ground;
+    std::vector<Touching> found, of_one;  ///< the first name their particles by slot
     std::vector<int> facets;
     Impulses alone;
     Outcome outcome;
@@ -72,13 +89,15 @@ class ParticleContacts {
     bool reports;
   };
 
-  void read_bodies(const EvalContext<double>& now, const std::function<double(int)>& drift_velocity);
-  void write_bodies(const EvalContext<double>& now, const std::function<double(int)>& drift_velocity, double step);
+  void read_bodies(const EvalContext<double>& now, const std::function<double(int)>& drift_velocity, double step);
+  void write_bodies(const EvalContext<double>& now, double step);
   void list(const Step& step, std::size_t block, Share& share);
   void meet_particles(const Step& step, std::size_t block, Share& share) const;
   void meet_bodies(const Step& step, std::size_t block, Share& share) const;
   void meet_ground(const Step& step, std::size_t block, Share& share) const;
-  void gather_coupled(const Step& step);
+  /// Puts the contacts in order, with their last impulses, and gives each one's island.
+  std::vector<int> gather_coupled(const Step& step);
+  void solve_coupled(const Step& step);
   void write_back(const Step& step, const Impulses& solved, Outcome& outcome) const;
   [[nodiscard]] const Material* material_with(int other) const { return &materials_[other]; }
   template <class Visit>
@@ -100,7 +119,12 @@ class ParticleContacts {
 
   std::vector<Share> shares_;
   Impulses coupled_;
-  std::vector<std::int32_t> places_;  ///< by slot: in `coupled_`, or −1
+  std::vector<Touching> contacts_;         ///< island by island
+  std::vector<const Touching*> in_order_;  ///< the same in the shares, by key
+  std::vector<Remembered> remembered_;     ///< by key
+  std::vector<Push> pushes_;               ///< body by body: the positions, then the angles
+  double last_step_ = 0;
+  std::vector<std::int32_t> places_;  ///< by slot: in `coupled_`, or −1 if it touches nothing but the ground
   Outcome outcome_;
 };
 

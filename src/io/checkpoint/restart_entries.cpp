@@ -14,7 +14,7 @@ using entries::anything;
 using entries::not_negative;
 
 /// To be raised whenever `SolverCache` changes its meaning.
-constexpr int cache_version = 1;
+constexpr int cache_version = 2;
 
 template <class Archive, class Contacts>
 void visit_contacts(Archive& file, const std::string& name, Contacts& contacts) {
@@ -167,6 +167,7 @@ void visit_cache(Archive& file, Kept& state, Cache& cache) {
   file.list("reactions.force", saved.reactions.force);
   file.list("reactions.normal", saved.reactions.normal);
   file.list("heap", saved.heap);
+  file.list("particles", saved.particles);
 }
 
 /// Format 1 has the state's two arrays whole, in the order that they still have, and other names for a few entries.

@@ -1,63 +1,53 @@
 #include "io/fmu/zip.hpp"
 
-#include <zlib.h>
+#include <minizip/zip.h>
 
-#include "base/crc32.hpp"
+#include <sstream>
+
 #include "hooke/error.hpp"
 
 namespace hooke {
 namespace {
 
-void put(std::string& out, std::size_t number, unsigned bytes) {
-  for (unsigned byte = 0; byte < bytes; ++byte) out += static_cast<char>(number >> (8 * byte) & 0xFFU);
-}
+std::ostream& stream_at(void* address) { return *static_cast<std::ostream*>(address); }
 
-/// A zip entry holds the deflate stream alone, without zlib's header and checksum.
-std::string deflated(std::string_view bytes) {
-  constexpr std::size_t header = 2, checksum = 4;
-  uLongf size = compressBound(bytes.size());
-  std::string out(size, '\0');
-  if (compress(reinterpret_cast<Bytef*>(out.data()), &size, reinterpret_cast<const Bytef*>(bytes.data()),
-               bytes.size()) != Z_OK)
-    throw std::bad_alloc();
-  return out.substr(header, size - header - checksum);
+/// Has minizip write to a stream.
+zlib_filefunc_def writer_to(std::ostream& stream) {
+  return {.zopen_file = [](void* opaque, const char* /*name*/, int /*mode*/) { return opaque; },
+          .zread_file = nullptr,
+          .zwrite_file =
+              [](void* opaque, void* /*file*/, const void* bytes, uLong size) {
+                return stream_at(opaque).write(static_cast<const char*>(bytes), static_cast<std::streamsize>(size))
+                           ? size
+                           : 0;
+              },
+          .ztell_file = [](void* opaque, void* /*file*/) { return static_cast<long>(stream_at(opaque).tellp()); },
+          .zseek_file =
+              [](void* opaque, void* /*file*/, uLong offset, int /*origin*/) {
+                return stream_at(opaque).seekp(static_cast<std::streamoff>(offset)) ? 0L : -1L;
+              },
+          .zclose_file = [](void* /*opaque*/, void* /*file*/) { return 0; },
+          .zerror_file = [](void* /*opaque*/, void* /*file*/) { return 0; },
+          .opaque = &stream};
 }
 
 }  // namespace
 
 std::string zip(const std::vector<ZipEntry>& entries) {
-  constexpr std::size_t version = 20, deflate = 8, first_of_1980 = 0x21'0000;
-  std::string archive, directory;
-  for (const auto& [name, content] : entries) {
-    const std::string data = deflated(content);
-    std::string header;
-    put(header, version, 2);
-    put(header, 0, 2);  // flags
-    put(header, deflate, 2);
-    put(header, first_of_1980, 4);
-    put(header, crc32_of(content), 4);
-    put(header, data.size(), 4);
-    put(header, content.size(), 4);
-    put(header, name.size(), 2);
-    put(header, 0, 2);  // no extra field
-
-    directory += "PK\1\2";
-    put(directory, version, 2);
-    directory.append(header).append(10, '\0');  // no comment, disk or attributes
-    put(directory, archive.size(), 4);
-    directory += name;
-    archive.append("PK\3\4").append(header).append(name).append(data);
-  }
-  const std::size_t start = archive.size();
-  if (start > 0xFFFF'0000U || entries.size() > 0xFFFFU)
-    throw OutputError("the archive would be over 4 GiB or 65535 files. Make the scene's files smaller.");
-  archive.append(directory).append("PK\5\6").append(4, '\0');
-  put(archive, entries.size(), 2);
-  put(archive, entries.size(), 2);
-  put(archive, directory.size(), 4);
-  put(archive, start, 4);
-  put(archive, 0, 2);  // no comment
-  return archive;
+  std::ostringstream stream;
+  zlib_filefunc_def writer = writer_to(stream);
+  zipFile archive = zipOpen2("", APPEND_STATUS_CREATE, nullptr, &writer);
+  zip_fileinfo first_of_1980{};
+  first_of_1980.dosDate = 0x21'0000;
+  bool is_sound = archive != nullptr;
+  for (const auto& [name, content] : entries)
+    is_sound = is_sound &&
+               zipOpenNewFileInZip(archive, name.c_str(), &first_of_1980, nullptr, 0, nullptr, 0, nullptr, Z_DEFLATED,
+                                   Z_DEFAULT_COMPRESSION) == ZIP_OK &&
+               zipWriteInFileInZip(archive, content.data(), static_cast<unsigned>(content.size())) == ZIP_OK;
+  if (zipClose(archive, nullptr) != ZIP_OK || !is_sound)
+    throw OutputError("the archive could not be made. Make the scene's files smaller.");
+  return std::move(stream).str();
 }
 
 }  // namespace hooke

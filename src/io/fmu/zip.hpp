@@ -9,7 +9,7 @@ struct ZipEntry {
   std::string name, content;
 };
 
-/// An archive that is the same for the same entries. Throws `OutputError` if it would be over 4 GiB.
+/// An archive that is the same for the same entries. Throws `OutputError`.
 std::string zip(const std::vector<ZipEntry>& entries);
 
 }  // namespace hooke

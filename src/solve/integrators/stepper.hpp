@@ -41,7 +41,8 @@ struct IntegratorState {
   } check{};
   GroundReactions reactions{};  ///< and of `HeapStepper`
 
-  std::vector<double> heap{};  ///< as `Heap::save` gives it; empty unless that is in use
+  std::vector<double> heap{};       ///< as `Heap::save` gives it; empty unless that is in use
+  std::vector<double> particles{};  ///< as `ParticleContacts::save` gives it
 };
 
 struct TimedEvent : EventContext::Raised {
@@ -104,7 +105,8 @@ class Stepper {
   std::int64_t steps = 0, rejected = 0;
   bool is_unseen = false;     ///< nothing within the next step will be read, so it may leave the tiled nodes unwritten
   std::int64_t pause_at = 0;  ///< a call of `step` takes `steps` no further
-  std::vector<TimedEvent> raised;  ///< that the method has found by itself, for the caller to take
+  std::vector<TimedEvent> raised;      ///< that the method has found by itself, for the caller to take
+  std::optional<TimedEvent> bottomed;  ///< likewise a tiled muscle whose rest length is being held at zero
 
  protected:
   Dynamics& dynamics_;

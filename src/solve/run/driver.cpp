@@ -224,6 +224,9 @@ void Driver::take_raised(double end) {
     if (dynamics_.model().directory.reports(raised.owner, raised.event))
       events_.push_back({std::min(raised.time, end), dynamics_.model().directory.name(raised.owner), raised.event});
   stepper_->raised.clear();
+  if (const auto bottomed = std::exchange(stepper_->bottomed, std::nullopt))
+    warnings_.held_at_bound({bottomed->owner.part, 0}, dynamics_.model().directory[bottomed->owner.part].line,
+                            "rest_length", 0, bottomed->time);
 }
 
 void Driver::take_step(double wanted) {
@@ -251,6 +254,10 @@ void Driver::take_step(double wanted) {
   is_open_ = true;
   crossing_ =
       may_locate() ? detector_.search(*stepper_, dynamics_.forces().follows_kinks(), chatter_.waiting()) : std::nullopt;
+  // What the tiles have done to their links, they have done at the step's end.
+  if (crossing_ && dynamics_.model().linear->links().has_laws() && !stepper_->raised.empty() &&
+      stepper_->raised.back().time == state_.time)
+    crossing_->time = state_.time;
   if (crossing_ && stepper_->retake(crossing_->time)) crossing_->time = state_.time;
   is_due_ = crossing_ || state_.time == breakpoint;
   const double end = crossing_ ? crossing_->time : state_.time;

@@ -6,6 +6,7 @@
 #include "base/limits.hpp"
 #include "base/ranges.hpp"
 #include "contact/heap/heap.hpp"
+#include "solve/integrators/tiled/tiling.hpp"
 
 namespace hooke {
 namespace {
@@ -110,7 +111,7 @@ std::string restart_point_fault(const RestartPoint& point, const Model& model, c
   if (is_heap && (!Heap::suits(model) || !point.cache->is_time_stepping || !state.rigid.empty() ||
                   (settings.is_fixed_step() && settings.method != Method::realtime)))
     return "contacts";
-  const bool has_reactions = is_heap || (!is_tiled.empty() && !model.surfaces.half_spaces.empty());
+  const bool has_reactions = is_heap || has_tiled_contacts(model, is_tiled);
   const GroundReactions& reactions = point.cache->integrator.reactions;
   if (std::ssize(reactions.force) != (has_reactions ? model.dofs.count() : 0) ||
       reactions.normal.size() != (has_reactions ? model.nodes.size() : 0))

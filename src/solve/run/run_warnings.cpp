@@ -15,6 +15,13 @@ void RunWarnings::warn(Diagnostic warning, std::string_view words) {
   if (ranges::none_of(warnings_, is_same)) warnings_.push_back(std::move(warning));
 }
 
+void RunWarnings::held_at_bound(Label owner, int line, const std::string& field, double bound, double time) {
+  const Model& model = dynamics_.model();
+  warn({model.file, line, model.directory.name(owner), field,
+        formatted("it has passed {} by t = {:.6g} s, and is held there. Keep it in range with clamp().", bound, time)},
+       "is held there");
+}
+
 void RunWarnings::check_bounds() {
   const Model& model = dynamics_.model();
   if (!bounded_formulas_) {
@@ -29,10 +36,7 @@ void RunWarnings::check_bounds() {
     const Formula& formula = model.formulas[index];
     const double value = formula.unbounded(context), kept = std::clamp(value, formula.minimum, formula.maximum);
     if (constexpr double least_excess = 1e-6; !(std::abs(value - kept) > least_excess)) return false;
-    warn({model.file, formula.line, model.directory.name(formula.owner), formula.field,
-          formatted("it has passed {} by t = {:.6g} s, and is held there. Keep it in range with clamp().", kept,
-                    context.time)},
-         "is held there");
+    held_at_bound(formula.owner, formula.line, formula.field, kept, context.time);
     return true;
   });
 }

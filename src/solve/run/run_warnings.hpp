@@ -14,6 +14,7 @@ class RunWarnings {
 
   /// Of each signal that is now being held at a bound.
   void check_bounds();
+  void held_at_bound(Label owner, int line, const std::string& field, double bound, double time);
   void inside_out(Label spring, double time);
   /// `drift` is as `EnergyAudit` gives it.
   void check_drift(double drift, const std::string& method, bool is_fixed_step);

@@ -17,7 +17,7 @@ namespace hooke {
 
 class Dop853 final : public Scheme {
  public:
-  Dop853(Dynamics& dynamics, ErrorScale& scale, int threads);
+  Dop853(Dynamics& dynamics, ErrorScale& scale, int threads = 1);
 
   void restart() override { has_next_rate_ = false; }
   /// The model has changed.

@@ -7,7 +7,6 @@
 #include "base/ranges.hpp"
 #include "model/rotations.hpp"
 #include "solve/dynamics/stability.hpp"
-#include "solve/integrators/tiled/node_arrays.hpp"
 #include "solve/integrators/tiled/tiling.hpp"
 
 namespace hooke {
@@ -47,7 +46,7 @@ VerletStepper::VerletStepper(Dynamics& dynamics, std::optional<double> step, dou
     for (const int i : model.dofs.position_of(node)) moved_.push_back(i);
   }
   half_.resize(moved_.size());
-  if (!is_tiled_.empty() && (!model.surfaces.half_spaces.empty() || has_particle_contacts(model, is_tiled_))) {
+  if (has_tiled_contacts(model, is_tiled_)) {
     reactions_ = {std::vector<double>(model.dofs.count()), std::vector<double>(model.nodes.size())};
     dynamics.report(&reactions_);
   }
@@ -56,7 +55,7 @@ VerletStepper::VerletStepper(Dynamics& dynamics, std::optional<double> step, dou
   } else {
     check_ = std::move(saved->check);
     reactions_ = std::move(saved->reactions);
-    make_tiles();
+    make_tiles(saved->particles);
   }
   prime();
 }
@@ -65,12 +64,13 @@ void VerletStepper::hand_over(IntegratorState& saved) {
   FixedStepper::hand_over(saved);
   saved.check = std::move(check_);
   saved.reactions = std::move(reactions_);
+  if (particles_) saved.particles = particles_->save();
 }
 
 void VerletStepper::catch_up() {
   if (!std::exchange(is_behind_, false)) return;
   tiles_->store(tiled_state());
-  if (touched_ != nullptr) report_particles();
+  report_particles();
 }
 
 void VerletStepper::restart(bool is_recompiled) {
@@ -83,17 +83,19 @@ void VerletStepper::restart(bool is_recompiled) {
       !is_step_given_ && !tiles_ && check_.next_step != never && !std::exchange(is_check_hastened_, true))
     check_.next_step -= check_interval() - least_interval;
   if (!is_recompiled) return;
-  touched_ = nullptr;
+  const std::vector<double> touching = particles_ ? particles_->save() : std::vector<double>();
+  has_touched_ = false;
   particles_.reset();
   tiles_.reset();
-  make_tiles();
+  make_tiles(touching);
 }
 
-void VerletStepper::make_tiles() {
+void VerletStepper::make_tiles(std::span<const double> touching) {
   const Model& model = dynamics_.model();
   if (is_tiled_.empty()) return;
   if (!tiles_) tiles_ = hooke::make_tiles(model, is_tiled_, outside_, threads_, dynamics_.policy().keeps_ledger);
-  if (has_particle_contacts(model, is_tiled_)) particles_.emplace(model, tiles_->nodes_by_slot(), tiles_->team());
+  if (has_particle_contacts(model, is_tiled_))
+    particles_.emplace(model, tiles_->nodes_by_slot(), tiles_->team()).load(touching);
 }
 
 double VerletStepper::fastest_spin() const {
@@ -158,6 +160,7 @@ void VerletStepper::prime() {
   add_gyroscopic_torques(model, context, -1);
   carried_ = {{context.internal_rate, context.internal_rate + model.starting_internals.size()},
               dynamics_.policy().keeps_ledger ? applied_power(dynamics_.forces(), context) : Power{}};
+  if (particles_) carried_.power.dissipated -= add_lasting_forces(context);
   for (int i = 0; i < dynamics_.dofs().count(); ++i)
     acceleration_[i] = model.is_free[i] != 0 ? context.force[i] / context.mass[i] : context.acceleration[i];
   if (tiles_) load_tiles();
@@ -183,8 +186,8 @@ TiledState VerletStepper::tiled_state() {
           .acceleration = dofs.translations(acceleration_.data()),
           .support = reactions_.force.empty() ? std::span<double>() : dofs.translations(reactions_.force.data()),
           .pressure = reactions_.normal,
-          .discrete = state_.discrete.data(),
-          .is_as_left = is_in_tiles_};
+          .is_as_left = is_in_tiles_,
+          .discrete = state_.discrete.data()};
 }
 
 bool VerletStepper::can_leap() const {
@@ -292,6 +295,8 @@ void VerletStepper::advance(double end, double step) {
 
 void VerletStepper::accept() {
   take_steps();
+  // The links' states are those of the step's end throughout it, and so is what they have lost.
+  start_.back() += std::exchange(link_loss_, 0);
   correct_states(length_);
   require_finite();
 }
@@ -312,21 +317,7 @@ void VerletStepper::take_steps() {
   are_tiles_finite_ = tiles_->advance(state, count_, length_, *this);
   is_in_tiles_ = true;
   is_behind_ = is_unseen;
-  if (particles_ && !is_behind_) report_particles();
-}
-
-void VerletStepper::report_particles() {
-  double* velocity = dynamics_.dofs().velocities(state_.values);
-  for (const auto& [node, force, normal_force, stopped] : touched_->reactions) {
-    reactions_.normal[node] = normal_force;
-    for (int axis = 0, first = dynamics_.dofs().first_of(node); axis < dynamics_.model().dimensions; ++axis) {
-      reactions_.force[first + axis] = force[axis];
-      velocity[first + axis] -= stopped[axis];
-    }
-  }
-  for (const auto& [coordinate, change] : touched_->velocities)
-    reactions_.force[coordinate] = dynamics_.context_now().mass[coordinate] * change / length_;
-  for (const auto& [node, force] : touched_->normal_forces) reactions_.normal[node] = force;
+  if (!is_behind_) report_particles();
 }
 
 void VerletStepper::drift(std::int64_t number) {
@@ -391,25 +382,6 @@ void VerletStepper::begin_step(std::int64_t number, const Ahead& ahead) {
   }
 }
 
-void VerletStepper::correct_drift(std::int64_t number, const tiled::NodeArrays& nodes, const Ahead& ahead) {
-  const int dimensions = dynamics_.model().dimensions;
-  const auto axes_of = [&](const tiled::Columns& columns) {
-    return std::array{columns[0], columns[1], columns[dimensions - 1]};
-  };
-  const auto half_of = [&](int coordinate) -> double& {
-    return half_[ranges::lower_bound(moved_, coordinate) - moved_.begin()];
-  };
-  touched_ = &particles_->solve(
-      {dimensions, axes_of(nodes.position), axes_of(nodes.velocity), axes_of(nodes.predicted), nodes.inverse_mass},
-      dynamics_.context_now(), half_of, length_, number + 1 == count_);
-  for (const auto& [coordinate, change] : touched_->velocities) {
-    half_of(coordinate) += change;
-    dynamics_.dofs().velocities(state_.values)[coordinate] += change;
-    state_.values[coordinate] += length_ * change;
-  }
-  show_outside(ahead);
-}
-
 void VerletStepper::end_step(std::int64_t /*number*/, const Outcome& outcome) {
   const Model& model = dynamics_.model();
   double *velocity = dynamics_.dofs().velocities(state_.values), *internal = model.dofs.internals(state_.values);
@@ -418,13 +390,15 @@ void VerletStepper::end_step(std::int64_t /*number*/, const Outcome& outcome) {
   add_gyroscopic_torques(model, context, -1);
   for (std::size_t k = 0; k < outcome.force.size(); ++k)
     context.force[moved_[model.dofs.angles().size() + k]] += outcome.force[k];
+  const double lasting_power = particles_ ? add_lasting_forces(context) : 0;
   if (dynamics_.policy().keeps_ledger) {
     Power power = applied_power(dynamics_.forces(), context, tiles_ ? &outside_ : nullptr);
-    power.dissipated += outcome.dissipation;
+    power.dissipated += outcome.dissipation - lasting_power;
     power.supplied += outcome.supply;
     state_.supplied() += length_ / 2 * (carried_.power.supplied + power.supplied);
     state_.dissipated() +=
-        length_ / 2 * (carried_.power.dissipated + power.dissipated) + outcome.loss + (particles_ ? touched_->loss : 0);
+        length_ / 2 * (carried_.power.dissipated + power.dissipated) + outcome.loss + outcome.link_loss;
+    link_loss_ = outcome.link_loss;
     carried_.power = power;
   }
   for (std::size_t k = 0; k < moved_.size(); ++k) {
@@ -435,12 +409,18 @@ void VerletStepper::end_step(std::int64_t /*number*/, const Outcome& outcome) {
   for (std::size_t i = 0; i < carried_.internal_rate.size(); ++i)
     internal[i] +=
         length_ / 2 * (context.internal_rate[i] - std::exchange(carried_.internal_rate[i], context.internal_rate[i]));
-  for (const auto& [link, is_break] : outcome.events) {
-    raised.push_back({{model.linear->label(static_cast<int>(link)), is_break ? "break" : "yield"}, state_.time});
-    if (is_break && particles_) particles_->release(link);
+  for (const auto& [link, kind] : outcome.events) {
+    const Label owner = model.linear->label(static_cast<int>(link));
+    if (kind == LinkEvent::Kind::bottomed) {
+      if (!bottomed) bottomed = {{owner, nullptr}, state_.time};
+      continue;
+    }
+    raised.push_back({{owner, kind == LinkEvent::Kind::broke ? "break" : "yield"}, state_.time});
+    if (kind == LinkEvent::Kind::broke && particles_) particles_->release(link);
   }
   dynamics_.context_now();
   if (dynamics_.has_constraints()) had_impact_ = rattle_.finish(acceleration_.data());
+  book_late_pushes();
 }
 
 }  // namespace hooke

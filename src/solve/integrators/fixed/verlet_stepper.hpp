@@ -61,8 +61,12 @@ class VerletStepper final : public FixedStepper, private TiledSurroundings {
   void show_outside(const Ahead& ahead) const;
   void begin_step(std::int64_t number, const Ahead& ahead) override;
   void correct_drift(std::int64_t number, const tiled::NodeArrays& nodes, const Ahead& ahead) override;
+  /// Adds the particles' to the bodies' forces, and gives their power.
+  double add_lasting_forces(const EvalContext<double>& context) const;
+  void book_late_pushes();
   void report_particles();
-  void make_tiles();
+  /// `touching` is as `ParticleContacts::save` gives it.
+  void make_tiles(std::span<const double> touching);
   void end_step(std::int64_t number, const Outcome& outcome) override;
   void prime();
   void load_tiles();
@@ -81,7 +85,9 @@ class VerletStepper final : public FixedStepper, private TiledSurroundings {
   std::vector<int> moved_;  ///< the coordinates that the tiles do not move
   std::unique_ptr<TiledVerlet> tiles_;
   std::optional<particles::ParticleContacts> particles_;
-  const particles::ParticleContacts::Outcome* touched_ = nullptr;  ///< in the step under way
+  bool has_touched_ = false;                         ///< they have had a step
+  std::vector<std::pair<int, double>> late_pushes_;  ///< coordinates and impulses
+  double link_loss_ = 0;                             ///< J, to yield and breaks in the last step
   Rattle rattle_;
 
   ZeroArray acceleration_;  ///< per coordinate

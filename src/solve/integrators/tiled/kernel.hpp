@@ -54,14 +54,15 @@ struct Sweep {
 
 struct Losses {
   double dissipation = 0, supply = 0;  ///< W
-  double energy = 0;                   ///< J
+  double impact = 0, in_links = 0;     ///< J
   bool has_diverged = false;
   std::vector<LinkEvent> events{};
 
   void add(const Losses& more) {
     dissipation += more.dissipation;
     supply += more.supply;
-    energy += more.energy;
+    impact += more.impact;
+    in_links += more.in_links;
     events.insert(events.end(), more.events.begin(), more.events.end());
     has_diverged |= more.has_diverged;
   }

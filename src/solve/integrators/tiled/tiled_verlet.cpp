@@ -49,7 +49,8 @@ bool TiledVerlet::advance(const TiledState& state, std::int64_t steps, double st
       tiled::Losses& lost = self.losses[taken];
       is_finite = !lost.has_diverged;
       ranges::sort(lost.events);
-      surroundings.end_step(number, {self.outside_force, lost.dissipation, lost.energy, lost.supply, lost.events});
+      surroundings.end_step(
+          number, {self.outside_force, lost.dissipation, lost.impact, lost.in_links, lost.supply, lost.events});
     }
   }
   return is_finite;

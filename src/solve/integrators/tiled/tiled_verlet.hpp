@@ -41,10 +41,11 @@ struct TiledProblem {
   bool is_steady = false;         ///< gravity and the wind never change, so the tiles may run ahead of the surroundings
 };
 
-/// A link has broken, or has yielded for the first time.
 struct LinkEvent {
+  /// It has yielded for the first time; or its muscle has a rest length that is being held at zero.
+  enum class Kind : std::uint8_t { yielded, broke, bottomed };
   std::uint32_t link;
-  bool is_break;
+  Kind kind;
   auto operator<=>(const LinkEvent&) const = default;
 };
 
@@ -58,8 +59,8 @@ class TiledSurroundings {
 
   struct Ahead {
     std::span<double> position, velocity;  ///< of the outside nodes; the velocity is the predicted one
-    std::span<double> gravity, wind, gravity_rate;
-    std::span<double> waves, wave_rates;
+    std::span<double> gravity, wind, gravity_rate{};
+    std::span<double> waves{}, wave_rates{};
   };
   /// Fills in the surroundings as they are at the end of step number `step` (from 0) of this `advance`.
   virtual void begin_step(std::int64_t step, const Ahead& ahead) = 0;
@@ -69,7 +70,7 @@ class TiledSurroundings {
   struct Outcome {
     std::span<const double> force;        ///< of the links on the outside nodes, at the end of the step
     double dissipation = 0;               ///< W, in dampers and drag at the end of the step
-    double loss = 0;                      ///< J over the step: to the grounds, to yield and in links that broke
+    double loss = 0, link_loss = 0;       ///< J over the step: to the grounds; and to yield and breaks
     double supply = 0;                    ///< W, by muscles and a changing gravity at the end of the step
     std::span<const LinkEvent> events{};  ///< in the order of the links
   };
@@ -82,11 +83,11 @@ struct TiledState {
   std::span<double> acceleration;  ///< from links, gravity and drag
   std::span<double> support{};     ///< if not empty, receives the grounds' force at the end
   std::span<double> pressure{};    ///< if not empty, receives per node the sum of their normal forces
-  double* discrete = nullptr;      ///< has the links' states, at their slots
   /// To go on from where the last `advance` or `load` ended: the tiles still hold that state, so none of this one is
   /// read, and `acceleration` is not written either.
   bool is_as_left = false;
-  bool is_written = true;  ///< or else its nodes wait for `store`
+  double* discrete = nullptr;  ///< has the links' states, at their slots
+  bool is_written = true;      ///< or else its nodes wait for `store`
 };
 
 /// Velocity Verlet for linear links, vectorised and threaded:

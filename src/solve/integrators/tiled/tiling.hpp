@@ -21,6 +21,11 @@ bool fits_tiles_whole(const Model& model);
 /// Whether their contacts need `ParticleContacts`, as the kernel by itself knows only flat ground.
 bool has_particle_contacts(const Model& model, const std::vector<std::uint8_t>& is_tiled);
 
+/// Whether they may touch anything at all.
+inline bool has_tiled_contacts(const Model& model, const std::vector<std::uint8_t>& is_tiled) {
+  return !is_tiled.empty() && (!model.surfaces.half_spaces.empty() || has_particle_contacts(model, is_tiled));
+}
+
 /// Moves each of those nodes that is inside a ground to the nearest place outside all of them. Gives the deepest
 /// overlap.
 std::optional<ContactSystem::Overlap> lift_tiled_nodes(const Model& model, const std::vector<std::uint8_t>& is_tiled,

@@ -89,7 +89,7 @@ void finish_tile(const Sweep& sweep, const Tile& tile, Losses& losses) {
   if (touched_nodes(sweep, tile) != 0) {
     TileContact& contact = contact_of(sweep, tile);
     sweep.grounds->kick(tile, sweep.step, contact, sweep.last ? &sweep.state : nullptr);
-    losses.energy += contact.loss;
+    losses.impact += contact.loss;
   }
   if (sweep.last) {
     if (sweep.state.is_written) store_tile<Dimensions>(sweep, tile);

@@ -42,6 +42,7 @@ class PiecewiseLaw {
         rest_rate = hn::MulAdd(constant[LawGroup::amplitudes + wave], splat(wave_rates_[wave]), rest_rate);
       }
       // A lane that has no link has no inverse, and does no work.
+      least_rest_ = smaller(least_rest_, rest * inverse);
       rest_rate = hn::IfThenElseZero(rest * inverse > zero(), rest_rate);
       rest = positive_part(rest);
     }
@@ -83,6 +84,9 @@ class PiecewiseLaw {
   HWY_INLINE void add_to(Doubles& lost, Doubles& supply) const {
     lost += lost_;
     supply += supply_;
+    if (wave_count_ > 0 && !hn::AllFalse(Tag{}, least_rest_ < splat(-1e-6)))
+      losses_.events.push_back(
+          {static_cast<std::uint32_t>(sweep_.links->muscles[kind_.muscle].first_link), LinkEvent::Kind::bottomed});
   }
 
  private:
@@ -100,7 +104,8 @@ class PiecewiseLaw {
   }
 
   static HWY_NOINLINE void note_yield(const std::uint32_t* links, TileMask which, Losses& losses) {
-    for (; which != 0; which &= which - 1) losses.events.push_back({links[std::countr_zero(which)], false});
+    for (; which != 0; which &= which - 1)
+      losses.events.push_back({links[std::countr_zero(which)], LinkEvent::Kind::yielded});
   }
 
   static HWY_NOINLINE void store_sets(const Sweep& sweep, const std::uint32_t* links, const double* plastic,
@@ -116,7 +121,7 @@ class PiecewiseLaw {
     for (; which != 0; which &= which - 1) {
       const std::uint32_t link = links[std::countr_zero(which)];
       sweep.state.discrete[sweep.links->slot(link)] = LinearLinks::broken;
-      losses.events.push_back({link, true});
+      losses.events.push_back({link, LinkEvent::Kind::broke});
     }
   }
 
@@ -130,7 +135,7 @@ class PiecewiseLaw {
   Losses& losses_;
   std::size_t wave_count_ = 0;
   const double *waves_ = nullptr, *wave_rates_ = nullptr;
-  Doubles lost_ = zero(), supply_ = zero();
+  Doubles lost_ = zero(), supply_ = zero(), least_rest_ = zero();
   /// It is apart from the rest, which can then stay in registers.
   Constants& constants_;
 };
@@ -152,6 +157,6 @@ HWY_NOINLINE void add_law_groups(const Sweep& sweep, const Slab& slab, const Win
     law.add_to(lost, supply);
   }
   losses.dissipation += sum_of(power);
-  losses.energy += sum_of(lost);
+  losses.in_links += sum_of(lost);
   losses.supply += sum_of(supply);
 }
