@@ -17,6 +17,8 @@ REAL_TIME = "1\N{MULTIPLICATION SIGN}"  # as the editor labels it
 SCRIPT = Path(__file__).parents[2] / "editor" / "bench" / "measure.mjs"
 OPTIONAL = True
 BAYS = 14
+WAGONS = 6
+SPACE = {"hooke": 2, "dimensions": 3, "gravity": [0, 0, -9.81]}
 
 
 def machine(method: str) -> Json:
@@ -51,6 +53,42 @@ def machine(method: str) -> Json:
     }
 
 
+def rover() -> Json:
+    """100 parts in space: a train of six sprung wagons on driven wheels, with rockets and a parachute."""
+    parts: list[Json] = [{"type": "ground", "contact": {"friction": 0.8}}]
+    for wagon in range(WAGONS):
+        name, x = f"wagon{wagon}", -2.0 * wagon
+        parts.append({"type": "body", "id": name, "mass": 20, "position": [x, 0, 0.4], "shape": {"box": [1.4, 0.8, 0.2]}})
+        load = {"mass": 5, "position": [x, 0, 1], "shape": {"box": [0.6, 0.5, 0.2]}}
+        parts.append({"type": "body", "id": f"load{wagon}", **load})
+        for corner, (ahead, left) in enumerate([(1, 1), (1, -1), (-1, 1), (-1, -1)]):
+            wheel, hub = f"wheel{wagon}{corner}", [x + 0.5 * ahead, 0.55 * left, 0.3]
+            parts.append({"type": "wheel", "id": wheel, "mass": 2, "radius": 0.3, "width": 0.15, "position": hub})
+            parts.append({"type": "hinge", "a": name, "b": wheel, "at": hub, "axis": [0, 1, 0], "effort": 0.5})
+            ends = {
+                "a": {"node": name, "at": [0.6 * ahead, 0.38 * left, 0.1]},
+                "b": {"node": f"load{wagon}", "at": [0.3 * ahead, 0.1 * left, -0.1]},
+            }
+            parts.append({"type": "spring", **ends, "stiffness": 1500, "damping": 20})
+        parts.append({"type": "slider", "a": name, "b": f"load{wagon}", "at": [x, 0, 1], "axis": [0, 0, 1]})
+        if wagon > 0:
+            parts.append({"type": "pin", "a": f"wagon{wagon - 1}", "b": name, "at": [x + 1, 0, 0.4]})
+    last = {"node": f"wagon{WAGONS - 1}", "at": [-0.7, 0, 0]}
+    parts += [
+        {"type": "rocket", "on": last | {"at": [-0.7, y, 0]}, "direction": [1, 0, 0], "thrust": 20} for y in (-0.3, 0, 0.3)
+    ]
+    parts.append({"type": "parachute", "on": last, "area": 2})
+    return {**SPACE, "parts": parts, "run": {"method": "realtime"}, "view": {"follow": "wagon2"}}
+
+
+def cloth() -> Json:
+    """50,400 springs, hung by one edge."""
+    link = {"type": "spring", "stiffness": 40, "damping": 0.002}
+    sheet = {"counts": [113, 113, 1], "spacing": 0.02, "origin": [0, 0, 2.5], "neighbours": "diagonals", "fixed": "-x"}
+    parts = [{"type": "ground"}, {"type": "lattice", "id": "cloth", **sheet, "node_mass": 0.0002, "link": link}]
+    return {**SPACE, "parts": parts, "run": {"method": "verlet"}}
+
+
 def heap() -> Json:
     chance = random.Random(junk_heap.SEED)
     ground = {"type": "ground", "points": junk_heap.basin(chance), "contact": junk_heap.SOLID["contact"]}
@@ -80,6 +118,8 @@ def measure(bench: Bench) -> None:
     for name, scene, seconds, speed in [
         ("100 parts, realtime", machine("realtime"), 4, REAL_TIME),
         ("100 parts, auto", machine("auto"), 4, REAL_TIME),
+        ("100 parts in space, realtime", rover(), 4, REAL_TIME),
+        ("a cloth of 50,400 springs in space, verlet", cloth(), 4, REAL_TIME),
         ("10,100 springs, verlet", sheet_scene(51) | {"run": {"method": "verlet"}}, 4, REAL_TIME),
         (
             "500 bodies, realtime",

@@ -32,6 +32,12 @@ export function verticalOf({ dimensions, gravity }: Layout): { axis: number; sig
   return { axis, sign: gravity[axis] > 0 ? -1 : 1 };
 }
 
+/** That axis as a unit vector in space, pointing up. */
+export function verticalAxis(layout: Layout): number[] {
+  const { axis, sign } = verticalOf(layout);
+  return [0, 1, 2].map((other) => (other === axis ? sign : 0));
+}
+
 function axesOf({ yaw, pitch }: Camera, layout: Layout): number[][] {
   const { axis, sign } = verticalOf(layout);
   if (layout.dimensions === 1) return layout.gravity[0] ? [[0], [sign], [0]] : [[1], [0], [0]];

@@ -1,8 +1,8 @@
 import type { Fields, PartLayout } from "../engine/picture";
+import type { Vector } from "../math/vectors";
 import type { Point } from "./camera";
 import type { Pen } from "./pen";
 import { boxAround } from "./shapes";
-import type { Solid } from "./solid";
 import type { Stage } from "./stage";
 import type { Box } from "./view";
 
@@ -18,8 +18,6 @@ export interface Figure {
   outlines: Outline[];
   /** How far beyond its outlines it paints, if that is far. */
   overhang?: number;
-  /** In space, its convex pieces. A scene paints these one by one, in their order of depth, instead of the whole. */
-  solids?: Solid[];
   paint(pen: Pen): void;
 }
 
@@ -36,11 +34,17 @@ export function shareOf({ frame }: Stage, { firstLink, linkCount }: PartLayout):
   return linkCount > 0 ? (frame.shares[firstLink] ?? 1) : 1;
 }
 
-/** A figure that fades as its part lets go. While editing it stays faintly there, so that it can be picked. */
+/** A part fades as it lets go. While editing it stays faintly there, so that it can be picked. */
+export function opacityOf({ options, frame }: Stage, share: number): number {
+  if (!(share < 1)) return 1;
+  const opacity = Math.max(share, options.editing && frame.time === 0 ? 0.25 : 0);
+  return opacity < 0.02 ? 0 : opacity;
+}
+
 export function faded(stage: Stage, share: number, figure: Figure): Figure | undefined {
-  if (!(share < 1)) return figure;
-  const opacity = Math.max(share, stage.options.editing && stage.frame.time === 0 ? 0.25 : 0);
-  if (opacity < 0.02) return undefined;
+  const opacity = opacityOf(stage, share);
+  if (opacity === 1) return figure;
+  if (opacity === 0) return undefined;
   const paint = (pen: Pen) => {
     const before = pen.opacity;
     pen.opacity *= opacity;
@@ -78,4 +82,12 @@ export interface LinkPiece {
   /** How far it may reach to each side. */
   room: number;
   wire(width: number): Wire;
+}
+
+/** The same in space. */
+export interface SolidLink extends Omit<LinkPiece, "stage" | "a" | "b" | "wire"> {
+  a: Vector;
+  b: Vector;
+  /** With the tint of its load. */
+  color: string;
 }

@@ -33,6 +33,8 @@ const light = {
   metal: "#c9cddb",
   paper: "#ffffff",
   tyre: "#3a3c50",
+  /** Of a wheel in space, where shading would turn the dark theme's paper black. */
+  rim: "#f2f2f7",
   soil: "#ece9e2",
   soilEdge: "#7d7668",
   relief: "#ebe4d3",
@@ -69,6 +71,7 @@ const dark: Palette = {
   metal: "#585d74",
   paper: "#262733",
   tyre: "#474a5f",
+  rim: "#a9adc2",
   soil: "#272523",
   soilEdge: "#9b937f",
   relief: "#4d483e",
@@ -113,3 +116,7 @@ export function colorFor(name: string, colors: readonly string[]): string {
   for (let index = 0; index < name.length; index++) sum += name.charCodeAt(index);
   return colors[sum % colors.length];
 }
+
+/** A colour that is a share of the way to another. The share is rounded, so that there are few such colours. */
+export const mixed = (from: string, to: string, share: number): string =>
+  `color-mix(in srgb, ${to} ${Math.round(100 * share)}%, ${from})`;

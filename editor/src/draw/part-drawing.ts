@@ -2,7 +2,8 @@
 
 import type { Attachment, PartLayout, Picture } from "../engine/picture";
 import { isNode } from "../model/traits";
-import type { Figure, FigureMaker, LinkPiece } from "./figure";
+import type { Figure, FigureMaker, LinkPiece, SolidLink } from "./figure";
+import type { Solid, SolidMaker } from "./solid";
 
 /** From back to front. */
 const layers = [
@@ -28,6 +29,7 @@ export type Layer = (typeof layers)[number];
 /** How a link looks, by itself or as one of a generator's. */
 export interface LinkStyle {
   body(piece: LinkPiece): Figure;
+  solid(solid: Solid, link: SolidLink): void;
   /** The body runs from end to end, with no straight leads. */
   fillsSpan?: boolean;
   /** In pixels: the width of the leads, and of the cord round any pulleys. */
@@ -38,6 +40,8 @@ export interface Drawing {
   layer?: Layer;
   /** By default a link is drawn in its `link` style, a node as a ball, and anything else as a mark on its attachments. */
   figure?: FigureMaker;
+  /** Its figure in three dimensions and above, with the same defaults. */
+  solid?: SolidMaker;
   /** By default a coil. */
   link?: LinkStyle;
   /** The fields whose attachments the figure reaches; by default, all. */
@@ -54,7 +58,7 @@ export interface Drawing {
   hidesSupports?: boolean;
   /** With `render: false` it is not faded while editing. */
   isNeverFaded?: boolean;
-  /** In space it lies behind the machine, as a ground does. */
+  /** In space it fills the view, as a ground does, and has no name written by it. */
   isBackdrop?: boolean;
   /** It may take a machine high up, where clouds are drawn to show the motion. */
   flies?: boolean;

@@ -17,6 +17,8 @@ export interface Pen {
   opacity: number;
   /** The widest line that is drawn at the speed of a hairline: one pixel of the device. */
   readonly hairline: number;
+  /** An image should have this many pixels to each of the view's. */
+  readonly zoom: number;
   begin(): Pen;
   move(x: number, y: number): Pen;
   line(x: number, y: number): Pen;
@@ -28,6 +30,8 @@ export interface Pen {
   stroke(color: string, width: number, opacity?: number, dash?: readonly number[]): Pen;
   /** Strokes lines of many short steps, such as a coil's, with each paint in turn. */
   wires(lines: readonly Point[][], paints: readonly Paint[]): void;
+  /** Covers the view. */
+  image(canvas: HTMLCanvasElement, width: number, height: number): void;
   /** Centred on `y`. */
   text(text: string, x: number, y: number, style: TextStyle): void;
 }
@@ -38,10 +42,12 @@ const rimWidth = 3;
 export class CanvasPen implements Pen {
   opacity = 1;
   readonly hairline: number;
+  readonly zoom: number;
   private fontSize = 0;
 
   constructor(private readonly context: CanvasRenderingContext2D) {
-    this.hairline = 0.99 / Math.max(context.getTransform().a, 1);
+    this.zoom = context.getTransform().a;
+    this.hairline = 0.99 / Math.max(this.zoom, 1);
     context.lineJoin = "round";
     context.textBaseline = "middle";
   }
@@ -129,6 +135,11 @@ export class CanvasPen implements Pen {
     context.lineJoin = "round";
   }
 
+  image(canvas: HTMLCanvasElement, width: number, height: number): void {
+    this.context.globalAlpha = this.opacity;
+    this.context.drawImage(canvas, 0, 0, width, height);
+  }
+
   text(text: string, x: number, y: number, { color, size, align = "start", rim }: TextStyle): void {
     const { context } = this;
     if (size !== this.fontSize) context.font = `${size}px ${fontFamily}`;
@@ -157,6 +168,7 @@ const short = (value: number): number => Math.round(value * 100) / 100;
 export class SvgPen implements Pen {
   opacity = 1;
   readonly hairline = 1;
+  readonly zoom = 2;
   private path = "";
   private readonly elements: string[] = [];
 
@@ -207,6 +219,10 @@ export class SvgPen implements Pen {
     this.begin();
     for (const line of lines) for (const [index, point] of line.entries()) this.add(index > 0 ? "L" : "M", ...point);
     for (const paint of paints) this.stroke(...paint);
+  }
+
+  image(canvas: HTMLCanvasElement, width: number, height: number): void {
+    this.elements.push(`<image width="${short(width)}" height="${short(height)}" href="${canvas.toDataURL()}"/>`);
   }
 
   text(text: string, x: number, y: number, { color, size, align = "start", rim }: TextStyle): void {

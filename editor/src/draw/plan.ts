@@ -4,7 +4,7 @@ import type { Attachment, Layout, PartLayout, Picture } from "../engine/picture"
 import { distance, moved } from "../math/vectors";
 import { nodePosition, pointOf, reachOf } from "../model/geometry";
 import { rotationOf } from "../model/orientations";
-import { isGenerator, isGround, isLink, isPointMass, isRigid } from "../model/traits";
+import { isGenerator, isGround, isLink, isPointMass } from "../model/traits";
 import { intoGround } from "./footing";
 import { type Lanes, parallelLanes, railLanes } from "./lanes";
 import { drawingOf, drawnAttachments } from "./part-drawing";
@@ -66,8 +66,6 @@ export class Plan {
   /** The typical size of a part, which sets the weight of lines and symbols; 0 if nothing has a size. */
   readonly typicalSize: number;
   readonly floors: PartLayout[];
-  /** It has bodies in space, which hide what is behind them. */
-  readonly hasSolids: boolean;
   private readonly layout: Layout;
   private readonly offsetNames = new Map<string, number>();
   private readonly lengths = new Map<number, number>();
@@ -79,7 +77,6 @@ export class Plan {
     this.nodeParts = new Int32Array(layout.nodes).fill(-1);
     this.linkParts = new Int32Array(layout.linkEnds.length / 2);
     this.floors = layout.parts.filter(({ type, fields }) => isGround(type) && fields.normal && !fields.points);
-    this.hasSolids = layout.dimensions === 3 && layout.parts.some(({ type }) => isRigid(type));
     for (const [index, part] of layout.parts.entries()) this.enter(part, index);
     this.gather(picture);
 

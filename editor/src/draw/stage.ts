@@ -1,8 +1,11 @@
 import type { Attachment, Frame, Layout, PartLayout, Picture } from "../engine/picture";
-import { clamp, dot, minus } from "../math/vectors";
-import { pointOf, reachOf } from "../model/geometry";
+import { spatialAxes } from "../math/rotations";
+import type { Vector } from "../math/vectors";
+import { clamp, dot, moved } from "../math/vectors";
+import { pointOf, reachOf, turnedWith } from "../model/geometry";
 import { isGenerator, isLink } from "../model/traits";
 import type { Point, Projection } from "./camera";
+import { verticalAxis } from "./camera";
 import { type Palette, palettes, tintSteps } from "./palette";
 import { median, type Plan, planOf, sample } from "./plan";
 import { type Scales, scalesOf } from "./scales";
@@ -34,9 +37,10 @@ export class Stage {
   /** Per node, then per offset of the plan. */
   readonly xs: Float64Array;
   readonly ys: Float64Array;
-  /** In 3-D and above: pixels toward the viewer, and the same from 0 for the farthest node to 1 for the nearest. */
+  /** In 3-D and above: pixels toward the viewer. */
   readonly depths?: Float64Array;
-  readonly nearness?: Float64Array;
+  /** In 3-D and above: the world's vertical, as a unit vector in the axes of spots. */
+  readonly zenith: Vector;
   private fullLoad?: number;
 
   constructor(readonly view: View) {
@@ -58,11 +62,11 @@ export class Stage {
     this.xs = this.along(right, scale, width / 2);
     this.ys = this.along(view.projection.up, -scale, height / 2);
     if (this.layout.dimensions > 2) this.depths = this.along(view.projection.toward, scale, 0);
-    this.nearness = this.depths && normalised(this.depths);
+    this.zenith = this.seen(verticalAxis(this.layout));
     for (const [index, offset] of this.plan.offsets.entries()) {
       const end = this.layout.nodes + index;
       [this.xs[end], this.ys[end]] = view.projection.toScreen(pointOf(view.picture, offset));
-      if (this.nearness) this.nearness[end] = this.nearness[offset.node] ?? 0.5;
+      if (this.depths) this.depths[end] = this.spot(offset)[2];
     }
     for (const [node, track] of this.plan.lanes.tracks) {
       this.xs[node] += track * this.laneWidth * this.across[0];
@@ -81,15 +85,30 @@ export class Stage {
     return [x + aside * this.across[0], y + aside * this.across[1]];
   }
 
-  /** In space: where an attachment is on the screen, and its depth. */
+  spotOf(point: Vector): Spot {
+    const { centre, width, height } = this.projection;
+    const offset = centre.map((middle, axis) => (point[axis] ?? 0) - middle);
+    return moved([width / 2, -height / 2, 0], this.seen(offset), this.scale);
+  }
+
   spot(attachment: Attachment): Spot {
-    const { toward, centre } = this.projection;
-    return [...this.at(attachment), this.scale * dot(toward, minus(pointOf(this.picture, attachment), centre))];
+    return this.spotOf(pointOf(this.picture, attachment));
+  }
+
+  /** Of a node, or of an offset of the plan. */
+  nodeSpot(end: number): Spot {
+    return [this.xs[end], -this.ys[end], this.depths?.[end] ?? 0];
   }
 
   /** A vector of the world in the axes of spots, unscaled. */
-  seen(vector: readonly number[]): Spot {
-    return [...this.projection.turned(vector), dot(this.projection.toward, vector)];
+  seen(vector: Vector): number[] {
+    const { right, up, toward } = this.projection;
+    return [dot(right, vector), dot(up, vector), dot(toward, vector)];
+  }
+
+  /** A node's own axes, in those of spots. */
+  axesOf(node: number): number[][] {
+    return spatialAxes.map((axis) => this.seen(turnedWith(this.picture, node, axis)));
   }
 
   /** The direction on the screen of a node's own x axis. */
@@ -160,15 +179,6 @@ export class Stage {
 /** The tint of a load that is this share of the full scale. The power lets small loads show. */
 export function tintOf(share: number): number {
   return tintSteps + (Math.round(Math.sign(share) * Math.min(Math.abs(share), 1) ** 0.7 * tintSteps) || 0);
-}
-
-function normalised(values: Float64Array): Float64Array {
-  let [low, high] = [Infinity, -Infinity];
-  for (const value of values) {
-    if (value < low) low = value;
-    if (value > high) high = value;
-  }
-  return values.map((value) => (high > low ? (value - low) / (high - low) : 1));
 }
 
 const stages = new WeakMap<Projection, Stage>();

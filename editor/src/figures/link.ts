@@ -24,7 +24,8 @@ export function wireOf(stage: Stage, own: string | undefined, tint: number, widt
   return { color: own ?? color, width: Math.max(width, 0.9), glow };
 }
 
-export function coilRadius({ stage, fields, rest, weight, room }: LinkPiece): number {
+export function coilRadius(piece: Pick<LinkPiece, "stage" | "fields" | "rest" | "weight" | "room">): number {
+  const { stage, fields, rest, weight, room } = piece;
   if (fields.radius !== undefined) return fields.radius * stage.scale;
   return Math.min(4 * weight + 0.07 * rest, room, Math.max(0.25 * rest, 4 * weight));
 }
@@ -102,11 +103,11 @@ function muscle(piece: LinkPiece, relaxed: number): Figure {
   return { outlines: coil.outlines, paint };
 }
 
-const isMuscle = ({ fields, channels }: PartLayout): boolean =>
+export const isMuscle = ({ fields, channels }: PartLayout): boolean =>
   "signal.rest_length" in channels && fields.rest_length === undefined;
 
 /** A link's length now and at rest, in metres. */
-function lengthsOf(stage: Stage, part: PartLayout, link: number): [number, number] {
+export function lengthsOf(stage: Stage, part: PartLayout, link: number): [number, number] {
   const { picture, plan } = stage;
   const ends = [0, 1].map((side) => plan.endPoint(picture, plan.ends[2 * link + side]));
   const path = [ends[0], ...(part.fields.via ?? []).map((pulley) => pointOf(picture, pulley)), ends[1]];
@@ -127,7 +128,7 @@ function lengthsOf(stage: Stage, part: PartLayout, link: number): [number, numbe
 }
 
 /** How far from a link's end its coil starts, to be clear of the particle there. */
-function clearance(stage: Stage, end: number, weight: number): number {
+export function clearance(stage: Stage, end: number, weight: number): number {
   const part = end < stage.layout.nodes ? stage.partOf(end) : undefined;
   if (part && isPointMass(part.type)) return stage.particleRadius(part) + 2 * weight;
   return (stage.layout.dimensions === 1 ? 10 : 6) * weight;

@@ -20,7 +20,10 @@ export interface Polyhedra {
 }
 
 /** The cosine of 25°. Round surfaces are cut finer than that. */
-const smoothness = 0.906;
+export const smoothness = 0.906;
+
+/** Whether a face is the flat end of something round. */
+export const isDisc = ({ corners }: Face): boolean => corners.length >= 24;
 
 export const verticesOf = ({ vertices }: Surface): number[][] =>
   Array.from({ length: vertices.length / 3 }, (_, index) => vertices.slice(3 * index, 3 * index + 3));

@@ -1,7 +1,7 @@
 // What is drawn about the machine: trails, arrows, names and highlights.
 
 import type { Point } from "../draw/camera";
-import type { Outline } from "../draw/figure";
+import type { Figure, Outline } from "../draw/figure";
 import { gridStep, measureText } from "../draw/measures";
 import { colorOf } from "../draw/palette";
 import type { Pen } from "../draw/pen";
@@ -149,7 +149,7 @@ export function paintLabels(pen: Pen, { palette }: Stage, named: readonly [strin
 }
 
 /** A halo round some outlines. Those of one radius share a path, so that it is no darker where they overlap. */
-export function paintHalo(pen: Pen, outlines: readonly Outline[], color: string, opacity: number): void {
+function paintHalo(pen: Pen, outlines: readonly Outline[], color: string, opacity: number): void {
   for (const radius of new Set(outlines.map((outline) => outline.radius))) {
     pen.begin();
     for (const { points, isClosed } of outlines.filter((outline) => outline.radius === radius)) {
@@ -158,6 +158,26 @@ export function paintHalo(pen: Pen, outlines: readonly Outline[], color: string,
     }
     pen.stroke(color, 2 * radius + 10, opacity);
   }
+}
+
+/** The halo of a part that is faulty, selected or pointed at. */
+export function paintHighlight(
+  pen: Pen,
+  { palette, view }: Stage,
+  index: number,
+  figure: () => Figure | undefined,
+): void {
+  const [isFaulty, isSelected] = [view.faulty?.has(index), view.selected?.has(index)];
+  if (!isFaulty && !isSelected && !view.hovered?.has(index)) return;
+  const before = pen.opacity;
+  pen.opacity = 1;
+  paintHalo(
+    pen,
+    figure()?.outlines ?? [],
+    isFaulty ? palette.danger : palette.accent,
+    isFaulty || isSelected ? 0.36 : 0.16,
+  );
+  pen.opacity = before;
 }
 
 /** A warning sign, so that a fault does not show by colour alone. */

@@ -1,15 +1,15 @@
 // What is behind the machine and tells its size and place: the grid, the rail, the sky and the scale bar.
 
-import { type Point, verticalOf } from "../draw/camera";
+import { type Point, verticalAxis } from "../draw/camera";
 import { gridStep, measureText } from "../draw/measures";
 import { drawingOf } from "../draw/part-drawing";
 import type { Pen } from "../draw/pen";
 import { arrow, placeAt, polyline, segment } from "../draw/shapes";
 import type { Stage } from "../draw/stage";
 import type { Box, View } from "../draw/view";
-import { Patch } from "../figures/floor";
-import { heightAbove, scatter } from "../figures/ground";
-import { clamp } from "../math/vectors";
+import { scatter } from "../figures/ground";
+import { Patch } from "../figures/space/patch";
+import { clamp, dot, minus } from "../math/vectors";
 import { isGround } from "../model/traits";
 
 /** The part of a view that no panel covers. */
@@ -63,9 +63,10 @@ function paintSquares(pen: Pen, stage: Stage): void {
 
 /** Far clouds, which pass slowly enough to be followed by eye when the grid is a blur. */
 function paintClouds(pen: Pen, stage: Stage, altitude: number): void {
-  const { width, height, centre } = stage.projection;
+  const { width, height } = stage.projection;
+  const [x, y] = stage.projection.turned(stage.projection.centre);
   const [cell, pixelsPerMetre] = [260, 7];
-  const [left, top] = [centre[0] * pixelsPerMetre - width / 2, -centre[1] * pixelsPerMetre - height / 2];
+  const [left, top] = [x * pixelsPerMetre - width / 2, y * pixelsPerMetre - height / 2];
   pen.begin();
   for (let column = Math.floor(left / cell) - 1, across = 0; across < width / cell + 2; across++, column++) {
     for (let row = Math.floor(top / cell) - 1, down = 0; down < height / cell + 2; down++, row++) {
@@ -83,11 +84,11 @@ function paintClouds(pen: Pen, stage: Stage, altitude: number): void {
 
 /** The height of the view's middle above a ground that is out of sight below it. */
 function altitudeOf(stage: Stage): number | undefined {
-  const { width, height } = stage.projection;
-  const ground = stage.plan.floors.find(({ fields }) => (fields.normal?.[1] ?? 0) > 0.99);
-  if (!ground || stage.layout.dimensions !== 2) return undefined;
-  const pixels = heightAbove(stage, ground, [width / 2, height / 2]);
-  return pixels > height / 2 ? pixels / stage.scale : undefined;
+  const { layout, projection } = stage;
+  const up = layout.dimensions > 2 ? verticalAxis(layout) : [0, 1];
+  const ground = stage.plan.floors.find(({ fields }) => dot(up, fields.normal ?? []) > 0.99);
+  const altitude = ground && dot(up, minus(projection.centre, ground.fields.point ?? []));
+  return altitude !== undefined && altitude * stage.scale > projection.height / 2 ? altitude : undefined;
 }
 
 export function paintBackdrop(pen: Pen, stage: Stage): void {
@@ -100,8 +101,7 @@ export function paintBackdrop(pen: Pen, stage: Stage): void {
     paintClouds(pen, stage, altitude);
   if (options.grid && layout.dimensions <= 2) paintSquares(pen, stage);
   if (options.grid && layout.dimensions > 2 && !layout.parts.some(({ type }) => isGround(type))) {
-    const up = projection.centre.map((_, axis) => Number(axis === verticalOf(layout).axis));
-    new Patch(stage, [], up).rule(pen, palette.grid, 0.06);
+    new Patch(projection, [], verticalAxis(layout)).rule(pen, palette.grid, 0.06);
   }
   if (layout.dimensions === 1) {
     const place = placeAt([width / 2, height / 2], stage.across);
@@ -114,7 +114,7 @@ function paintAxes(pen: Pen, { projection, palette }: Stage, origin: Point): voi
   for (const [axis, name] of ["x", "y", "z"].entries()) {
     const [x, y] = projection.turned([0, 1, 2].map((other) => Number(other === axis)));
     if (Math.hypot(x, y) < 0.2) continue;
-    arrow(pen, [origin, [origin[0] + 24 * x, origin[1] + 24 * y]], palette.faintText, 1.1);
+    arrow(pen, [origin, [origin[0] + 24 * x, origin[1] + 24 * y]], palette.axes[axis], 1.3);
     pen.text(name, origin[0] + 33 * x, origin[1] + 33 * y, { color: palette.faintText, size: 11, align: "middle" });
   }
 }
@@ -124,7 +124,7 @@ export function paintNumbers(pen: Pen, stage: Stage, view: View): void {
   const { left, top, right, bottom } = freeBox(view);
   const step = gridStep(stage.scale, majorPixels);
   const style = { color: stage.palette.faintText, size: 11 };
-  for (const { isAcross, lines } of stage.layout.dimensions > 2 ? [] : gridLines(stage, step)) {
+  for (const { isAcross, lines } of gridLines(stage, step)) {
     for (const { pixel, value } of lines) {
       const text = measureText(value, "m", step);
       if (isAcross && pixel > left + 40 && pixel < right - 40) pen.text(text, pixel + 4, bottom - 9, style);

@@ -1,27 +1,24 @@
 // Many links and particles at once. The closer they are on the screen, the less of each is drawn: coils, then lines
 // batched by tint, then a mosaic.
 
-import { colorOf, tintSteps } from "../draw/palette";
+import { colorOf } from "../draw/palette";
 import { drawingOf } from "../draw/part-drawing";
 import type { Pen } from "../draw/pen";
 import { type Batch, sample } from "../draw/plan";
 import type { Stage } from "../draw/stage";
-import type { Fields } from "../engine/picture";
 import { linkFigure } from "../figures/link";
 import { paintBall, support } from "../figures/node";
 import { clamp } from "../math/vectors";
 import { reachOf } from "../model/geometry";
 import { isGenerator } from "../model/traits";
-import { hasSkin, paintSkin } from "./skin";
 
-const maxCoils = 160;
+export const maxCoils = 160;
 const maxThickLines = 700;
 const maxLines = 30_000;
-const maxDots = 2500;
-const tintCount = 2 * tintSteps + 1;
+export const maxDots = 2500;
 
 /** A test of whether a link is attached and may cross the view. */
-function linkTest({ xs, ys, plan: { ends }, frame: { shares }, bounds }: Stage): (link: number) => boolean {
+export function linkTest({ xs, ys, plan: { ends }, frame: { shares }, bounds }: Stage): (link: number) => boolean {
   const { left, top, right, bottom } = bounds;
   return (link) => {
     const a = ends[2 * link];
@@ -31,7 +28,7 @@ function linkTest({ xs, ys, plan: { ends }, frame: { shares }, bounds }: Stage):
   };
 }
 
-function inView({ xs, ys, bounds }: Stage, nodes: Int32Array, radius: number): Int32Array {
+export function nodesInView({ xs, ys, bounds }: Stage, nodes: Int32Array, radius: number): Int32Array {
   const [left, top, right, bottom] = [
     bounds.left - radius,
     bounds.top - radius,
@@ -41,16 +38,13 @@ function inView({ xs, ys, bounds }: Stage, nodes: Int32Array, radius: number): I
   return nodes.filter((node) => xs[node] > left && xs[node] < right && ys[node] > top && ys[node] < bottom);
 }
 
-/** One path for each tint, and in 3-D for each of three depths, of which the farther are fainter. */
+/** One path for each tint. */
 function paintLines(pen: Pen, stage: Stage, links: Int32Array, width: number, color?: string): void {
-  const { xs, ys, nearness } = stage;
+  const { xs, ys } = stage;
   const { ends } = stage.plan;
   const paths: number[][] = [];
   for (const link of links) {
-    const depth = nearness
-      ? Math.min(2, Math.floor(1.5 * (nearness[ends[2 * link]] + nearness[ends[2 * link + 1]])))
-      : 2;
-    const path = depth * tintCount + (color ? 0 : stage.tint(link));
+    const path = color ? 0 : stage.tint(link);
     paths[path] ??= [];
     paths[path].push(link);
   }
@@ -58,13 +52,13 @@ function paintLines(pen: Pen, stage: Stage, links: Int32Array, width: number, co
     pen.begin();
     for (const link of path)
       pen.move(xs[ends[2 * link]], ys[ends[2 * link]]).line(xs[ends[2 * link + 1]], ys[ends[2 * link + 1]]);
-    pen.stroke(color ?? stage.palette.tints[index % tintCount], width, [0.2, 0.45, 1][Math.floor(index / tintCount)]);
+    pen.stroke(color ?? stage.palette.tints[index], width);
   });
 }
 
-/** Cells of a few pixels, merged along rows. Each has the tint of its most loaded link; in 3-D, of its nearest. */
+/** Cells of a few pixels, merged along rows. Each has the tint of its most loaded link. */
 function paintMosaic(pen: Pen, stage: Stage, links: Int32Array, seen: number, color?: string): void {
-  const { xs, ys, nearness } = stage;
+  const { xs, ys } = stage;
   const { ends } = stage.plan;
   const { loads } = stage.frame;
   const cell = 4;
@@ -78,7 +72,7 @@ function paintMosaic(pen: Pen, stage: Stage, links: Int32Array, seen: number, co
     const a = ends[2 * link];
     const b = ends[2 * link + 1];
     const marks = Math.min(24, 1 + Math.ceil((Math.abs(xs[b] - xs[a]) + Math.abs(ys[b] - ys[a])) / cell));
-    const rank = nearness ? nearness[a] : Math.abs(loads[link]) || 0;
+    const rank = Math.abs(loads[link]) || 0;
     for (let mark = 0; mark < marks; mark++) {
       const share = mark / (marks - 1 || 1);
       const column = Math.floor((xs[a] + (xs[b] - xs[a]) * share) / cell);
@@ -109,7 +103,7 @@ function paintMosaic(pen: Pen, stage: Stage, links: Int32Array, seen: number, co
 }
 
 /** The weight of a batch's lines and dots. */
-function batchWeight(stage: Stage, { spacing }: Batch): number {
+export function batchWeight(stage: Stage, { spacing }: Batch): number {
   return spacing > 0 ? clamp(((spacing * stage.scale) / 130) ** 0.6, 0.1, 1) : 0.4;
 }
 
@@ -134,13 +128,7 @@ function paintLinks(pen: Pen, stage: Stage, batch: Batch): void {
     paintLines(pen, stage, links, links.length > maxThickLines || width < 1.2 ? pen.hairline : width, color);
     return;
   }
-  const { opacity } = pen;
-  for (const link of links) {
-    const near = ((stage.nearness?.[plan.ends[2 * link]] ?? 1) + (stage.nearness?.[plan.ends[2 * link + 1]] ?? 1)) / 2;
-    pen.opacity = opacity * (0.25 + 0.75 * near);
-    linkFigure(stage, layout.parts[plan.linkParts[link]], link, weight)?.paint(pen);
-  }
-  pen.opacity = opacity;
+  for (const link of links) linkFigure(stage, layout.parts[plan.linkParts[link]], link, weight)?.paint(pen);
 }
 
 /** The radius of a batch's particles on the screen. */
@@ -152,24 +140,22 @@ export function dotRadius(stage: Stage, batch: Batch, node: number): number {
 }
 
 function paintParticles(pen: Pen, stage: Stage, batch: Batch): void {
-  const { xs, ys, palette, nearness } = stage;
+  const { xs, ys, palette } = stage;
   const radius = dotRadius(stage, batch, batch.particles[0]);
   const { fields } = stage.layout.parts[batch.parts[0]];
   const color = colorOf(fields) ?? colorOf(fields.link ?? {}) ?? palette.particle;
   // Dots that are too small or too many are left out where links show the shape.
   const isAlone = batch.links.length === 0 || fields.link?.render === false;
-  const dots = isAlone || radius > 2 ? inView(stage, batch.particles, radius) : new Int32Array();
-  if (nearness && dots.length <= maxDots) dots.sort((a, b) => nearness[a] - nearness[b]);
+  const dots = isAlone || radius > 2 ? nodesInView(stage, batch.particles, radius) : new Int32Array();
   if (dots.length <= 200 && radius > 3) {
     for (const node of dots) paintBall(pen, stage, node, dotRadius(stage, batch, node), color);
   } else if (dots.length <= maxDots) {
     // A path for each: a canvas fills a lone circle far faster than a path of many.
     for (const node of dots) {
-      const near = nearness?.[node] ?? 1;
       pen
         .begin()
-        .circle(xs[node], ys[node], Math.max(1.5, dotRadius(stage, batch, node) * (0.6 + 0.4 * near)))
-        .fill(color, 0.15 + 0.85 * near);
+        .circle(xs[node], ys[node], Math.max(1.5, dotRadius(stage, batch, node)))
+        .fill(color);
     }
   } else if (isAlone) {
     const half = Math.max(1, 0.8 * radius);
@@ -180,10 +166,10 @@ function paintParticles(pen: Pen, stage: Stage, batch: Batch): void {
 }
 
 function paintAnchors(pen: Pen, stage: Stage, batch: Batch): void {
-  const { xs, ys, palette, nearness } = stage;
-  const anchors = sample(inView(stage, batch.anchors, 0), maxDots);
+  const { xs, ys, palette } = stage;
+  const anchors = sample(nodesInView(stage, batch.anchors, 0), maxDots);
   const size = Math.min(11, 0.25 * batch.spacing * stage.scale);
-  if (size > 7 && anchors.length < 60 && !nearness) for (const node of anchors) support(stage, node, size).paint(pen);
+  if (size > 7 && anchors.length < 60) for (const node of anchors) support(stage, node, size).paint(pen);
   else {
     const half = clamp(0.6 * size, 1.5, 4);
     pen.begin();
@@ -193,15 +179,7 @@ function paintAnchors(pen: Pen, stage: Stage, batch: Batch): void {
 }
 
 export function paintBatch(pen: Pen, stage: Stage, batch: Batch): void {
-  const part = stage.layout.parts[batch.parts[0]];
-  const link: Fields = part.fields.link ?? {};
-  const isSkinned = batch.links.length > maxCoils && link.render !== false && hasSkin(stage, part);
-  // Little shows through a skin, so a large lattice's inside is left out, unless it has broken open.
-  const isWhole =
-    isSkinned && !stage.frame.shares.subarray(part.firstLink, part.firstLink + part.linkCount).includes(0);
-  if (batch.links.length > 0 && !(isWhole && batch.links.length > 1500)) paintLinks(pen, stage, batch);
-  if (!isWhole) paintParticles(pen, stage, batch);
-  if (isSkinned) paintSkin(pen, stage, part, colorOf(link) ?? colorOf(part.fields));
-
+  if (batch.links.length > 0) paintLinks(pen, stage, batch);
+  paintParticles(pen, stage, batch);
   paintAnchors(pen, stage, batch);
 }

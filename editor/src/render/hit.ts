@@ -4,12 +4,14 @@ import { boundsOf, type Outline } from "../draw/figure";
 import { drawingOf, layerOf } from "../draw/part-drawing";
 import type { Batch } from "../draw/plan";
 import { distanceToSegment, isInside } from "../draw/shapes";
+import { Solid } from "../draw/solid";
 import { type Stage, stageOf } from "../draw/stage";
 import type { Box, View } from "../draw/view";
 import type { PartLayout } from "../engine/picture";
 import { isGround, isRigid } from "../model/traits";
 import { dotRadius } from "./batches";
 import { figureOf } from "./part-figure";
+import { depthAt } from "./space/depth";
 
 export type { Box };
 
@@ -17,6 +19,8 @@ export interface Hit {
   part: number;
   node?: number;
   link?: number;
+  /** In space: how many pixels toward the viewer it is, at the pointer. */
+  depth?: number;
 }
 
 interface Candidate {
@@ -24,8 +28,6 @@ interface Candidate {
   /** From the edge of what is drawn, and from its middle. */
   gap: number;
   offset: number;
-  /** Of a solid in space that is right under the pointer. */
-  depth?: number;
 }
 
 function offsetFrom({ points, isClosed }: Outline, x: number, y: number): number {
@@ -38,7 +40,7 @@ function offsetFrom({ points, isClosed }: Outline, x: number, y: number): number
 
 /** A batch's nearest node and nearest link. In 3-D, of two nodes under the pointer the nearer to the viewer wins. */
 function batchCandidates(stage: Stage, batch: Batch, x: number, y: number, tolerance: number): Candidate[] {
-  const { xs, ys, plan, frame, nearness } = stage;
+  const { xs, ys, plan, frame, depths } = stage;
   const found: Candidate[] = [];
   let best = Infinity;
   const radius = dotRadius(stage, batch, batch.particles[0]);
@@ -46,10 +48,14 @@ function batchCandidates(stage: Stage, batch: Batch, x: number, y: number, toler
     for (const node of nodes) {
       if (Math.abs(xs[node] - x) > radius + tolerance) continue;
       const offset = Math.hypot(xs[node] - x, ys[node] - y);
-      const cost = offset - 2 * tolerance * (nearness?.[node] ?? 0);
+      const cost = offset - 0.1 * (depths?.[node] ?? 0);
       if (!(offset <= radius + tolerance && cost < best)) continue;
       best = cost;
-      found[0] = { hit: { part: plan.nodeParts[node], node }, gap: Math.max(0, offset - radius), offset };
+      found[0] = {
+        hit: { part: plan.nodeParts[node], node, depth: depths && depths[node] + radius },
+        gap: Math.max(0, offset - radius),
+        offset,
+      };
     }
   }
   best = Infinity;
@@ -61,7 +67,11 @@ function batchCandidates(stage: Stage, batch: Batch, x: number, y: number, toler
     const offset = distanceToSegment(x, y, xs[a], ys[a], xs[b], ys[b]);
     if (!(offset < best) || frame.shares[link] < 0.02) continue;
     best = offset;
-    found[slot] = { hit: { part: plan.linkParts[link], link }, gap: Math.max(0, offset - 1), offset };
+    found[slot] = {
+      hit: { part: plan.linkParts[link], link, depth: depths && (depths[a] + depths[b]) / 2 },
+      gap: Math.max(0, offset - 1),
+      offset,
+    };
   }
   return found;
 }
@@ -70,14 +80,15 @@ function candidates(stage: Stage, x: number, y: number, tolerance: number): Cand
   const { layout, plan } = stage;
   const singles = plan.singles.flatMap((index): Candidate[] => {
     const part = layout.parts[index];
-    const { outlines = [], solids = [] } = figureOf(stage, part) ?? {};
-    const depths = solids.filter(({ silhouette }) => isInside([x, y], silhouette)).map((one) => one.depthAt([x, y]));
+    const figure = figureOf(stage, part);
+    const { outlines = [] } = figure ?? {};
     const offsets = outlines.map((outline) => offsetFrom(outline, x, y));
     const gap = Math.max(0, Math.min(...offsets.map((offset, order) => offset - outlines[order].radius)));
     const hit: Hit = { part: index };
     if (part.nodeCount > 0) hit.node = part.firstNode;
     if (part.linkCount > 0) hit.link = part.firstLink;
-    return [{ hit, gap, offset: Math.min(...offsets), depth: depths.length > 0 ? Math.max(...depths) : undefined }];
+    if (figure instanceof Solid && gap <= tolerance) hit.depth = depthAt(figure, x, y);
+    return [{ hit, gap, offset: Math.min(...offsets) }];
   });
   const batches = plan.batches.filter(({ parts }) => stage.isShown(layout.parts[parts[0]]));
   const all = [...singles, ...batches.flatMap((batch) => batchCandidates(stage, batch, x, y, tolerance))];
@@ -95,7 +106,7 @@ function ranked(
   const { parts } = view.picture.layout;
   const ranks = ({ hit }: Candidate) => rank(parts[hit.part], hit);
   const layer = ({ hit }: Candidate) => layerOf(parts[hit.part].type);
-  const lead = (a: Candidate, b: Candidate) => (a.depth === undefined || b.depth === undefined ? 0 : a.depth - b.depth);
+  const lead = (a: Candidate, b: Candidate) => (a.hit.depth ?? 0) - (b.hit.depth ?? 0);
   return candidates(stageOf(view), x, y, tolerance)
     .sort(
       (a, b) =>
@@ -120,12 +131,27 @@ export function hitsAt(view: View, x: number, y: number, tolerance: number): Hit
   );
 }
 
+/** In space, what is right under the pointer and nearest to the viewer; else what is nearest to the pointer. */
+function frontHit(view: View, x: number, y: number, tolerance: number, isWanted = (_: Hit) => true): Hit | undefined {
+  const { parts } = view.picture.layout;
+  const stage = stageOf(view);
+  // Something thin is caught from a little way off, over a body behind it.
+  const miss = ({ hit, gap }: Candidate) => (isWide(parts[hit.part]) || gap > 3 ? gap : 0);
+  const rank = ({ hit }: Candidate) => Number(drawingOf(parts[hit.part].type).isBackdrop === true);
+  const depth = ({ hit }: Candidate) => (hit.depth ?? 0) + (hit.node === undefined ? 2 : 0);
+  return candidates(stage, x, y, tolerance)
+    .filter(({ hit }) => isWanted(hit))
+    .sort((a, b) => rank(a) - rank(b) || miss(a) - miss(b) || depth(b) - depth(a))[0]?.hit;
+}
+
 export function hitTest(view: View, x: number, y: number, tolerance: number): Hit | undefined {
-  return hitsAt(view, x, y, tolerance)[0];
+  if (view.picture.layout.dimensions < 3) return hitsAt(view, x, y, tolerance)[0];
+  return frontHit(view, x, y, tolerance, ({ node }) => node !== undefined) ?? frontHit(view, x, y, tolerance);
 }
 
 /** For selecting: as `hitTest`, but a pin, a spring or a rocket that lies on a body goes before that body. */
 export function topmostHit(view: View, x: number, y: number, tolerance: number): Hit | undefined {
+  if (view.picture.layout.dimensions > 2) return frontHit(view, x, y, tolerance);
   const [first] = hitsAt(view, x, y, tolerance);
   const { parts } = view.picture.layout;
   if (!first || !isWide(parts[first.part])) return first;

@@ -1,16 +1,22 @@
 // The figure of a part: its module's, or else a default that suits what it is.
 
 import type { Figure, FigureMaker, Outline } from "../draw/figure";
-import { disc, edgeWidth, faded, shareOf } from "../draw/figure";
+import { disc, edgeWidth, faded, opacityOf, shareOf } from "../draw/figure";
 import { colorOf } from "../draw/palette";
 import { drawingOf, drawnAttachments } from "../draw/part-drawing";
 import type { Pen } from "../draw/pen";
 import { boxAround, cornersOfBox, lerp, polar, polyline } from "../draw/shapes";
+import type { SolidMaker } from "../draw/solid";
+import { Solid } from "../draw/solid";
 import type { Stage } from "../draw/stage";
 import type { PartLayout } from "../engine/picture";
 import { paintTie, sizeOf } from "../figures/joint";
 import { linkFigure } from "../figures/link";
 import { ball } from "../figures/node";
+import { addTie } from "../figures/space/joint";
+import { addLink } from "../figures/space/link";
+import { solidBall } from "../figures/space/node";
+import { between } from "../math/vectors";
 import { isGenerator, isLink, isNode } from "../model/traits";
 
 /** Only a generator's outlines: batches.ts paints it. A large one is outlined by its box. */
@@ -56,9 +62,38 @@ function defaultFigure(part: PartLayout): FigureMaker {
   return part.nodeCount > 0 ? ball : mark;
 }
 
+const solidMark: SolidMaker = (solid, part) => {
+  const { stage } = solid;
+  const { ends, listed } = drawnAttachments(part);
+  const spots = [...ends, ...listed].map((end) => stage.spot(end));
+  solid.opacity *= opacityOf(stage, shareOf(stage, part));
+  if (spots.length === 0 || solid.opacity === 0) return;
+  const centre = spots.reduce((mean, spot, index) => between(mean, spot, 1 / (index + 1)));
+  for (const spot of spots) addTie(solid, centre, spot);
+  solid.ball(centre, sizeOf(stage, 7), colorOf(part.fields) ?? stage.palette.metal);
+};
+
+const solidLink: SolidMaker = (solid, part) => part.linkCount > 0 && addLink(solid, part, part.firstLink);
+
+const isDrawn = (stage: Stage, part: PartLayout): boolean =>
+  stage.isShown(part) && !(part.nodeCount === 0 && isNode(part.type));
+
+/** A part that is not rendered is faint. */
+export const presenceOf = ({ type, fields }: PartLayout): number =>
+  fields.render === false && !drawingOf(type).isNeverFaded ? 0.22 : 1;
+
+/** Its figure in space. A generator has none: it is drawn as a batch. */
+export function solidOf(stage: Stage, part: PartLayout): Solid | undefined {
+  if (!isDrawn(stage, part) || defaultFigure(part) === generator) return undefined;
+  const solid = new Solid(stage);
+  solid.opacity = presenceOf(part);
+  (drawingOf(part.type).solid ?? (isLink(part) ? solidLink : part.nodeCount > 0 ? solidBall : solidMark))(solid, part);
+  return solid;
+}
+
 export function figureOf(stage: Stage, part: PartLayout): Figure | undefined {
-  const isUnplaced = part.nodeCount === 0 && isNode(part.type);
-  if (isUnplaced || !stage.isShown(part)) return undefined;
-  const figure = (drawingOf(part.type).figure ?? defaultFigure(part))(stage, part);
+  if (!isDrawn(stage, part)) return undefined;
+  const solid = stage.layout.dimensions > 2 ? solidOf(stage, part) : undefined;
+  const figure = solid ?? (drawingOf(part.type).figure ?? defaultFigure(part))(stage, part);
   return figure?.outlines.length ? figure : undefined;
 }

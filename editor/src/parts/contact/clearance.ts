@@ -1,13 +1,17 @@
 import { Refusal } from "../../document/refusal";
+import type { Point } from "../../draw/camera";
 import type { FigureMaker } from "../../draw/figure";
 import { measureText } from "../../draw/measures";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { lerp } from "../../draw/shapes";
+import type { SolidMaker } from "../../draw/solid";
+import { onScreen } from "../../draw/solid";
 import type { Stage } from "../../draw/stage";
 import type { Attachment, PartLayout } from "../../engine/picture";
 import { jointFigure, paintTie } from "../../figures/joint";
-import { distance, tidy } from "../../math/vectors";
+import { addTie } from "../../figures/space/joint";
+import { between, distance, tidy } from "../../math/vectors";
 import { cornersOf, extremesOf, outputOf, pointOf } from "../../model/geometry";
 import type { Json, Part } from "../../model/scene";
 import { isGround } from "../../model/traits";
@@ -18,16 +22,20 @@ import type { Preview } from "../../painting/preview";
 import { edgeNear, localTo, type SnapTarget } from "../../painting/snap-targets";
 import type { PartModule } from "../module";
 
-/** A dotted line between its two ends, with the distance. */
-const between = jointFigure((stage, part, a, b) => {
+function paintReading(pen: Pen, stage: Stage, part: PartLayout, place: Point): void {
   const { palette, layout } = stage;
   const gap = outputOf(stage.picture, part, "distance");
+  if (gap === undefined) return;
+  const color = gap < 0 ? palette.danger : (colorOf(part.fields) ?? palette.faintText);
+  const text = measureText(gap, "m", Math.max(Math.abs(gap) / 100, 1e-4 * layout.size));
+  pen.text(text, ...place, { color, size: 11, align: "middle", rim: palette.background });
+}
+
+/** A dotted line between its two ends, with the distance. */
+const dotted = jointFigure((stage, part, a, b) => {
   const paint = (pen: Pen) => {
     paintTie(pen, stage, a, b);
-    if (gap === undefined) return;
-    const color = gap < 0 ? palette.danger : (colorOf(part.fields) ?? palette.faintText);
-    const text = measureText(gap, "m", Math.max(Math.abs(gap) / 100, 1e-4 * layout.size));
-    pen.text(text, ...lerp(a, b), { color, size: 11, align: "middle", rim: palette.background });
+    paintReading(pen, stage, part, lerp(a, b));
   };
   return { outlines: [{ points: [a, b], radius: 2 }], overhang: 30, paint };
 });
@@ -50,11 +58,23 @@ function gapsToGrounds({ picture }: Stage, { node, at }: Attachment, owner?: Par
 const figure: FigureMaker = (stage, part) => {
   const { a, b } = part.fields;
   const [end, measured] = [a ?? b, outputOf(stage.picture, part, "distance")];
-  if ((a && b) || !end || measured === undefined || stage.layout.dimensions !== 2) return between(stage, part);
+  if ((a && b) || !end || measured === undefined || stage.layout.dimensions !== 2) return dotted(stage, part);
   const [ground] = gapsToGrounds(stage, end, stage.partOf(end.node)).sort(
     (one, other) => Math.abs(one.gap - measured) - Math.abs(other.gap - measured),
   );
-  return ground && between(stage, { ...part, fields: { ...part.fields, a: end, b: { node: -1, at: ground.foot } } });
+  return ground && dotted(stage, { ...part, fields: { ...part.fields, a: end, b: { node: -1, at: ground.foot } } });
+};
+
+/** One to a ground is drawn to the nearest flat one. */
+const solid: SolidMaker = (solid, part) => {
+  const { stage } = solid;
+  const { a, b } = part.fields;
+  const end = a ?? b;
+  const far = end && (a && b ? pointOf(stage.picture, b) : feetOf(stage.picture, pointOf(stage.picture, end))[0]?.foot);
+  if (!end || !far) return;
+  const [from, to] = [stage.spot(end), stage.spotOf(far)];
+  addTie(solid, from, to);
+  solid.caption = (pen) => paintReading(pen, stage, part, onScreen(between(from, to)));
 };
 
 /** A node stands for its whole shape, and a ground for its whole surface. */
@@ -81,7 +101,7 @@ function previewClearance(preview: Preview, part: Part): void {
 
 export default {
   traits: { onlyMeasures: true },
-  drawing: { layer: "joints", figure, hidesSupports: true },
+  drawing: { layer: "joints", figure, solid, hidesSupports: true },
   tools: [
     {
       label: "Clearance",

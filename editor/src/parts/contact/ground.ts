@@ -3,17 +3,21 @@ import type { Motion } from "../../document/motion";
 import type { PosedPart } from "../../document/part-editing";
 import { turnedField } from "../../document/roles";
 import type { Point } from "../../draw/camera";
+import { verticalOf } from "../../draw/camera";
 import type { Figure, FigureMaker } from "../../draw/figure";
 import { edgeWidth } from "../../draw/figure";
-import { colorOf } from "../../draw/palette";
+import { colorOf, mixed } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { clipped, normalize, placeAt, polyline, segment, span } from "../../draw/shapes";
+import type { Solid, SolidMaker } from "../../draw/solid";
 import type { Stage } from "../../draw/stage";
-import type { PartLayout } from "../../engine/picture";
-import { floor } from "../../figures/floor";
+import type { PartLayout, Surface } from "../../engine/picture";
 import { heightAbove, scatter, surfaceOf } from "../../figures/ground";
-import { relief } from "../../figures/relief";
+import { Patch } from "../../figures/space/patch";
+import { reliefMesh } from "../../figures/space/surface";
+import { convexHull } from "../../math/hull";
 import { distance, minus, moved, rotated, scaled, tidy, unit } from "../../math/vectors";
+import { verticesOf } from "../../model/polyhedra";
 import type { Part } from "../../model/scene";
 import { isList } from "../../model/scene";
 import { isLand } from "../../model/terrain";
@@ -105,10 +109,43 @@ function terrain(stage: Stage, part: PartLayout, line: [number, number][]): Figu
 
 const figure: FigureMaker = (stage, part) => {
   const { points, normal } = part.fields;
-  if (part.surface) return relief(stage, part, part.surface);
   if (points) return points.length > 1 ? terrain(stage, part, points) : undefined;
-  if (!normal) return undefined;
-  return stage.layout.dimensions > 2 ? floor(stage, part) : flat(stage, part);
+  return normal && flat(stage, part);
+};
+
+/** The outline of an uneven ground as seen from above, by its surface. */
+const rims = new WeakMap<Surface, number[][]>();
+
+function addRelief(solid: Solid, part: PartLayout, surface: Surface): void {
+  const { stage } = solid;
+  const { axis } = verticalOf(stage.layout);
+  const fromAbove = (vertex: number[]) => [vertex[(axis + 1) % 3], vertex[(axis + 2) % 3], ...vertex];
+  const rim = rims.get(surface) ?? convexHull(verticesOf(surface).map(fromAbove)).map((corner) => corner.slice(2));
+  rims.set(surface, rim);
+  if (rim.length === 0) return;
+  const color = colorOf(part.fields) ?? stage.palette.relief;
+  const axes = stage.axesOf(-1).map((way) => scaled(way, stage.scale));
+  solid.add(reliefMesh(surface), stage.spotOf([]), axes, color, { ink: mixed(color, stage.palette.soilEdge, 0.45) });
+  solid.rim = [{ points: [...rim, rim[0]].map((corner) => stage.projection.toScreen(corner)), radius: 4 }];
+}
+
+/** A half-space is a ruled disc behind the machine; seen from its edge, it is drawn as in the plane. */
+const solid: SolidMaker = (solid, part) => {
+  const { stage } = solid;
+  const { point = [], normal = [] } = part.fields;
+  if (part.surface) return addRelief(solid, part, part.surface);
+  if (Math.hypot(...normal.slice(0, 3)) < 1e-6) return;
+  if (Math.abs(stage.seen(normal)[2]) < 0.01) {
+    const { outlines, paint } = flat(stage, part);
+    return void Object.assign(solid, { rim: outlines, backdrop: paint });
+  }
+  const patch = new Patch(stage.projection, point, normal);
+  const color = colorOf(part.fields);
+  solid.rim = [patch.rim];
+  solid.backdrop = (pen) => {
+    polyline(pen.begin(), patch.rim.points).fill(color ?? stage.palette.soil, color ? 0.2 : 0.75);
+    patch.rule(pen, color ?? stage.palette.soilEdge, 0.12);
+  };
 };
 
 const surface = { contact: { friction: 0.8 } };
@@ -144,7 +181,7 @@ function previewGround(preview: Preview, { points, point, normal }: Part): void 
 
 export default {
   traits: { isGround: true },
-  drawing: { layer: "terrain", figure },
+  drawing: { layer: "terrain", figure, solid, isBackdrop: true },
   editing: { transform },
   tools: [
     {

@@ -2,12 +2,14 @@ import type { Editing } from "../../document/part-editing";
 import { Refusal } from "../../document/refusal";
 import type { Point, Projection } from "../../draw/camera";
 import type { FigureMaker } from "../../draw/figure";
+import { meshes } from "../../draw/meshes";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { placeAt, polyline, segment } from "../../draw/shapes";
+import type { SolidMaker } from "../../draw/solid";
 import type { PartLayout, Picture } from "../../engine/picture";
 import { upOf } from "../../figures/device";
-import { Patch } from "../../figures/floor";
+import { Patch } from "../../figures/space/patch";
 import { dot, moved, niceStep, onGrid, rotated, rounded, scaled, unit } from "../../math/vectors";
 import type { Part } from "../../model/scene";
 import type { Build } from "../../painting/draft";
@@ -15,21 +17,12 @@ import { icon } from "../../painting/icon";
 import type { Preview } from "../../painting/preview";
 import type { Grip, PartModule } from "../module";
 
-/** A clear wash over all that is under its surface; in space, a ruled patch of that surface. */
+/** A clear wash over all that is under its surface. */
 const figure: FigureMaker = (stage, { fields }) => {
   const { layout, projection } = stage;
   if (fields.level === undefined || Math.hypot(...layout.gravity) === 0) return undefined;
   const up = unit(scaled(layout.gravity, -1));
   const color = colorOf(fields) ?? stage.palette.water;
-  if (layout.dimensions > 2) {
-    const patch = new Patch(stage, scaled(up, fields.level), up);
-    const rim = patch.rim(1);
-    const paint = (pen: Pen) => {
-      polyline(pen.begin(), rim).fill(color, 0.16);
-      patch.rule(pen, color, 0.18);
-    };
-    return { outlines: [{ points: [...rim, rim[0]], radius: 4 }], overhang: Infinity, paint };
-  }
   const reach = Math.hypot(projection.width, projection.height);
   const place = placeAt([projection.width / 2, projection.height / 2], upOf(stage));
   const level = Math.min((fields.level - dot(up, projection.centre)) * stage.scale, reach);
@@ -75,9 +68,28 @@ function previewWater(preview: Preview, { level }: Part): void {
   preview.line([-4000, 4000].map((pixels) => moved(middle, rotated(projection.turned(up), Math.PI / 2), pixels)));
 }
 
+/** A clear, ruled disc of its surface, which tints what is under it. */
+const solid: SolidMaker = (solid, part) => {
+  const { stage } = solid;
+  const { level } = part.fields;
+  if (level === undefined || !stage.layout.gravity.some(Boolean)) return;
+  const up = unit(scaled(stage.layout.gravity, -1));
+  if (Math.abs(stage.seen(up)[2]) < 0.01) {
+    const { outlines, paint } = figure(stage, part) ?? {};
+    return void Object.assign(solid, { rim: outlines, caption: paint });
+  }
+  const color = colorOf(part.fields) ?? stage.palette.water;
+  const patch = new Patch(stage.projection, scaled(up, level), up);
+  const centre = stage.spotOf(patch.centre);
+  const finish = { opacity: 0.35, isUnlit: true };
+  solid.along(meshes.sheet(), centre, moved(centre, stage.seen(up)), patch.radius * stage.scale, color, finish);
+  solid.rim = [patch.rim];
+  solid.backdrop = (pen) => patch.rule(pen, color, 0.25);
+};
+
 export default {
   traits: { isUnique: true },
-  drawing: { layer: "fluids", figure, isBackdrop: true },
+  drawing: { layer: "fluids", figure, solid, isBackdrop: true },
   editing: { transform },
   tools: [
     {

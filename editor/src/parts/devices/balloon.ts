@@ -1,10 +1,12 @@
 import { disc, edgeWidth } from "../../draw/figure";
+import { meshes } from "../../draw/meshes";
 import { colorOf } from "../../draw/palette";
 import type { Drawing } from "../../draw/part-drawing";
 import type { Pen } from "../../draw/pen";
 import { placeAt, segment, shape, trace } from "../../draw/shapes";
 import type { PartLayout, Picture } from "../../engine/picture";
 import { deviceFigure, trailing } from "../../figures/device";
+import { addTie, deviceSolid, trailingWay } from "../../figures/space/joint";
 import { moved, rounded } from "../../math/vectors";
 import { pointOf, signalOf } from "../../model/geometry";
 import { isPointMass } from "../../model/traits";
@@ -61,8 +63,19 @@ const extent: Drawing["extent"] = (picture, part) => {
   return on && { centre: moved(pointOf(picture, on), gravity, rise), radius: 1.2 * radius };
 };
 
+const solid = deviceSolid((solid, part, spot, on) => {
+  const { stage } = solid;
+  const color = colorOf(part.fields) ?? stage.palette.fabric;
+  const radius = Math.max(balloonRadius(stage.picture, part) * stage.scale, 6 * stage.weight);
+  const way = trailingWay(stage, part, on, 9);
+  const neck = moved(spot, way, Math.max(1.1 * radius, 20 * stage.weight));
+  solid.ball(moved(neck, way, 1.28 * radius), radius, color);
+  solid.along(meshes.cone(), moved(neck, way, 0.5 * radius), neck, 0.62 * radius, color);
+  addTie(solid, spot, neck);
+});
+
 export default {
-  drawing: { layer: "balloons", figure, extent, flies: true },
+  drawing: { layer: "balloons", figure, solid, extent, flies: true },
   tools: [
     {
       label: "Balloon",

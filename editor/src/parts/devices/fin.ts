@@ -1,13 +1,13 @@
 import { Refusal } from "../../document/refusal";
-import type { Projection } from "../../draw/camera";
+import type { Point, Projection } from "../../draw/camera";
 import { edgeWidth } from "../../draw/figure";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { polyline } from "../../draw/shapes";
 import type { PartLayout, Picture } from "../../engine/picture";
-import { alongAxis, axisOn } from "../../figures/axis";
 import { deviceFigure } from "../../figures/device";
-import { squareTo, turnedBy } from "../../math/rotations";
+import { axisOn, deviceSolid } from "../../figures/space/joint";
+import { spatialAxes, turnedBy } from "../../math/rotations";
 import {
   between,
   distance,
@@ -38,38 +38,15 @@ function isSheet(host: PartLayout | undefined, normal: Vector): boolean {
   return balls.every(({ at, radius }) => Math.abs(dot(at, normal)) + radius < 0.05 * reachOf(host));
 }
 
-/** A square plate of its area; in the plane, that seen from its edge. On a sheet, it only marks where it acts. */
+/** A square plate of its area, seen from its edge. */
 const figure = deviceFigure((stage, part, point, on) => {
-  const { normal = [0, 1], axis, area = 0 } = part.fields;
+  const { normal = [0, 1], area = 0 } = part.fields;
   const deflection = signalOf(stage.picture, part, "deflection") ?? 0;
-  const side = isSheet(stage.partOf(on.node), unit(normal)) ? 0 : Math.sqrt(area);
-  const half = Math.max(0.5 * side * stage.scale, 8 * stage.weight);
-  let corners: number[][];
-  if (stage.layout.dimensions === 2) {
-    const across = axisOn(stage, on, rotated(normal, deflection));
-    const [along, thickness] = [rotated(across, Math.PI / 2), Math.min(0.16, (3.5 * stage.weight) / half)];
-    corners = [along, scaled(across, thickness), scaled(along, -1), scaled(across, -thickness)];
-  } else {
-    // Its edges follow the body's axes where they can.
-    const own = unit(normal);
-    const edge =
-      axis ??
-      [
-        [1, 0, 0],
-        [0, 1, 0],
-      ].find((way) => Math.abs(dot(way, own)) < 0.75) ??
-      squareTo(own)[0];
-    const first = unit(moved(edge, own, -dot(edge, own)));
-    const second = turnedBy(scaled(own, Math.PI / 2), first);
-    const turn = scaled(first, deflection);
-    corners = [
-      [1, 1],
-      [-1, 1],
-      [-1, -1],
-      [1, -1],
-    ].map(([x, y]) => turnedWith(stage.picture, on.node, turnedBy(turn, moved(scaled(first, x), second, y))));
-  }
-  const points = corners.map((corner) => alongAxis(stage, point, corner, half));
+  const half = Math.max(0.5 * Math.sqrt(area) * stage.scale, 8 * stage.weight);
+  const across = unit(turnedWith(stage.picture, on.node, rotated(normal, deflection)));
+  const [along, thickness] = [rotated(across, Math.PI / 2), Math.min(0.16, (3.5 * stage.weight) / half)];
+  const corners = [along, scaled(across, thickness), scaled(along, -1), scaled(across, -thickness)];
+  const points = corners.map((corner) => moved(point, stage.projection.turned(corner), half) as Point);
   const paint = (pen: Pen) =>
     polyline(pen.begin(), points)
       .close()
@@ -123,8 +100,22 @@ function previewFin(preview: Preview, { on, normal, area }: Part): void {
   preview.line([tip(-0.5), tip(0.5)]);
 }
 
+/** Its edges follow the body's axes where they can. On a sheet, it only marks where it acts. */
+const solid = deviceSolid((solid, part, spot, on) => {
+  const { stage } = solid;
+  const { normal = [0, 1, 0], axis, area = 0 } = part.fields;
+  const own = unit(normal);
+  const side = isSheet(stage.partOf(on.node), own) ? 0 : Math.sqrt(area);
+  const half = Math.max(0.5 * side * stage.scale, 8 * stage.weight);
+  const edge = axis ?? spatialAxes.find((way) => Math.abs(dot(way, own)) < 0.75) ?? spatialAxes[0];
+  const turned = turnedBy(scaled(unit(edge), signalOf(stage.picture, part, "deflection") ?? 0), own);
+  const across = axisOn(stage, on, turned);
+  const axes = [...solid.across(across, axisOn(stage, on, edge)), across];
+  solid.block(spot, axes, [half, half, 1.5 * stage.weight], colorOf(part.fields) ?? stage.palette.fabric);
+});
+
 export default {
-  drawing: { layer: "thrusters", figure },
+  drawing: { layer: "thrusters", figure, solid },
   tools: [
     {
       label: "Fin",

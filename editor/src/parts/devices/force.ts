@@ -1,9 +1,12 @@
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { arc, arrow, placeAt } from "../../draw/shapes";
-import { arcAbout } from "../../figures/axis";
+import type { Stage } from "../../draw/stage";
+import type { Attachment, PartLayout } from "../../engine/picture";
 import { deviceFigure, shareOfPeak } from "../../figures/device";
-import { distance, rounded, scaled } from "../../math/vectors";
+import { deviceSolid } from "../../figures/space/joint";
+import type { Vector } from "../../math/vectors";
+import { distance, moved, rounded, scaled, unit } from "../../math/vectors";
 import { signalOf, turnedWith, vectorChannel } from "../../model/geometry";
 import { carrierAt } from "../../painting/devices";
 import type { Build } from "../../painting/draft";
@@ -11,23 +14,24 @@ import { draggedAim } from "../../painting/gestures";
 import { icon, ring } from "../../painting/icon";
 import type { PartModule } from "../module";
 
+/** The present value of a vector field, in world axes. */
+function inWorld({ picture }: Stage, part: PartLayout, on: Attachment, name: string): number[] {
+  const fixed = part.fields[name];
+  const given = vectorChannel(picture, part, `signal.${name}`) ?? (Array.isArray(fixed) ? fixed : []);
+  return part.fields.axes === "own" && given.length > 0 ? turnedWith(picture, on.node, given) : given;
+}
+
+const arrowLength = (stage: Stage, part: PartLayout, force: Vector): number =>
+  75 * Math.max(stage.weight, 0.5) * shareOfPeak(stage, part, Math.hypot(...force));
+
 /** An arrow for the force and a curled one for the torque, each on its own scale. */
 const figure = deviceFigure((stage, part, point, on) => {
   const { picture, weight } = stage;
-  const inWorld = (name: string): number[] => {
-    const fixed = part.fields[name];
-    const given = vectorChannel(picture, part, `signal.${name}`) ?? (Array.isArray(fixed) ? fixed : []);
-    return part.fields.axes === "own" && given.length > 0 ? turnedWith(picture, on.node, given) : given;
-  };
-  const vector = inWorld("force");
-  const axis = stage.layout.dimensions === 3 ? inWorld("torque") : undefined;
-  const torque = axis ? Math.hypot(...axis) : (signalOf(picture, part, "torque") ?? 0);
-  const length = 75 * Math.max(weight, 0.5) * shareOfPeak(stage, part, Math.hypot(...vector));
+  const vector = inWorld(stage, part, on, "force");
+  const torque = signalOf(picture, part, "torque") ?? 0;
+  const length = arrowLength(stage, part, vector);
   const line = [point, placeAt(point, stage.projection.turned(vector))(length, 0)];
-  const curl =
-    axis && torque
-      ? arcAbout(stage, point, axis, 20 * weight, 4.5)
-      : arc(point, 20 * weight, 0, -4.5 * Math.sign(torque));
+  const curl = arc(point, 20 * weight, 0, -4.5 * Math.sign(torque));
   const paint = (pen: Pen) => {
     const color = colorOf(part.fields) ?? stage.palette.force;
     pen
@@ -50,8 +54,20 @@ const build: Build = (draft, from, to) => {
   draft.add("force", { on: end.attachment, force: vector.map((value) => rounded(value, 4)) });
 };
 
+const solid = deviceSolid((solid, part, spot, on) => {
+  const { stage } = solid;
+  const { weight } = stage;
+  const color = colorOf(part.fields) ?? stage.palette.force;
+  const [force, torque] = ["force", "torque"].map((name) => inWorld(stage, part, on, name));
+  const length = arrowLength(stage, part, force);
+  solid.ball(spot, 3.5 * weight, color);
+  if (length > 2) solid.arrow([spot, moved(spot, unit(stage.seen(force)), length)], 2 * weight, color);
+  if (torque.some(Boolean))
+    solid.arrow(solid.arc(spot, unit(stage.seen(torque)), 22 * weight, 4.5), 1.4 * weight, color);
+});
+
 export default {
-  drawing: { layer: "thrusters", figure },
+  drawing: { layer: "thrusters", figure, solid },
   tools: [
     {
       label: "Force",

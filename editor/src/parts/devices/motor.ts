@@ -3,8 +3,9 @@ import { disc, edgeWidth } from "../../draw/figure";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { arc, arrow } from "../../draw/shapes";
-import { arcAbout, axisOn, barrel } from "../../figures/axis";
+import type { SolidMaker } from "../../draw/solid";
 import { pivotOf, sizeOf } from "../../figures/joint";
+import { axisOn } from "../../figures/space/joint";
 import { rounded } from "../../math/vectors";
 import { reachOf, signalOf } from "../../model/geometry";
 import { hasHub } from "../../model/traits";
@@ -13,7 +14,7 @@ import { icon, ring } from "../../painting/icon";
 import { hingeAt } from "../../painting/joints";
 import type { PartModule } from "../module";
 
-/** A hub with an arrow that turns with the driven body and points the way that it is told to go. In space, a drum. */
+/** A hub with an arrow that turns with the driven body and points the way that it is told to go. */
 const figure: FigureMaker = (stage, part) => {
   const { b } = part.fields;
   if (!b) return undefined;
@@ -22,15 +23,6 @@ const figure: FigureMaker = (stage, part) => {
   const host = stage.partOf(b.node);
   const radius = host && hasHub(host.type) ? 0.45 * reachOf(host) * stage.scale : sizeOf(stage, 12);
   const way = (signalOf(stage.picture, part, "speed") ?? 0) > 0 ? -1 : 1;
-  if (part.fields.axis) {
-    const [axis, size] = [axisOn(stage, part.fields.a, part.fields.axis), sizeOf(stage, 9)];
-    const drum = barrel(stage, centre, axis, 0.6 * size, size);
-    const paint = (pen: Pen) => {
-      drum.paint(pen, colorOf(part.fields) ?? palette.driver);
-      arrow(pen, arcAbout(stage, centre, axis, 1.7 * size, -4.6 * way), palette.ink, 0.14 * size);
-    };
-    return { outlines: [drum.outline], overhang: size, paint };
-  }
   const paint = (pen: Pen) => {
     pen
       .begin()
@@ -52,8 +44,18 @@ const build: Build = (draft, _, to) => {
   draft.add("motor", { ...ends, speed: `${speed} * (${keys})`, max_torque: torque });
 };
 
+const solid: SolidMaker = (solid, part) => {
+  const { stage } = solid;
+  const { a, b, axis } = part.fields;
+  if (!b || !axis) return;
+  const [centre, about, size] = [stage.spot(pivotOf(stage, part) ?? b), axisOn(stage, a, axis), sizeOf(stage, 9)];
+  const way = (signalOf(stage.picture, part, "speed") ?? 0) < 0 ? -1 : 1;
+  solid.drum(centre, about, 0.6 * size, size, colorOf(part.fields) ?? stage.palette.driver);
+  solid.arrow(solid.arc(centre, about, 1.7 * size, 4.6 * way), 0.1 * size, stage.palette.ink);
+};
+
 export default {
-  drawing: { layer: "motors", figure },
+  drawing: { layer: "motors", figure, solid },
   tools: [
     {
       label: "Motor",

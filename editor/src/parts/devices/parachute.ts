@@ -1,12 +1,16 @@
 import type { Point } from "../../draw/camera";
 import { disc, edgeWidth } from "../../draw/figure";
+import { meshes } from "../../draw/meshes";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { normalize, placeAt, segment, slab, trace } from "../../draw/shapes";
 import type { Stage } from "../../draw/stage";
+import type { Attachment, PartLayout } from "../../engine/picture";
 import { airVelocity, deviceFigure, trailing, upOf } from "../../figures/device";
 import { heightAbove, surfaceOf } from "../../figures/ground";
-import { clamp, rounded } from "../../math/vectors";
+import { addTie, deviceSolid, floorsUnder, trailingWay } from "../../figures/space/joint";
+import { turnedBy } from "../../math/rotations";
+import { between, clamp, dot, minus, moved, rounded, scaled, unit } from "../../math/vectors";
 import { signalOf } from "../../model/geometry";
 import { isPointMass } from "../../model/traits";
 import { airDensity, carrierAt } from "../../painting/devices";
@@ -28,13 +32,30 @@ function clearOfFloors(stage: Stage, from: Point, direction: Point, distance: nu
 
 /** Metres a second. */
 const fillingSpeed = 1;
+const silk = "#fdf6ee";
 const seams = [-1, -0.68, -0.24, 0.24, 0.68, 1];
+
+/** Its sizes in pixels: `half` across its skirt, which is `skirt` from its node, and `dome` from there to its crown. */
+function canopyOf(stage: Stage, part: PartLayout, on: Attachment) {
+  const open = clamp(signalOf(stage.picture, part, "open") ?? 1, 0, 4);
+  const radius = Math.max(Math.sqrt((part.fields.area ?? 0) / Math.PI) * stage.scale, 14 * stage.weight);
+  // Only moving air fills it. As drawn, before any run, it shows its size.
+  const fill = stage.frame.time === 0 ? 1 : Math.min(1, Math.hypot(...airVelocity(stage, part, on)) / fillingSpeed);
+  const paidOut = Math.min(1, 0.15 + 3 * Math.sqrt(open));
+  return {
+    color: colorOf(part.fields) ?? stage.palette.fabric,
+    open,
+    radius,
+    fill,
+    half: radius * Math.max(Math.sqrt(open) * (0.2 + 0.8 * fill), 0.08),
+    skirt: 2.1 * radius * paidOut,
+    dome: radius * paidOut * (1.25 - 0.5 * Math.min(Math.sqrt(open), 1)),
+  };
+}
 
 const figure = deviceFigure((stage, part, point, on) => {
   const { palette, weight } = stage;
-  const color = colorOf(part.fields) ?? palette.fabric;
-  const open = clamp(signalOf(stage.picture, part, "open") ?? 1, 0, 4);
-  const radius = Math.max(Math.sqrt((part.fields.area ?? 0) / Math.PI) * stage.scale, 14 * weight);
+  const { color, open, radius, fill, half, skirt, dome } = canopyOf(stage, part, on);
   const host = stage.partOf(on.node);
   if (open < 1e-3) {
     // Packed, it rides on its node.
@@ -48,12 +69,6 @@ const figure = deviceFigure((stage, part, point, on) => {
     };
     return { outlines: [disc(place(0.1, 0), size)], paint };
   }
-  // Only moving air fills it. As drawn, before any run, it shows its size.
-  const fill = stage.frame.time === 0 ? 1 : Math.min(1, Math.hypot(...airVelocity(stage, part, on)) / fillingSpeed);
-  const half = radius * Math.max(Math.sqrt(open) * (0.2 + 0.8 * fill), 0.08);
-  const paidOut = Math.min(1, 0.15 + 3 * Math.sqrt(open));
-  const skirt = 2.1 * radius * paidOut;
-  const dome = radius * paidOut * (1.25 - 0.5 * Math.min(Math.sqrt(open), 1));
   const centre = stage.at({ node: on.node });
   const outward = normalize([point[0] - centre[0], point[1] - centre[1]], [-1, 0]);
   const limp = placeAt(stage.down, outward)(0.1, 0);
@@ -77,7 +92,7 @@ const figure = deviceFigure((stage, part, point, on) => {
     pen.stroke(palette.ink, 1, 0.5);
     for (let index = 1; index < seams.length; index++) {
       trace(pen.begin(), place, gore(seams[index - 1], seams[index])).close();
-      pen.fill(index % 2 ? color : "#fdf6ee").stroke(palette.ink, 0.8 * edgeWidth(weight));
+      pen.fill(index % 2 ? color : silk).stroke(palette.ink, 0.8 * edgeWidth(weight));
     }
   };
   const points = [
@@ -103,8 +118,37 @@ const build: Build = (draft, _, to) => {
   draft.add("parachute", { on: end.attachment, area, open: draft.control("chute") });
 };
 
+const solid = deviceSolid((solid, part, spot, on) => {
+  const { stage } = solid;
+  const { color, open, radius, fill, half, skirt, dome } = canopyOf(stage, part, on);
+  if (open < 1e-3) {
+    const size = clamp(0.16 * radius, 6 * stage.weight, 9 * stage.weight);
+    const host = stage.partOf(on.node);
+    const perch = moved(spot, stage.zenith, host && isPointMass(host.type) ? stage.particleRadius(host) : 0);
+    solid.block(perch, stage.axesOf(on.node), [size, size, 0.8 * size], color);
+    solid.block(perch, stage.axesOf(on.node), [1.05 * size, 0.25 * size, 0.85 * size], silk);
+    return;
+  }
+  const limp = moved(scaled(stage.zenith, -1), unit(minus(spot, stage.nodeSpot(on.node))), 0.3);
+  // It swings up until it is clear of the flat grounds.
+  const way = floorsUnder(stage, spot).reduce(
+    (direction, { normal, height }) => {
+      const [rise, needed] = [dot(direction, normal), clamp((1.05 * half - height) / skirt, -1, 0.9)];
+      const level = unit(moved(moved(direction, normal, -rise), solid.across(normal)[0], 1e-3));
+      return rise >= needed ? direction : moved(scaled(normal, needed), level, Math.sqrt(1 - needed ** 2));
+    },
+    unit(between(limp, trailingWay(stage, part, on, 0.25), fill)),
+  );
+  const mouth = moved(spot, way, skirt);
+  const [first] = solid.across(way);
+  const spokes = Array.from({ length: 12 }, (_, seam) => turnedBy(scaled(way, (seam * Math.PI) / 6), first));
+  for (const [index, cloth] of [color, silk].entries())
+    solid.along(meshes.gores(), mouth, moved(mouth, way, dome), half, cloth, {}, spokes[index]);
+  for (const spoke of spokes) addTie(solid, spot, moved(mouth, spoke, half));
+});
+
 export default {
-  drawing: { layer: "canopies", figure, flies: true },
+  drawing: { layer: "canopies", figure, solid, flies: true },
   tools: [
     {
       label: "Parachute",

@@ -2,14 +2,16 @@ import { Rocket } from "lucide-preact";
 import type { Editing } from "../../document/part-editing";
 import type { Point } from "../../draw/camera";
 import { edgeWidth } from "../../draw/figure";
+import { meshes } from "../../draw/meshes";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import type { Place } from "../../draw/shapes";
 import { normalize, placeAt, shape, trace } from "../../draw/shapes";
 import type { Stage } from "../../draw/stage";
-import type { Picture } from "../../engine/picture";
+import type { Attachment, PartLayout, Picture } from "../../engine/picture";
 import { deviceFigure, shareOfPeak } from "../../figures/device";
 import { heightAbove, scatter, surfaceOf } from "../../figures/ground";
+import { deviceSolid } from "../../figures/space/joint";
 import { turnedBy } from "../../math/rotations";
 import type { Vector } from "../../math/vectors";
 import { dot, minus, moved, rotated, rounded, scaled, tidy, unit } from "../../math/vectors";
@@ -56,31 +58,39 @@ function paintFlame(pen: Pen, place: Place, strength: number, time: number, room
 /** How many pixels there are from a point back to a flat ground. */
 function roomBehind(stage: Stage, point: Point, forward: Point): number {
   const [x, y] = normalize(forward);
-  return (stage.layout.dimensions > 2 ? [] : stage.plan.floors).reduce((least, ground) => {
+  return stage.plan.floors.reduce((least, ground) => {
     const { normal } = surfaceOf(stage, ground);
     const steepness = x * normal[0] + y * normal[1];
     return steepness > 0 ? Math.min(least, heightAbove(stage, ground, point) / steepness) : least;
   }, Infinity);
 }
 
-/** On a body it is a nozzle; on anything else, a whole small rocket. */
-const figure = deviceFigure((stage, part, point, on) => {
-  const { palette, picture, weight, frame } = stage;
+/** The way that it pushes, in world axes; its host's reach if that is a body, and its own size, in pixels. */
+function engineOf(stage: Stage, part: PartLayout, on: Attachment) {
+  const { picture, weight, frame } = stage;
   const { toward, direction = [1, 0] } = part.fields;
   const aim = toward
     ? moved(pointOf(picture, toward), pointOf(picture, on), -1)
     : turnedWith(picture, on.node, direction);
   const thrust = outputOf(picture, part, "thrust") ?? 0;
-  const forward = stage.projection.turned(aim.map((value) => (thrust < 0 ? -value : value)));
+
   const host = stage.partOf(on.node);
   const reach = host && isBody(host.type) ? reachOf(host) * stage.scale : 0;
   const size =
     reach > 0
       ? Math.max(0.12 * reach, 2.5)
       : Math.max(11 * weight, host && isPointMass(host.type) ? Math.min(1.25 * stage.particleRadius(host), 40) : 0);
+  const strength = frame.time > 0 ? shareOfPeak(stage, part, thrust) : 0;
+  return { push: scaled(aim, thrust < 0 ? -1 : 1), reach, size, strength };
+}
+
+/** On a body it is a nozzle; on anything else, a whole small rocket. */
+const figure = deviceFigure((stage, part, point, on) => {
+  const { palette, weight, frame } = stage;
+  const { push, reach, size, strength } = engineOf(stage, part, on);
+  const forward = stage.projection.turned(push);
   const place = placeAt(point, forward, size);
   const tail = reach > 0 ? 0 : -1.6;
-  const strength = frame.time > 0 ? shareOfPeak(stage, part, thrust) : 0;
   const paint = (pen: Pen) => {
     const edge = Math.min(edgeWidth(weight), 0.2 * size);
     const color = colorOf(part.fields);
@@ -168,8 +178,35 @@ const detach: Editing["detach"] = (part, field, drawn) =>
     ? { ...without(part, field), direction: drawn ? aimOf(drawn.picture, drawn.index) : [1, 0] }
     : undefined;
 
+const solid = deviceSolid((solid, part, spot, on) => {
+  const { stage } = solid;
+  const { palette } = stage;
+  const { push, reach, size, strength } = engineOf(stage, part, on);
+  const [forward, color] = [unit(stage.seen(push)), colorOf(part.fields)];
+  const at = (sizes: number) => moved(spot, forward, sizes * size);
+  const tail = reach > 0 ? 0 : -1.8;
+  solid.along(meshes.nozzle(), at(tail - 1.4), at(tail + 0.1), 0.9 * size, (reach > 0 && color) || palette.tyre);
+  if (reach === 0) {
+    solid.rod(at(-1.9), at(1.4), 0.85 * size, palette.paper);
+    solid.along(meshes.cone(), at(1.4), at(3), 0.85 * size, color ?? palette.fabric);
+  }
+  const tick = Math.floor(stage.frame.time * 40);
+  for (const [index, flame] of strength > 1e-3 ? flames.entries() : []) {
+    const length = flame.length * (1 + 8 * Math.sqrt(strength)) * (0.86 + 0.28 * scatter(tick, index));
+    const finish = { opacity: 0.9 - 0.1 * index, isUnlit: true };
+    solid.along(
+      meshes.cone(),
+      at(tail - 1.42),
+      at(tail - 1.42 - length),
+      0.9 * flame.width * size,
+      flame.color,
+      finish,
+    );
+  }
+});
+
 export default {
-  drawing: { layer: "thrusters", figure, attachments: ["on"], flies: true },
+  drawing: { layer: "thrusters", figure, solid, attachments: ["on"], flies: true },
   editing: { detach },
   tools: [
     {

@@ -4,7 +4,8 @@ import type { Pen } from "../../draw/pen";
 import { lerp, normalize, placeAt, polyline, shape, trace } from "../../draw/shapes";
 import { jointFigure, sizeOf } from "../../figures/joint";
 import { inLane } from "../../figures/link";
-import { minus, rounded, tidy, unit } from "../../math/vectors";
+import { jointSolid } from "../../figures/space/joint";
+import { between, minus, moved, rounded, tidy, unit } from "../../math/vectors";
 import type { Build } from "../../painting/draft";
 import { icon } from "../../painting/icon";
 import { linkSpanOf } from "../../painting/links";
@@ -40,8 +41,20 @@ const build: Build = (draft, from, to) => {
   draft.add("friction", { a: a.attachment, b: b.attachment, axis, sliding_force: rounded(0.3 * weight) });
 };
 
+const solid = jointSolid((solid, { fields }, a, b) => {
+  const { stage } = solid;
+  const [size, axis, middle] = [sizeOf(stage, 7), unit(stage.seen(fields.axis ?? [1])), between(a, b)];
+  const axes = [...solid.across(axis, stage.zenith), axis];
+  for (const [index, end] of [a, b].entries()) {
+    const plate = moved(middle, axes[0], (index - 0.5) * 0.7 * size);
+    const color = index > 0 ? stage.palette.fabric : (colorOf(fields) ?? stage.palette.metal);
+    solid.block(plate, axes, [0.3 * size, size, 1.8 * size], color);
+    solid.rod(end, plate, stage.weight, stage.palette.metal);
+  }
+});
+
 export default {
-  drawing: { layer: "guides", figure, orientsSupports: true, takesLane: true },
+  drawing: { layer: "guides", figure, solid, orientsSupports: true, takesLane: true },
   tools: [
     {
       label: "Friction",

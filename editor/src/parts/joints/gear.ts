@@ -7,8 +7,8 @@ import type { Pen } from "../../draw/pen";
 import { fullTurn, polyline } from "../../draw/shapes";
 import type { Stage } from "../../draw/stage";
 import type { Attachment, PartLayout, Picture } from "../../engine/picture";
-import { alongAxis, axisOn } from "../../figures/axis";
 import { jointFigure } from "../../figures/joint";
+import { jointSolid } from "../../figures/space/joint";
 import { turnedBy } from "../../math/rotations";
 import { clamp, distance, dot, minus, moved, rotated, rounded, scaled, unit, type Vector } from "../../math/vectors";
 import { nodePosition, pointOf, reachOf, turnedWith } from "../../model/geometry";
@@ -43,25 +43,42 @@ function planeOf(stage: Stage, a: Attachment, offset: Vector, axis: Vector | und
   return { apart: Math.hypot(...flat(offset)), wayAt, turn };
 }
 
-/** Two toothed discs behind their bodies. The teeth of `a` turn with it, and those of `b` are laid between them. */
-const figure = jointFigure((stage, { fields }) => {
+/**
+ * The outlines of two toothed discs, as vectors from their centres in world axes and pixels. The teeth of `a` turn with
+ * it, and those of `b` are laid between them.
+ */
+function teethOf(stage: Stage, { fields }: PartLayout): number[][][] {
   const { a, b, ratio = 1, internal } = fields;
-  const rings: Point[][] = [];
+  const rings: number[][][] = [];
   if (a && b && !(internal && ratio === 1)) {
     const offset = scaled(minus(pointOf(stage.picture, b), pointOf(stage.picture, a)), internal ? -1 : 1);
-    const { apart, wayAt, turn } = planeOf(stage, a, offset, fields.axis && axisOn(stage, a, fields.axis));
+    const { apart, wayAt, turn } = planeOf(
+      stage,
+      a,
+      offset,
+      fields.axis && unit(turnedWith(stage.picture, a.node, fields.axis)),
+    );
     const radius = (apart * stage.scale) / Math.abs(internal ? ratio - 1 : ratio + 1);
     const [near, far] = [1, ratio].map((times) => Math.min(Math.round((12 * times) / Math.min(1, ratio)), 240));
     const depth = Math.min(radius / near, 9);
-    const ring = (end: Attachment, pitchRadius: number, count: number, first: number) =>
-      Array.from({ length: 4 * count }, (_, corner): Point => {
+    const ring = (pitchRadius: number, count: number, first: number) =>
+      Array.from({ length: 4 * count }, (_, corner) => {
         const [share, side] = profile[corner % 4];
         const way = wayAt(first + (fullTurn * ((corner >> 2) + share)) / count);
-        return alongAxis(stage, stage.at(end), way, pitchRadius + side * depth);
+        return scaled(way, pitchRadius + side * depth);
       });
     const meshed = internal ? (turn * near) / far : Math.PI - (turn * near + Math.PI) / far;
-    rings.push(ring(a, radius, near, turn), ring(b, ratio * radius, far, meshed));
+    rings.push(ring(radius, near, turn), ring(ratio * radius, far, meshed));
   }
+  return rings;
+}
+
+const figure = jointFigure((stage, part, ...centres) => {
+  const { fields } = part;
+  const { internal } = fields;
+  const rings = teethOf(stage, part).map((ring, index) =>
+    ring.map((way) => moved(centres[index], stage.projection.turned(way)) as Point),
+  );
   const paint = (pen: Pen) => {
     const { palette, weight } = stage;
     for (const [index, ring] of rings.entries()) {
@@ -121,8 +138,16 @@ function grips({ fields: { a, b, ratio = 1, internal } }: PartLayout, picture: P
   return [{ point: moved(from, line, 1 / (1 + ratio)), fieldsAt }];
 }
 
+const solid = jointSolid((solid, part, ...centres) => {
+  const { stage } = solid;
+  for (const [index, ring] of teethOf(stage, part).entries()) {
+    const spots = [...ring, ring[0]].map((way) => moved(centres[index], stage.seen(way)));
+    solid.cord(spots, 1.5 * stage.weight, colorOf(part.fields) ?? stage.palette.faintText);
+  }
+});
+
 export default {
-  drawing: { layer: "enclosures", figure, hidesSupports: true },
+  drawing: { layer: "enclosures", figure, solid, hidesSupports: true },
   tools: [
     {
       label: "Gears",

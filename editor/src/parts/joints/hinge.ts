@@ -8,8 +8,8 @@ import type { Pen } from "../../draw/pen";
 import { arc, fullTurn, placeAt, polar, polyline, segment } from "../../draw/shapes";
 import type { Stage } from "../../draw/stage";
 import type { PartLayout, Picture } from "../../engine/picture";
-import { alongAxis, axisOn, barrel } from "../../figures/axis";
 import { jointFigure, paintTie, sizeOf } from "../../figures/joint";
+import { addTie, axisOn, jointSolid } from "../../figures/space/joint";
 import { clamp, distance, minus, moved, rotated, scaled } from "../../math/vectors";
 import { outputOf, pointOf, turnedWith } from "../../model/geometry";
 import { without } from "../../model/scene";
@@ -81,25 +81,19 @@ const build: Build = (draft, _, to) => {
   draft.add("hinge", { a: a.attachment, b: b.attachment, ...limits });
 };
 
-/** In space a barrel on its pin; in the plane that seen from its end, with a slot that turns with `b`. A drive makes it yellow. */
+/** A drive makes it yellow. */
+function colorFor({ palette }: Stage, { fields, channels }: PartLayout): string {
+  const isDriven = fields.effort !== 0 && ["effort", "motion", "speed"].some((name) => `signal.${name}` in channels);
+  return colorOf(fields) ?? (isDriven ? palette.driver : palette.paper);
+}
+
+/** A disc with a slot that turns with `b`. */
 const figure = jointFigure((stage, part, a, b) => {
   const { palette, weight } = stage;
-  const { fields, channels } = part;
-  const isDriven = fields.effort !== 0 && ["effort", "motion", "speed"].some((name) => `signal.${name}` in channels);
-  const color = colorOf(fields) ?? (isDriven ? palette.driver : palette.paper);
+  const { fields } = part;
+  const color = colorFor(stage, part);
   const size = sizeOf(stage, 6.5);
   const tie = { points: [a, b], radius: 0 };
-  if (fields.axis) {
-    const axis = axisOn(stage, fields.a, fields.axis);
-    const knuckle = barrel(stage, b, axis, 1.2 * size, 0.7 * size);
-    const paint = (pen: Pen) => {
-      paintTie(pen, stage, a, b);
-      segment(pen.begin(), alongAxis(stage, b, axis, -2.4 * size), alongAxis(stage, b, axis, 2.4 * size));
-      pen.stroke(palette.ink, 1.2 * edgeWidth(weight));
-      knuckle.paint(pen, color);
-    };
-    return { outlines: [knuckle.outline, tie], paint };
-  }
   const place = placeAt(b, stage.facing(fields.b?.node ?? -1), size);
   const paint = (pen: Pen) => {
     paintLimits(pen, stage, part, b);
@@ -124,9 +118,18 @@ const transform: Editing["transform"] = (hinge, _, { flip }) => {
   };
 };
 
+/** A barrel on its pin. */
+const solid = jointSolid((solid, part, a, b) => {
+  const { stage } = solid;
+  const [size, axis] = [sizeOf(stage, 6.5), axisOn(stage, part.fields.a, part.fields.axis ?? [0, 0, 1])];
+  solid.drum(b, axis, 1.2 * size, 0.8 * size, colorFor(stage, part));
+  solid.drum(b, axis, 2.2 * size, 0.25 * size, stage.palette.faintText);
+  addTie(solid, a, b);
+});
+
 export default {
   traits: { joins: "points", hasHandedCoordinate: true },
-  drawing: { layer: "joints", figure },
+  drawing: { layer: "joints", figure, solid },
   editing: { transform },
   tools: [
     {

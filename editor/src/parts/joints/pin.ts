@@ -2,6 +2,7 @@ import { disc, edgeWidth } from "../../draw/figure";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { jointFigure, paintTie, sizeOf } from "../../figures/joint";
+import { addTie, jointSolid } from "../../figures/space/joint";
 import { icon, ring } from "../../painting/icon";
 import { jointBuilder } from "../../painting/joints";
 import type { PartModule } from "../module";
@@ -26,9 +27,14 @@ const figure = jointFigure((stage, part, a, b) => {
 
 const build = jointBuilder("pin");
 
+const solid = jointSolid((solid, { fields }, a, b) => {
+  solid.ball(b, sizeOf(solid.stage, 6), colorOf(fields) ?? solid.stage.palette.metal);
+  addTie(solid, a, b);
+});
+
 export default {
   traits: { joins: "points" },
-  drawing: { layer: "joints", figure },
+  drawing: { layer: "joints", figure, solid },
   tools: [
     {
       label: "Pin",

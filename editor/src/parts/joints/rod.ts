@@ -1,6 +1,9 @@
+import type { SolidLink } from "../../draw/figure";
 import { edgeWidth, type Figure, type LinkPiece } from "../../draw/figure";
+import { meshes } from "../../draw/meshes";
 import type { Pen } from "../../draw/pen";
 import { placeFrom, slab, span } from "../../draw/shapes";
+import type { Solid } from "../../draw/solid";
 import { bar } from "../../figures/link";
 import { between, clamp, distance, minus, moved, rotated, rounded, unit, type Vector } from "../../math/vectors";
 import type { Brush, Draft, End } from "../../painting/draft";
@@ -27,6 +30,12 @@ function ram(piece: LinkPiece): Figure {
 }
 
 const body = (piece: LinkPiece): Figure => (piece.isDriven ? ram(piece) : bar(piece, 4 * piece.weight));
+
+function solid(solid: Solid, { a, b, weight, color, isDriven, drawn }: SolidLink): void {
+  solid.rod(a, b, 2.5 * weight, color);
+  const sleeve = between(a, b, Math.min((0.6 * drawn) / distance(a, b), 0.9));
+  if (isDriven) solid.along(meshes.drum(), a, sleeve, 5.5 * weight, solid.stage.palette.driver);
+}
 
 const build = linkBuilder("rod", () => ({}));
 
@@ -113,7 +122,7 @@ const buildTruss: Brush = (draft, stroke, from, to) => {
 
 export default {
   traits: { isLink: true, isRigidLink: true },
-  drawing: { layer: "bars", link: { body, fillsSpan: true } },
+  drawing: { layer: "bars", link: { body, solid, fillsSpan: true } },
   tools: [
     {
       label: "Rod",

@@ -5,7 +5,9 @@ import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { normalize, placeAt, polyline, slab } from "../../draw/shapes";
 import { jointFigure, sizeOf } from "../../figures/joint";
-import { distance, minus, rotated, rounded, tidy, unit } from "../../math/vectors";
+import { axisOn, jointSolid } from "../../figures/space/joint";
+import { squareTo } from "../../math/rotations";
+import { distance, dot, minus, moved, rotated, rounded, tidy, unit } from "../../math/vectors";
 import { turnedWith } from "../../model/geometry";
 import { nodeNameOf } from "../../model/nodes";
 import { hasHub } from "../../model/traits";
@@ -45,8 +47,20 @@ const build: Build = (draft, from, to) => {
 const axisOf = ({ part, pose }: PosedPart): number[] =>
   unit(pose.inWorld(nodeNameOf(part.a), pose.vector(part.axis ?? [1])));
 
+const solid = jointSolid((solid, { fields }, a, b) => {
+  const { stage } = solid;
+  const [size, axis] = [sizeOf(stage, 6), axisOn(stage, fields.a, fields.axis ?? [1, 0, 0])];
+  const travel = dot(minus(b, a), axis);
+  const ends = [Math.min(-size, travel - 3 * size), Math.max(size, travel + 3 * size)].map((way) =>
+    moved(a, axis, way),
+  );
+  const axes = [...solid.across(axis, axisOn(stage, fields.b, squareTo(fields.axis ?? [1, 0, 0])[0])), axis];
+  solid.block(b, axes, [0.9 * size, 0.9 * size, 1.5 * size], colorOf(fields) ?? stage.palette.paper);
+  solid.cord(ends, 0.35 * size, stage.palette.metal);
+});
+
 export default {
-  drawing: { layer: "guides", figure, orientsSupports: true },
+  drawing: { layer: "guides", figure, solid, orientsSupports: true },
   editing: { repair: (_, now) => closeJoint(now, axisOf(now)) },
   tools: [
     {

@@ -2,6 +2,7 @@ import { Refusal } from "../../document/refusal";
 import type { Point } from "../../draw/camera";
 import { pulleyPath } from "../../figures/cord";
 import { cord } from "../../figures/link";
+import { addCord } from "../../figures/space/link";
 import { between, cross, distance, dot, minus, moved, rounded, unit, type Vector } from "../../math/vectors";
 import { nodePosition, reachOf } from "../../model/geometry";
 import { isRim } from "../../model/nodes";
@@ -93,7 +94,14 @@ const width = 1.8;
 
 export default {
   traits: { isLink: true },
-  drawing: { link: { body: (piece) => cord(piece, width * piece.weight), fillsSpan: true, leadWidth: width } },
+  drawing: {
+    link: {
+      body: (piece) => cord(piece, width * piece.weight),
+      solid: (solid, link) => addCord(solid, link, width * link.weight),
+      fillsSpan: true,
+      leadWidth: width,
+    },
+  },
   tools: [
     {
       label: "String",

@@ -1,26 +1,20 @@
 import { colorOf } from "../../draw/palette";
-import type { Pen } from "../../draw/pen";
-import { axisOn, barrel } from "../../figures/axis";
-import { jointFigure, paintTie, sizeOf } from "../../figures/joint";
+import { sizeOf } from "../../figures/joint";
+import { addTie, axisOn, jointSolid } from "../../figures/space/joint";
+import type { Vector } from "../../math/vectors";
 import type { PartModule } from "../module";
 
 /** A cross, with one arm on the axis of each end. */
-const figure = jointFigure((stage, { fields }, a, b) => {
+const solid = jointSolid((solid, { fields }, a, b) => {
+  const { stage } = solid;
   const size = sizeOf(stage, 6.5);
-  const axes = [
-    axisOn(stage, fields.a, fields.axis_a ?? [1, 0, 0]),
-    axisOn(stage, fields.b, fields.axis_b ?? [0, 1, 0]),
-  ];
-  const arms = axes.map((axis) => barrel(stage, b, axis, 2 * size, 0.45 * size));
-  const paint = (pen: Pen) => {
-    paintTie(pen, stage, a, b);
-    arms[0].paint(pen, colorOf(fields) ?? stage.palette.metal);
-    arms[1].paint(pen, colorOf(fields) ?? stage.palette.paper);
-  };
-  return { outlines: [...arms.map(({ outline }) => outline), { points: [a, b], radius: 0 }], paint };
+  const arm = (axis: Vector, color: string) => solid.drum(b, axis, 2 * size, 0.45 * size, colorOf(fields) ?? color);
+  arm(axisOn(stage, fields.a, fields.axis_a ?? [1, 0, 0]), stage.palette.metal);
+  arm(axisOn(stage, fields.b, fields.axis_b ?? [0, 1, 0]), stage.palette.driver);
+  addTie(solid, a, b);
 });
 
 export default {
   traits: { joins: "points" },
-  drawing: { layer: "joints", figure },
+  drawing: { layer: "joints", solid },
 } satisfies PartModule;

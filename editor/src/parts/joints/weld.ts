@@ -3,6 +3,7 @@ import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { placeAt, segment, slab } from "../../draw/shapes";
 import { jointFigure, paintTie, sizeOf } from "../../figures/joint";
+import { addTie, jointSolid } from "../../figures/space/joint";
 import { icon } from "../../painting/icon";
 import { jointBuilder } from "../../painting/joints";
 import type { PartModule } from "../module";
@@ -22,9 +23,16 @@ const figure = jointFigure((stage, part, a, b) => {
 
 const build = jointBuilder("weld");
 
+const solid = jointSolid((solid, { fields }, a, b) => {
+  const { stage } = solid;
+  const size = sizeOf(stage, 4.5);
+  solid.block(b, stage.axesOf(fields.b?.node ?? -1), [size, size, size], colorOf(fields) ?? stage.palette.metal);
+  addTie(solid, a, b);
+});
+
 export default {
   traits: { joins: "frames" },
-  drawing: { layer: "joints", figure },
+  drawing: { layer: "joints", figure, solid },
   tools: [
     {
       label: "Weld",

@@ -5,9 +5,11 @@ import { edgeWidth } from "../../draw/figure";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { placeAt, shape, slab, trace } from "../../draw/shapes";
+import type { SolidMaker } from "../../draw/solid";
 import type { Stage } from "../../draw/stage";
 import type { PartLayout } from "../../engine/picture";
 import { blockOf, cornersAt, support, withArms } from "../../figures/node";
+import { addArms, addSupport } from "../../figures/space/node";
 import { tidy } from "../../math/vectors";
 import { massOf } from "../../model/nodes";
 import type { Build } from "../../painting/draft";
@@ -56,9 +58,19 @@ const build: Build = (draft, _, to) => {
   if (hit) draft.add("pin", { a: id, b: draft.existing(hit, position).attachment });
 };
 
+const solid: SolidMaker = (solid, part) => {
+  const { stage } = solid;
+  const { firstNode: node } = part;
+  const [size, color] = [Math.max(11 * stage.weight, 5), colorOf(part.fields)];
+  if (isDriven(part))
+    solid.block(stage.nodeSpot(node), stage.axesOf(node), [size, size, size], color ?? stage.palette.driver);
+  else addSupport(solid, node, size, color);
+  addArms(solid, part);
+};
+
 export default {
   traits: { isNode: true, hasFrame: true, isPrescribed: true },
-  drawing: { layer: "supports", figure },
+  drawing: { layer: "supports", figure, solid },
   tools: [
     {
       label: "Anchor",

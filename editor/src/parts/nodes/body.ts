@@ -6,10 +6,11 @@ import { disc, edgeWidth } from "../../draw/figure";
 import { colorFor, colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { arc, placeAt, polar, polyline, segment } from "../../draw/shapes";
+import type { SolidMaker } from "../../draw/solid";
 import type { Stage } from "../../draw/stage";
 import type { PartLayout } from "../../engine/picture";
 import { cornersAt, withArms } from "../../figures/node";
-import { sectorMarks, spatialBody } from "../../figures/spatial-body";
+import { addBodyShape } from "../../figures/space/node";
 import { convexHull } from "../../math/hull";
 import type { Vector } from "../../math/vectors";
 import { between, distance, minus, moved, scaled, tidy } from "../../math/vectors";
@@ -58,7 +59,6 @@ const figure: FigureMaker = (stage, part) => {
   const { firstNode: node } = part;
   const { palette, weight } = stage;
   const color = colorOf(part.fields) ?? colorFor(part.name, palette.bodies);
-  if (stage.layout.dimensions === 3) return spatialBody(stage, part, { color, marks: sectorMarks });
   if (part.pieces) return withArms(stage, node, compound(stage, part, color));
   const centre = stage.node(node);
   const angle = stage.frame.angles[node] ?? 0;
@@ -136,9 +136,12 @@ function resize({ fields: { shape }, pieces }: PartLayout): Resize | undefined {
   return shape?.circle ? (offset, snap) => ({ shape: { circle: snap([Math.hypot(...offset)])[0] } }) : undefined;
 }
 
+const solid: SolidMaker = (solid, part) =>
+  addBodyShape(solid, part, colorOf(part.fields) ?? colorFor(part.name, solid.stage.palette.bodies));
+
 export default {
   traits: { isNode: true, hasFrame: true },
-  drawing: { layer: "bodies", figure, sizeFactor: 2 },
+  drawing: { layer: "bodies", figure, solid, sizeFactor: 2 },
   tools: [
     {
       label: "Box",

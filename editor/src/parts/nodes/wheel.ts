@@ -1,15 +1,17 @@
 import { Refusal } from "../../document/refusal";
 import type { FigureMaker } from "../../draw/figure";
 import { disc, edgeWidth } from "../../draw/figure";
+import { meshes } from "../../draw/meshes";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { arc, fullTurn, polar, polyline, segment } from "../../draw/shapes";
-import type { Stage } from "../../draw/stage";
+import type { SolidMaker } from "../../draw/solid";
 import type { PartLayout } from "../../engine/picture";
 import { withArms } from "../../figures/node";
-import type { Finish } from "../../figures/polyhedron";
-import { inset, isDisc, spatialBody } from "../../figures/spatial-body";
-import { distance, rounded, tidy } from "../../math/vectors";
+import { axisOn } from "../../figures/space/joint";
+import { addArms } from "../../figures/space/node";
+import { squareTo } from "../../math/rotations";
+import { distance, moved, rounded, tidy, unit } from "../../math/vectors";
 import { nodePosition, partOfNode, reachOf, signalOf } from "../../model/geometry";
 import { massOf, neighboursOf } from "../../model/nodes";
 import { hasHub, isBody, isPointMass } from "../../model/traits";
@@ -19,23 +21,7 @@ import { aboveGround } from "../../painting/grounds";
 import { icon, ring } from "../../painting/icon";
 import type { PartModule, Resize } from "../module";
 
-/** In space each side has what a planar wheel shows: a tyre, one coloured sector, and spokes. */
-function spatialFinish({ palette }: Stage, { fields }: PartLayout): Finish {
-  const marks: Finish["marks"] = (corners) => {
-    if (!isDisc(corners)) return [];
-    const { middle, rim } = inset(corners, 0.82);
-    const spokes = [8, 12, 16, 20].map((first) => ({
-      corners: [middle, rim[first], rim[first + 1]],
-      color: palette.metal,
-    }));
-    const sector = { corners: [middle, ...rim.slice(0, 6)], color: colorOf(fields) ?? palette.driver };
-    return [{ corners: rim, color: palette.paper }, sector, ...spokes];
-  };
-  return { color: palette.tyre, marks };
-}
-
 const figure: FigureMaker = (stage, part) => {
-  if (stage.layout.dimensions === 3) return spatialBody(stage, part, spatialFinish(stage, part));
   const { firstNode: node } = part;
   const { palette, weight } = stage;
   const centre = stage.node(node);
@@ -129,9 +115,29 @@ const build: Build = (draft, from, to) => {
 
 const resize: Resize = (offset, snap) => ({ radius: snap([Math.hypot(...offset)])[0] });
 
+/** Each side has what a planar wheel shows: a tyre, spokes, and one coloured sector. */
+const solid: SolidMaker = (solid, part) => {
+  const { stage } = solid;
+  const { firstNode: node, fields } = part;
+  const own = unit(fields.axis ?? [0, 1, 0]);
+  const [axis, spoke] = [own, squareTo(own)[0]].map((way) => axisOn(stage, { node }, way));
+  const radius = Math.max((fields.radius ?? 0) * stage.scale, 2.5);
+  const half = Math.max((Number(fields.width ?? 0) * stage.scale) / 2, 0.04 * radius);
+  const layers = [
+    [meshes.drum(), 1, stage.palette.tyre],
+    [meshes.spokes(), 0.72, stage.palette.rim],
+    [meshes.sector(), 0.72, colorOf(fields) ?? stage.palette.driver],
+  ] as const;
+  for (const [order, [mesh, share, color]] of layers.entries()) {
+    const [from, to] = [-1, 1].map((side) => moved(stage.nodeSpot(node), axis, side * (half + 0.3 * order)));
+    solid.along(mesh, from, to, share * radius, color, {}, spoke);
+  }
+  addArms(solid, part);
+};
+
 export default {
   traits: { isNode: true, hasFrame: true, hasHub: true },
-  drawing: { layer: "wheels", figure, attachments: [], sizeFactor: 4 },
+  drawing: { layer: "wheels", figure, solid, attachments: [], sizeFactor: 4 },
   tools: [
     {
       label: "Wheel",

@@ -3,7 +3,9 @@ import type { Pen } from "../../draw/pen";
 import { arc, fullTurn, heading, lerp, polar, polyline, span } from "../../draw/shapes";
 import { helix, paintCoil, specularOf, strokeWire, windingsOf } from "../../figures/coil";
 import { jointFigure, paintTie, rotaryWire, sizeOf } from "../../figures/joint";
-import { dot, minus, unit } from "../../math/vectors";
+import { jointSolid } from "../../figures/space/joint";
+import { turnedBy } from "../../math/rotations";
+import { between, clamp, cross3, distance, dot, minus, moved, scaled, unit } from "../../math/vectors";
 import { nodePosition, partOfNode } from "../../model/geometry";
 import { neighboursOf } from "../../model/nodes";
 import type { Build } from "../../painting/draft";
@@ -53,8 +55,24 @@ const build: Build = (draft, _, to) => {
   draft.add("bend", { a: a.attachment, at: knee.attachment, b: b.attachment, ...spring });
 };
 
+const solid = jointSolid((solid, part, a, b) => {
+  const { stage } = solid;
+  const { at } = part.fields;
+  const knee = at && "node" in at ? stage.spot(at) : between(a, b);
+  const reach = Math.min(sizeOf(stage, 30), 0.45 * distance(knee, a), 0.45 * distance(knee, b));
+  const [from, to] = [a, b].map((end) => unit(minus(end, knee)));
+  const normal = cross3(from, to);
+  // A straight knee has no plane of its own.
+  const axis = Math.hypot(...normal) > 0.2 ? unit(normal) : solid.across(from)[0];
+  const sweep = Math.acos(clamp(dot(from, to), -1, 1));
+  const spots = Array.from({ length: 9 }, (_, step) =>
+    moved(knee, turnedBy(scaled(axis, (sweep * step) / 8), from), reach),
+  );
+  solid.cord(spots, 1.5 * stage.weight, rotaryWire(stage, part, 0).color);
+});
+
 export default {
-  drawing: { figure },
+  drawing: { figure, solid },
   tools: [
     {
       label: "Bend",

@@ -5,11 +5,13 @@ import type { Projection } from "../../draw/camera";
 import { disc, edgeWidth } from "../../draw/figure";
 import { colorOf, tintSteps } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
+import type { Stage } from "../../draw/stage";
 import type { PartLayout, Picture } from "../../engine/picture";
-import { axisOn, barrel } from "../../figures/axis";
 import { jointFigure, paintTie, sizeOf } from "../../figures/joint";
+import { axisOn, jointSolid } from "../../figures/space/joint";
 import { turnedBy } from "../../math/rotations";
-import { distance, dot, minus, moved, rounded, unit, type Vector } from "../../math/vectors";
+import type { Vector } from "../../math/vectors";
+import { between, distance, dot, minus, moved, rounded, unit } from "../../math/vectors";
 import { pointOf } from "../../model/geometry";
 import { type Machine, machineOf, massOf } from "../../model/nodes";
 import { rotationOf } from "../../model/orientations";
@@ -21,23 +23,22 @@ import { layersAt } from "../../painting/joints";
 import { linkSpanOf } from "../../painting/links";
 import type { Grip, PartModule } from "../module";
 
-/** A rubber sleeve on `a`, about its own z, and a core on `b`. The rubber is tinted by the size of its force. */
+const rubberOf = (stage: Stage, { fields, linkCount, firstLink }: PartLayout): string =>
+  colorOf(fields) ?? stage.palette.tints[linkCount > 0 ? stage.tint(firstLink) : tintSteps];
+
+/** A rubber ring on `a`, and a core on `b`. The rubber is tinted by the size of its force. */
 const figure = jointFigure((stage, part, a, b) => {
   const { palette, weight } = stage;
-  const { fields } = part;
   const size = sizeOf(stage, 8);
-  const rubber = colorOf(fields) ?? palette.tints[part.linkCount > 0 ? stage.tint(part.firstLink) : tintSteps];
-  const axis = () => axisOn(stage, fields.a, turnedBy(rotationOf(fields.orientation), [0, 0, 1]));
-  const sleeve = stage.layout.dimensions === 3 ? barrel(stage, a, axis(), 0.55 * size, size) : undefined;
+  const rubber = rubberOf(stage, part);
   const paint = (pen: Pen) => {
     const edge = edgeWidth(weight);
-    if (sleeve) sleeve.paint(pen, rubber);
-    else
-      pen
-        .begin()
-        .circle(...a, size)
-        .fill(rubber)
-        .stroke(palette.ink, edge);
+
+    pen
+      .begin()
+      .circle(...a, size)
+      .fill(rubber)
+      .stroke(palette.ink, edge);
     paintTie(pen, stage, a, b);
     pen
       .begin()
@@ -116,8 +117,18 @@ function grips({ fields }: PartLayout, picture: Picture, view: Projection): Grip
   return weight > 0 ? [{ point: moved(start, down, weight / stiffness), fieldsAt }] : [];
 }
 
+/** Its sleeve lies along its own z, or along the way to an end that is apart from it. */
+const solid = jointSolid((solid, part, a, b) => {
+  const { stage } = solid;
+  const [size, apart] = [sizeOf(stage, 8), distance(a, b)];
+  const own = axisOn(stage, part.fields.a, turnedBy(rotationOf(part.fields.orientation), [0, 0, 1]));
+  solid.drum(between(a, b), apart > size ? unit(minus(b, a)) : own, 0.7 * size, size, rubberOf(stage, part));
+  solid.rod(a, b, 0.3 * size, stage.palette.metal);
+  for (const end of [a, b]) solid.ball(end, 0.45 * size, stage.palette.metal);
+});
+
 export default {
-  drawing: { layer: "joints", figure, orientsSupports: true },
+  drawing: { layer: "joints", figure, solid, orientsSupports: true },
   editing: { transform },
   tools: [
     {

@@ -1,10 +1,12 @@
-import type { Figure, LinkPiece } from "../../draw/figure";
+import type { Figure, LinkPiece, SolidLink } from "../../draw/figure";
 import { edgeWidth } from "../../draw/figure";
+import { meshes } from "../../draw/meshes";
 import type { Pen } from "../../draw/pen";
 import { placeFrom, segment, slab, span } from "../../draw/shapes";
+import type { Solid } from "../../draw/solid";
 import { specularOf, strokeWire } from "../../figures/coil";
 import { coilRadius } from "../../figures/link";
-import { clamp, rounded } from "../../math/vectors";
+import { between, clamp, distance, rounded } from "../../math/vectors";
 import { icon } from "../../painting/icon";
 import { linkBuilder } from "../../painting/links";
 import type { PartModule } from "../module";
@@ -30,12 +32,20 @@ function dashpot(piece: LinkPiece): Figure {
   return { outlines: [{ points: [a, b], radius: half }], paint };
 }
 
+function solid(solid: Solid, link: SolidLink): void {
+  const { a, b, rest, weight, color } = link;
+  const radius = 0.75 * coilRadius({ ...link, stage: solid.stage });
+  const barrel = Math.min((0.5 * rest) / distance(a, b), 0.8);
+  solid.rod(a, b, 1.5 * weight, solid.stage.palette.metal);
+  solid.along(meshes.drum(), between(a, b, 0.1), between(a, b, 0.1 + barrel), radius, color);
+}
+
 const build = linkBuilder("damper", ({ weight, length }, { gravity }) => ({
   damping: rounded((3 * weight) / Math.sqrt(gravity * length)),
 }));
 
 export default {
-  drawing: { link: { body: dashpot } },
+  drawing: { link: { body: dashpot, solid } },
   tools: [
     {
       label: "Damper",

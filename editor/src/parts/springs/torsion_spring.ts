@@ -1,5 +1,8 @@
+import { helixMesh } from "../../draw/meshes";
 import type { Pen } from "../../draw/pen";
-import { jointFigure, paintTie, pivotOf, rotaryWire, spiral } from "../../figures/joint";
+import { jointFigure, paintTie, pivotOf, rotaryWire, sizeOf, spiral } from "../../figures/joint";
+import { axisOn, jointSolid } from "../../figures/space/joint";
+import { moved } from "../../math/vectors";
 import { isPrescribed } from "../../model/traits";
 import type { Build } from "../../painting/draft";
 import { icon } from "../../painting/icon";
@@ -23,8 +26,18 @@ const build: Build = (draft, _, to) => {
   draft.add("torsion_spring", { ...ends, ...rotarySpring(draft, turning.mass, arm) }, "torsion");
 };
 
+const solid = jointSolid((solid, part, _, b) => {
+  const { stage } = solid;
+  const { a, axis = [0, 0, 1], radius } = part.fields;
+  const pivot = pivotOf(stage, part);
+  const [centre, about] = [pivot ? stage.spot(pivot) : b, axisOn(stage, a, axis)];
+  const size = radius === undefined ? sizeOf(stage, 14) : radius * stage.scale;
+  const [from, to] = [-0.6, 0.6].map((side) => moved(centre, about, side * size));
+  solid.along(helixMesh(4, 0, 1.2, 0.1), from, to, size, rotaryWire(stage, part, 0).color);
+});
+
 export default {
-  drawing: { figure, hidesSupports: true },
+  drawing: { figure, solid, hidesSupports: true },
   tools: [
     {
       label: "Torsion",

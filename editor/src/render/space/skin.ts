@@ -1,13 +1,14 @@
 // The shaded surface of a lattice in 3-D, without which a dense one is a tangle that has no shape.
 
-import { drawingOf } from "../draw/part-drawing";
-import type { Pen } from "../draw/pen";
-import { polyline } from "../draw/shapes";
-import type { Stage } from "../draw/stage";
-import type { PartLayout } from "../engine/picture";
-import { cross3, dot } from "../math/vectors";
+import { BufferGeometry, Color, Float32BufferAttribute } from "three";
+import { mixed, tintSteps } from "../../draw/palette";
+import { drawingOf } from "../../draw/part-drawing";
+import type { Solid } from "../../draw/solid";
+import type { Stage } from "../../draw/stage";
+import type { PartLayout } from "../../engine/picture";
+import { spatialAxes } from "../../math/rotations";
 
-const maxFacets = 1200;
+const [maxFacets, maxRuledFacets] = [1600, 700];
 
 /** The corners of the facets on a lattice's outside, counter-clockwise as seen from there. A fine one has coarser facets. */
 export function facetsOf(counts: readonly number[]): number[][] {
@@ -16,7 +17,7 @@ export function facetsOf(counts: readonly number[]): number[][] {
     const [first, second] = [(axis + 1) % 3, (axis + 2) % 3];
     if (counts[first] < 2 || counts[second] < 2) return [];
     const far = { start: (counts[axis] - 1) * strides[axis], axes: [first, second] };
-    return [far, { start: 0, axes: [second, first] }];
+    return counts[axis] > 1 ? [far, { start: 0, axes: [second, first] }] : [far];
   });
   const cells = sides.reduce((sum, { axes }) => sum + (counts[axes[0]] - 1) * (counts[axes[1]] - 1), 0);
   const step = Math.ceil(Math.sqrt(cells / 2 / maxFacets));
@@ -55,33 +56,32 @@ function leadingLinks({ plan: { ends }, frame }: Stage, part: PartLayout): Int32
   return leading;
 }
 
-/** The facets that face the viewer, far ones first, lit from the upper left. It is open where links have broken. */
-export function paintSkin(pen: Pen, stage: Stage, part: PartLayout, color?: string): void {
+/** Tinted by the loads at its corners. It is open where links have broken. */
+export function addSkin(solid: Solid, part: PartLayout, color?: string): void {
+  const { stage } = solid;
   const { xs, ys, depths = xs, palette } = stage;
   const facets = facetsByPart.get(part) ?? facetsOf(part.fields.counts ?? []);
   facetsByPart.set(part, facets);
   const leading = leadingLinks(stage, part);
-  const seen = facets.flatMap((corners) => {
-    const [a, b, c, d] = corners.map((corner) => part.firstNode + corner);
-    const [first, second] = [
-      [a, c],
-      [b, d],
-    ].map(([from, to]) => [xs[to] - xs[from], ys[from] - ys[to], depths[to] - depths[from]]);
-    const normal = cross3(first, second);
-    if (!(normal[2] > 0) || corners.some((corner) => leading[corner] < 0)) return [];
-    const light = dot(normal, [-0.35, 0.75, 0.56]) / Math.hypot(...normal);
-    const tint = corners.reduce((sum, corner) => sum + stage.tint(leading[corner]), 0) / 4;
-    return [{ nodes: [a, b, c, d], depth: depths[a] + depths[c], light, tint: Math.round(tint) }];
-  });
-  for (const { nodes, light, tint } of seen.sort((a, b) => a.depth - b.depth)) {
-    const fill = color ?? palette.tints[tint];
-    polyline(
-      pen.begin(),
-      nodes.map((node) => stage.node(node)),
-    )
-      .close()
-      .fill(fill, 0.86);
-    pen.fill(light > 0.3 ? "#ffffff" : "#000000", 0.55 * Math.min(Math.abs(light - 0.3), 0.7));
-    pen.stroke(palette.shadow, pen.hairline, 0.22);
+  const whole = facets.filter((corners) => corners.every((corner) => leading[corner] >= 0));
+  const tints = palette.tints.map((tint) => new Color(color ? "white" : tint).toArray());
+  const [positions, colors] = [new Float32Array(12 * whole.length), new Float32Array(12 * whole.length)];
+  const [index, edges]: number[][] = [[], []];
+  for (const [facet, corners] of whole.entries()) {
+    for (const [order, corner] of corners.entries()) {
+      const [node, at] = [part.firstNode + corner, 3 * (4 * facet + order)];
+      positions.set([xs[node], -ys[node], depths[node]], at);
+      colors.set(tints[color ? 0 : stage.tint(leading[corner])], at);
+    }
+    for (const order of [0, 1, 2, 0, 2, 3]) index.push(4 * facet + order);
+    if (whole.length > maxRuledFacets) continue;
+    for (const order of [0, 1, 1, 2, 2, 3, 3, 0]) edges.push(...stage.nodeSpot(part.firstNode + corners[order]));
   }
+  const geometry = new BufferGeometry()
+    .setAttribute("position", new Float32BufferAttribute(positions, 3))
+    .setAttribute("color", new Float32BufferAttribute(colors, 3))
+    .setIndex(index);
+  geometry.computeVertexNormals();
+  const ink = mixed(color ?? palette.tints[tintSteps], palette.shadow, 0.45);
+  if (whole.length > 0) solid.add({ geometry, hulls: [], edges }, [0, 0, 0], spatialAxes, color ?? "white", { ink });
 }
