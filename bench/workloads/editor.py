@@ -53,7 +53,7 @@ def machine(method: str) -> Json:
     }
 
 
-def rover() -> Json:
+def train(method: str) -> Json:
     """100 parts in space: a train of six sprung wagons on driven wheels, with rockets and a parachute."""
     parts: list[Json] = [{"type": "ground", "contact": {"friction": 0.8}}]
     for wagon in range(WAGONS):
@@ -78,7 +78,7 @@ def rover() -> Json:
         {"type": "rocket", "on": last | {"at": [-0.7, y, 0]}, "direction": [1, 0, 0], "thrust": 20} for y in (-0.3, 0, 0.3)
     ]
     parts.append({"type": "parachute", "on": last, "area": 2})
-    return {**SPACE, "parts": parts, "run": {"method": "realtime"}, "view": {"follow": "wagon2"}}
+    return {**SPACE, "parts": parts, "run": {"method": method}, "view": {"follow": "wagon2"}}
 
 
 def cloth() -> Json:
@@ -118,7 +118,8 @@ def measure(bench: Bench) -> None:
     for name, scene, seconds, speed in [
         ("100 parts, realtime", machine("realtime"), 4, REAL_TIME),
         ("100 parts, auto", machine("auto"), 4, REAL_TIME),
-        ("100 parts in space, realtime", rover(), 4, REAL_TIME),
+        ("100 parts in space, auto", train("auto"), 4, REAL_TIME),
+        ("100 parts in space, realtime", train("realtime"), 4, REAL_TIME),
         ("a cloth of 50,400 springs in space, verlet", cloth(), 4, REAL_TIME),
         ("10,100 springs, verlet", sheet_scene(51) | {"run": {"method": "verlet"}}, 4, REAL_TIME),
         (

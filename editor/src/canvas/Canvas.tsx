@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { drawScene } from "../render/scene";
 import { picture } from "../run/player";
@@ -11,6 +12,14 @@ import { listenToPointers } from "./input";
 import { paintOnChange } from "./layer";
 
 const cursors: Record<string, string> = { Select: "default", Hand: "grab" };
+
+const refinements = signal(0);
+const refine = (): void => void refinements.value++;
+
+function drawMachine(context: CanvasRenderingContext2D): void {
+  void refinements.value;
+  drawScene(context, { ...currentView(), refine });
+}
 
 /** The overlays have a layer of their own, so that a preview does not redraw a big scene. */
 function drawOverlays(context: CanvasRenderingContext2D): void {
@@ -33,7 +42,7 @@ export function Canvas() {
     const listening = new AbortController();
     listenToPointers(above.current, listening.signal);
     const stops = [
-      paintOnChange(below.current, (context) => drawScene(context, currentView())),
+      paintOnChange(below.current, drawMachine),
       paintOnChange(above.current, drawOverlays),
       () => listening.abort(),
     ];

@@ -8,7 +8,6 @@ import {
   CylinderGeometry,
   EdgesGeometry,
   Float32BufferAttribute,
-  IcosahedronGeometry,
   SphereGeometry,
   TubeGeometry,
   Vector3,
@@ -25,6 +24,8 @@ export interface Mesh {
   edges?: ArrayLike<number>;
   /** It casts no shadow, and the shadows' range need not cover it. */
   isScenery?: boolean;
+  /** Its shadow is hardly seen, and a rough frame leaves that out. */
+  isSlight?: boolean;
 }
 
 interface Finish {
@@ -62,12 +63,17 @@ export const circleAt = (z: number, radius = 1, count = 12): number[][] =>
 /** three.js lays its round geometries along y, about the origin. */
 const alongZ = (geometry: BufferGeometry): BufferGeometry => geometry.rotateX(Math.PI / 2).translate(0, 0, 0.5);
 
-const tapered = (top: number, sides: number, finish?: Finish, sweep = fullTurn): Mesh =>
+const tapered = (top: number, sides: number, finish?: Finish): Mesh =>
   meshOf(
-    alongZ(new CylinderGeometry(top, 1, 1, sides, 1, sides < 8, 0, sweep)),
+    alongZ(new CylinderGeometry(top, 1, 1, sides, 1, sides < 8)),
     [...circleAt(0, 1, Math.min(sides, 16)), ...circleAt(1, top, Math.min(sides, 16))],
     finish,
   );
+
+const disc = (sides: number, finish?: Finish, sweep = fullTurn): Mesh => ({
+  ...meshOf(new CircleGeometry(1, sides, 0, sweep), [], finish),
+  isSlight: true,
+});
 
 const ballHull = [-0.87, -0.5, 0, 0.5, 0.87]
   .flatMap((z) => circleAt(z, Math.sqrt(1 - z * z)))
@@ -80,14 +86,15 @@ const cubeCorners = [0, 1, 2, 3, 4, 5, 6, 7].map((corner) => [1, 2, 4].map((bit)
 const wedgeAt = (x: number, y: number, count: number): number => Math.floor((count * Math.atan2(y, x)) / fullTurn);
 
 export const meshes = {
-  wire: lazily(() => tapered(1, 5)),
+  wire: lazily(() => ({ ...tapered(1, 4), isSlight: true })),
   cylinder: lazily(() => tapered(1, 12)),
   drum: lazily(() => tapered(1, 32, { isInked: true })),
-  spokes: lazily(() => tapered(1, 20, { shade: (x, y) => (wedgeAt(x, y, 20) % 4 ? 1 : 0.45) })),
-  sector: lazily(() => tapered(1, 8, undefined, fullTurn / 5)),
+  smallTyre: lazily(() => tapered(1, 20)),
+  spokes: lazily(() => disc(20, { shade: (x, y) => (wedgeAt(x, y, 20) % 4 ? 1 : 0.45) })),
+  sector: lazily(() => disc(4, undefined, fullTurn / 5)),
   cone: lazily(() => tapered(0, 16)),
   nozzle: lazily(() => tapered(0.5, 16, { isInked: true })),
-  bead: lazily(() => meshOf(new IcosahedronGeometry(1, 1), ballHull)),
+  bead: lazily(() => meshOf(new SphereGeometry(1, 8, 5), ballHull)),
   ball: lazily(sphere),
   /** Alternate octants are dark, so that any spin shows. */
   markedBall: lazily(() => sphere({ shade: (x, y, z) => (x * y * z > 0 ? 0.55 : 1) })),
@@ -113,20 +120,20 @@ const maxHelices = 200;
  * A coil whose length and wire are given in radii. Both are rounded, so that springs share few meshes; stretching one
  * to its true length then hardly flattens its wire.
  */
-export function helixMesh(windings: number, taper: number, length: number, wire: number): Mesh {
+export function helixMesh(windings: number, taper: number, length: number, wire: number, isSmall = false): Mesh {
   const [long, thick] = [length, wire].map((size) => 1.5 ** Math.round(Math.log(size) / Math.log(1.5)));
-  const key = `${windings} ${taper} ${long} ${thick}`;
+  const key = `${windings} ${taper} ${long} ${thick} ${isSmall}`;
   const known = helices.get(key);
   if (known) return known;
-  const steps = Math.max(2, Math.ceil(windings * (windings > 30 ? 6 : 12)));
+  const steps = Math.max(2, Math.ceil(windings * (isSmall || windings > 30 ? 7 : 16)));
   const points = Array.from({ length: steps + 1 }, (_, step) => {
     const share = step / steps;
     const swell = taper > 0 ? Math.min(1, share / taper, (1 - share) / taper) : 1;
     const angle = fullTurn * windings * share;
     return new Vector3(swell * Math.cos(angle), swell * Math.sin(angle), long * share);
   });
-  const tube = new TubeGeometry(new CatmullRomCurve3(points), steps, thick, 4).scale(1, 1, 1 / long);
-  const mesh = meshOf(tube, [...circleAt(0), ...circleAt(1)]);
+  const tube = new TubeGeometry(new CatmullRomCurve3(points), steps, thick, isSmall ? 3 : 5).scale(1, 1, 1 / long);
+  const mesh = { ...meshOf(tube, [...circleAt(0), ...circleAt(1)]), isSlight: true };
   if (helices.size >= maxHelices) helices.clear();
   helices.set(key, mesh);
   return mesh;

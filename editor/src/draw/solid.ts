@@ -1,5 +1,6 @@
 // A part's figure in space: meshes placed before the viewer. It is plain data, which WebGL draws and the pointer hits.
 
+import { Matrix4, Vector3 } from "three";
 import type { PartLayout } from "../engine/picture";
 import { convexHull } from "../math/hull";
 import { squareTo } from "../math/rotations";
@@ -40,6 +41,11 @@ export interface Strands {
 
 export const spotIn = ({ origin, axes: [u, v, w] }: Pick<Piece, "origin" | "axes">, [x, y, z]: Vector): Spot =>
   origin.map((start, axis) => start + x * u[axis] + y * v[axis] + z * w[axis]);
+
+export function matrixOf({ origin, axes }: Piece): Matrix4 {
+  const [u, v, w] = axes.map((axis) => new Vector3(...axis));
+  return new Matrix4().makeBasis(u, v, w).setPosition(new Vector3(...origin));
+}
 
 /** Builds a part's figure in space. It draws nothing of a part that lacks a field which it needs. */
 export type SolidMaker = (solid: Solid, part: PartLayout) => void;

@@ -41,6 +41,8 @@ export interface View {
   trails?: Trails;
   /** The scale bar and the grid's numbers keep clear of these. */
   insets?: Insets;
+  /** Draws the view again. A view that has this may be drawn roughly while it moves. It is always the same function. */
+  refine?(): void;
 }
 
 /** In the view's pixels. */

@@ -19,6 +19,7 @@ export class Viewer {
   private isSideways?: boolean;
   private readonly listening = new AbortController();
   private readonly resizing = new ResizeObserver(() => this.draw());
+  private readonly refine = () => this.canvas.isConnected && this.draw();
   private readonly theming = new MutationObserver(() => this.draw());
 
   constructor(private readonly canvas: HTMLCanvasElement) {
@@ -62,7 +63,14 @@ export class Viewer {
     if (!picture || width === 0 || height === 0) return undefined;
     const camera = this.camera ?? fitCamera(this.subject ?? picture, width, height);
     const theme = this.theme ?? (document.documentElement.dataset.theme === "dark" ? "dark" : "light");
-    return { picture, projection: new Projection(camera, width, height, picture.layout), theme, options, trails };
+    return {
+      picture,
+      projection: new Projection(camera, width, height, picture.layout),
+      theme,
+      options,
+      trails,
+      refine: this.refine,
+    };
   }
 
   draw(): void {

@@ -4,6 +4,7 @@ import { engineModule } from "../engine/page-engine";
 import type { Picture } from "../engine/picture";
 import { type Failure, Remote } from "../engine/remote";
 import type { Diagnostic, Source } from "../engine/types";
+import { clamp } from "../math/vectors";
 import { renamer, renamingsBetween } from "../model/matching";
 import type { Scene } from "../model/scene";
 import { PlaybackClock } from "../simulation/playback-clock";
@@ -16,6 +17,8 @@ import * as state from "./state";
 
 /** Milliseconds of the engine's work between frames. A run that is behind is asked again at once. */
 const budget = 25;
+/** A page that draws slowly cannot ask again meanwhile, so the engine may then work for longer, up to this. */
+const maxBudget = 200;
 /** Milliseconds without a reply, after which the run is said to be at a standstill. */
 const timeout = 2000;
 /** Milliseconds of work on a film, after which it can be cancelled. */
@@ -54,6 +57,7 @@ export class RunClient {
   private clock?: PlaybackClock;
   private isDue = false;
   private askedAt = 0;
+  private budget = budget;
   private animation = 0;
 
   end(): void {
@@ -131,6 +135,7 @@ export class RunClient {
     const request = this.request(move);
     this.askedAt = performance.now();
     const answer = await this.remote.ask(request);
+    this.budget = move?.kind === "play" ? clamp(0.8 * (performance.now() - this.askedAt), budget, maxBudget) : budget;
     const reply = answer && "reply" in answer ? answer.reply : undefined;
     const failure = answer && "failure" in answer ? answer.failure : reply?.failure;
     if (reply?.film) film?.resolve(reply.film);
@@ -178,7 +183,7 @@ export class RunClient {
       isHolding: pointer !== undefined,
       move,
       // A scrub that is cut short shows a time on the way, which flickers.
-      budget: move?.kind === "scrub" ? 6 * budget : move?.kind === "film" ? filmBudget : budget,
+      budget: move?.kind === "scrub" ? 6 * budget : move?.kind === "film" ? filmBudget : this.budget,
     };
   }
 

@@ -43,7 +43,7 @@ export function addCoil(solid: Solid, link: SolidLink, radius = coilRadius({ ...
   if (windings === 0) solid.rod(a, b, fields.radius === undefined ? 2.2 * weight : radius, color);
   else if (radius < 2 || (fields.acts === "tension" && slack > radius)) addCord(solid, link, 2 * wire);
   else {
-    const mesh = helixMesh(windings, (fields.end_ratio ?? 0.1) / 2, length / radius, wire / radius);
+    const mesh = helixMesh(windings, (fields.end_ratio ?? 0.1) / 2, length / radius, wire / radius, radius < 9);
     solid.along(mesh, a, end, radius, color);
     if (fields.acts === "compression") solid.drum(end, unit(minus(b, a)), wire / 2, radius, solid.stage.palette.metal);
   }
@@ -75,7 +75,12 @@ export function addLink(solid: Solid, part: PartLayout, index: number, weight = 
     const [a, b] = [between(start, end, share(ends[0])), between(end, start, share(ends[1]))];
     const slack = rest - length;
     const link = {
-      ...{ fields, a, b, slack, weight, color },
+      fields,
+      a,
+      b,
+      slack,
+      weight,
+      color,
       rest: Math.max(0, distance(a, b) + slack),
       room: (aside ? 13 : 24) * weight,
       isDriven: "signal.length" in part.channels && fields.length === undefined,

@@ -123,14 +123,24 @@ const solid: SolidMaker = (solid, part) => {
   const [axis, spoke] = [own, squareTo(own)[0]].map((way) => axisOn(stage, { node }, way));
   const radius = Math.max((fields.radius ?? 0) * stage.scale, 2.5);
   const half = Math.max((Number(fields.width ?? 0) * stage.scale) / 2, 0.04 * radius);
-  const layers = [
-    [meshes.drum(), 1, stage.palette.tyre],
-    [meshes.spokes(), 0.72, stage.palette.rim],
-    [meshes.sector(), 0.72, colorOf(fields) ?? stage.palette.driver],
+  const at = (pixels: number) => moved(stage.nodeSpot(node), axis, pixels);
+  solid.along(
+    radius > 40 ? meshes.drum() : meshes.smallTyre(),
+    at(-half),
+    at(half),
+    radius,
+    stage.palette.tyre,
+    {},
+    spoke,
+  );
+  const faces = [
+    [meshes.spokes(), stage.palette.rim],
+    [meshes.sector(), colorOf(fields) ?? stage.palette.driver],
   ] as const;
-  for (const [order, [mesh, share, color]] of layers.entries()) {
-    const [from, to] = [-1, 1].map((side) => moved(stage.nodeSpot(node), axis, side * (half + 0.3 * order)));
-    solid.along(mesh, from, to, share * radius, color, {}, spoke);
+  // Only on the side that is in view.
+  for (const [order, [mesh, color]] of faces.entries()) {
+    const out = (axis[2] < 0 ? -1 : 1) * (half + 0.3 * (order + 1));
+    solid.along(mesh, at(out), at(out + 1), 0.72 * radius, color, {}, spoke);
   }
   addArms(solid, part);
 };

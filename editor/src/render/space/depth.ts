@@ -1,14 +1,13 @@
-import { DoubleSide, Matrix4, MeshBasicMaterial, Mesh as Model, Raycaster, Vector3 } from "three";
-import { type Piece, type Solid, spotIn } from "../../draw/solid";
+import { DoubleSide, MeshBasicMaterial, Mesh as Model, Raycaster, Vector3 } from "three";
+import { matrixOf, type Piece, type Solid, spotIn } from "../../draw/solid";
 import { clamp } from "../../math/vectors";
 
 const probe = new Model(undefined, new MeshBasicMaterial({ side: DoubleSide }));
 
-function rayDepth({ mesh, origin, axes }: Piece, x: number, y: number): number {
-  const [u, v, w] = axes.map((axis) => new Vector3(...axis));
-  probe.geometry = mesh.geometry;
-  probe.matrixWorld = new Matrix4().makeBasis(u, v, w).setPosition(new Vector3(...origin));
-  const start = new Vector3(x, -y, origin[2] + 1e6);
+function rayDepth(piece: Piece, x: number, y: number): number {
+  probe.geometry = piece.mesh.geometry;
+  probe.matrixWorld = matrixOf(piece);
+  const start = new Vector3(x, -y, piece.origin[2] + 1e6);
   return new Raycaster(start, new Vector3(0, 0, -1)).intersectObject(probe)[0]?.point.z ?? -Infinity;
 }
 

@@ -47,8 +47,10 @@ function paintApology(pen: Pen, { view, palette }: Stage): void {
   const { left, top, right, bottom } = freeBox(view);
   for (const [row, line] of webGlApology.split(/(?<=[.,]) /).entries())
     pen.text(line, (left + right) / 2, (top + bottom) / 2 + 22 * (row - 1), {
-      ...{ color: palette.text, rim: palette.background },
-      ...{ size: 15, align: "middle" },
+      color: palette.text,
+      rim: palette.background,
+      size: 15,
+      align: "middle",
     });
 }
 

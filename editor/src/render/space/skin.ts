@@ -20,7 +20,7 @@ export function facetsOf(counts: readonly number[]): number[][] {
     return counts[axis] > 1 ? [far, { start: 0, axes: [second, first] }] : [far];
   });
   const cells = sides.reduce((sum, { axes }) => sum + (counts[axes[0]] - 1) * (counts[axes[1]] - 1), 0);
-  const step = Math.ceil(Math.sqrt(cells / 2 / maxFacets));
+  const step = Math.ceil(Math.sqrt(cells / Math.min(sides.length, 2) / maxFacets));
   const spans = (axis: number) =>
     Array.from({ length: Math.ceil((counts[axis] - 1) / step) }, (_, index) =>
       [index * step, Math.min((index + 1) * step, counts[axis] - 1)].map((place) => place * strides[axis]),
