@@ -153,13 +153,13 @@ test("a weight is hooked on and cut off during a run", async ({ page }) => {
   expect(Object.keys(await partsOf(page))).toEqual(["ground", "anchor1", "mass1", "mass2", "string1"]);
 });
 
-test("in three dimensions painting is refused with the reason, and a drag orbits", async ({ page }) => {
+test("in four dimensions painting is refused with the reason, and a drag orbits", async ({ page }) => {
   await openEmptyPage(page);
   const parts = [{ type: "particle", id: "m", mass: 1 }];
-  await openScene(page, { hooke: 2, name: "Space", dimensions: 3, parts });
+  await openScene(page, { hooke: 2, name: "Space", dimensions: 4, parts });
   await expect(button(page, "Springs")).toHaveAttribute("aria-disabled", "true");
   await paint(page, "s", [400, 300], [500, 300]);
-  await expect(page.locator(".toast")).toContainText("three dimensions");
+  await expect(page.locator(".toast")).toContainText("four dimensions");
   // A nudge goes to the right on the screen, so it tells which way the camera faces.
   for (const key of ["]", "Shift+ArrowRight"]) await page.keyboard.press(key);
   const { m, ...others } = await partsOf(page);

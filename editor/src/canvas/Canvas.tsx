@@ -4,7 +4,9 @@ import { drawScene } from "../render/scene";
 import { picture } from "../run/player";
 import { activeTool } from "../tools/active";
 import { cursor } from "../tools/behaviour";
+import { planeTool } from "../tools/catalogue";
 import { announcement } from "../tools/editing";
+import { drawAids } from "../tools/space/marks";
 import { theme } from "../ui";
 import { overlays } from "../viewport/overlays";
 import { currentView, projection } from "../viewport/view";
@@ -27,7 +29,11 @@ function drawOverlays(context: CanvasRenderingContext2D): void {
   // Their colours come from the theme's style sheet.
   void theme.value;
   context.clearRect(0, 0, view.width, view.height);
-  for (const overlay of [...overlays.all(), activeTool.value.behaviour.draw]) {
+  for (const overlay of [
+    ...overlays.all(),
+    ...(activeTool.value.paints || activeTool.value === planeTool ? [drawAids] : []),
+    activeTool.value.behaviour.draw,
+  ]) {
     context.save();
     overlay?.(context, view, picture.value);
     context.restore();

@@ -1,7 +1,7 @@
 // Hands one pointer to the active tool. Other buttons, two fingers and the wheel move the camera.
 
 import { panned, zoomed } from "../draw/camera";
-import { clamp } from "../math/vectors";
+import { clamp, cross, dot } from "../math/vectors";
 import { activeTool } from "../tools/active";
 import { isDrag, type Pointer, pixelsBetween } from "../tools/behaviour";
 import { cameraDrag, type Drag } from "../tools/drags";
@@ -21,11 +21,15 @@ function pointerOf(event: PointerEvent): Pointer {
   };
 }
 
-/** One finger has moved, and the other not. */
+/** One finger has moved, and the other not. In space a twist of the two turns the view. */
 function pinch(from: Pointer, to: Pointer, other: Pointer): void {
   moveCamera(panned(projection.peek(), (to.x - from.x) / 2, (to.y - from.y) / 2));
   const factor = Math.max(20, pixelsBetween(to, other)) / Math.max(20, pixelsBetween(from, other));
   moveCamera(zoomed(projection.peek(), factor, (to.x + other.x) / 2, (to.y + other.y) / 2));
+  const { camera, layout } = projection.peek();
+  const [before, after] = [from, to].map(({ x, y }) => [x - other.x, y - other.y]);
+  const twist = Math.atan2(cross(before, after), dot(before, after));
+  if (layout.dimensions > 2) moveCamera({ ...camera, yaw: camera.yaw + twist });
 }
 
 function listenToWheel(canvas: HTMLElement, signal: AbortSignal): void {
@@ -65,7 +69,7 @@ export function listenToPointers(canvas: HTMLElement, signal: AbortSignal): void
       tool().cancel();
       other = "pinch";
     } else if (event.button === 0) tool().press(pointer);
-    else other = cameraDrag(pointer, true);
+    else other = cameraDrag(pointer, event.button !== 2 || pointer.shift);
   }
 
   function move(event: PointerEvent): void {

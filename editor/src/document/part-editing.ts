@@ -11,13 +11,31 @@ export interface PosedPart {
   pose: Pose;
 }
 
+/** What a planar part is made 3-D with. */
+export interface Extrusion {
+  /** Of the planar scene. */
+  pose: Pose;
+  drawn: { picture: Picture; index: number };
+  /** How deep a typical body becomes. In water every shape must be exactly that deep. */
+  depth: number;
+  isDepthFixed: boolean;
+  /** Tells the user of a difference. */
+  note(text: string): void;
+  /** Returns its path. */
+  addFile(stem: string, extension: string, text: string): string;
+}
+
 export interface Editing {
+  /** The part in space. Its vectors have gained a z already, and its `angle` and any required `axis` are seen to later. */
+  extrude?(part: Part, extrusion: Extrusion): Part;
+  /** What stands for one of the planar part's outputs once it is in space, if that has another name. */
+  spatialOutput?(output: string, part: Part): string | undefined;
   /** Finishes a move, a turn or a mirror. `moved` has had its fields changed by their roles. */
   transform?(moved: Part, was: PosedPart, motion: Motion, isFrameCarried: boolean): Part;
   /** Follows a mirror that has reversed the coordinate of a joint that it names. */
   reverse?(part: Part, isReversed: (id: Json | undefined) => boolean): Part;
   /** The name that one of a generator's nodes or links has after a mirror. */
-  mirrorName?(name: string, now: PosedPart, flip: 0 | 1): string;
+  mirrorName?(name: string, now: PosedPart, flip: number): string;
   /** Fits the part to its attachments after they have moved. By default a written `length` keeps its slack. */
   repair?(was: PosedPart, now: PosedPart): Part;
   /** The part without an attachment whose node is deleted. By default, or given undefined, it is deleted too. */

@@ -5,7 +5,7 @@ import { turnedBy } from "../math/rotations";
 import { minus, moved, rotated, scaled, tidy, type Vector } from "../math/vectors";
 import { nodePosition } from "../model/geometry";
 import { nodeNamed, nodeNameOf } from "../model/nodes";
-import { rotationAt } from "../model/orientations";
+import { rotationAt, rotationOf } from "../model/orientations";
 import {
   formatVersion,
   isList,
@@ -50,12 +50,24 @@ export class Pose {
     return Array.from({ length: this.dimensions }, (_, axis) => this.number(isList(value) ? value[axis] : 0));
   }
 
+  /** The rotation vector of a written `orientation`. */
+  rotation(orientation: Json | undefined): number[] {
+    const read = (value: Json | undefined) =>
+      isList(value) ? value.map((item) => this.number(item)) : this.number(value);
+    const entries = Object.entries(isObject(orientation) ? orientation : {});
+    return rotationOf(Object.fromEntries(entries.map(([name, value]) => [name, read(value)])));
+  }
+
   frame(name: string | undefined): { position: number[]; angle: number; rotation?: number[] } {
     if (name === undefined) return { position: this.vector([]), angle: 0 };
     const part = this.scene.parts.find(({ id }) => id === name);
-    const written = () => ({ position: this.vector(part?.position), angle: this.number(part?.angle) });
-    // Generators and moving anchors place their own nodes, and orientations have many forms, so the engine is asked.
-    const isPlain = part && !part.displacement && !part.orientation && !part.rotation && typeof part.angle !== "string";
+    const written = () => ({
+      position: this.vector(part?.position),
+      angle: this.number(part?.angle),
+      rotation: part?.orientation ? this.rotation(part.orientation) : undefined,
+    });
+    // Generators and moving anchors place their own nodes, so the engine is asked.
+    const isPlain = part && !part.displacement && !part.rotation && typeof part.angle !== "string";
     if (!this.picture && isPlain) return written();
     this.picture ??= this.unjoined();
     const node = nodeNamed(this.picture.layout, name);

@@ -28,7 +28,7 @@ import { bearsOnStages, restaged } from "./stages";
 type IsGone = (name: string) => boolean;
 
 /** The parameters that the tools make. They go with the last part that uses them. */
-const paintedParameter = /^(throttle|chute|left|right|extend|retract|release|held|pace|stride)\d*$/;
+const paintedParameter = /^(throttle|chute|left|right|forward|back|extend|retract|release|held|pace|stride)\d*$/;
 
 /** The part without its references to what is gone; undefined if it cannot do without them. */
 function detached(part: Part, isGone: IsGone, drawn?: { picture: Picture; index: number }): Part | undefined {

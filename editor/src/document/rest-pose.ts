@@ -1,9 +1,12 @@
 // Parts are painted on the machine as it is shown, perhaps in mid-run. The scene holds them on the machine at rest.
 
-import { minus, moved, rotated, type Vector } from "../math/vectors";
+import { composed, turnedBy } from "../math/rotations";
+import { minus, moved, rotated, scaled, type Vector } from "../math/vectors";
 import { nodeNameOf } from "../model/nodes";
 import type { Json, Scene } from "../model/scene";
 import { isObject } from "../model/scene";
+import { hasFrame } from "../model/traits";
+import { withOrientation } from "./orientations";
 import { Pose } from "./pose";
 import { repairParts } from "./repair";
 import type { LiveField } from "./store";
@@ -27,10 +30,15 @@ export function atRest(shown: Pose, firstNew: number, host?: Host): RestPose {
   const [now, then] = [shown.frame(name), new Pose(scene, files).frame(name)];
   // What hangs from a centre does not turn with it.
   const turn = isObject(host?.attachment) ? then.angle - now.angle : 0;
+  const spin =
+    isObject(host?.attachment) && now.rotation && composed(then.rotation ?? [0, 0, 0], scaled(now.rotation, -1));
   const parts = scene.parts.map((part, index) => {
     if (index < firstNew || part.position === undefined || !host) return part;
-    const position = moved(then.position, rotated(minus(shown.vector(part.position), now.position), turn));
-    return { ...part, position: shown.rewritten(part.position, position) };
+    const offset = minus(shown.vector(part.position), now.position);
+    const position = moved(then.position, spin ? turnedBy(spin, offset) : rotated(offset, turn));
+    const placed = { ...part, position: shown.rewritten(part.position, position) };
+    if (!spin || Math.hypot(...spin) < 1e-9 || !hasFrame(part.type)) return placed;
+    return withOrientation(placed, composed(spin, shown.rotation(part.orientation)));
   });
   const rested = repairParts(shown, new Pose({ ...scene, parts }, files), (index) => index >= firstNew);
 

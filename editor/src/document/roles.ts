@@ -1,13 +1,14 @@
 // What a move, a turn or a mirror does to a field, by the role that the engine declares for it.
 
 import type { FieldDeclaration } from "../engine/types";
-import { rotated, tidy } from "../math/vectors";
+import { tidy } from "../math/vectors";
 import { membersIn } from "../model/declarations";
 import type { Json, JsonObject } from "../model/scene";
 import { isList, isObject } from "../model/scene";
 import { isFormula, negated, withOffset } from "./formulas";
 import type { Motion } from "./motion";
-import { movePoint } from "./motion";
+import { movePoint, turnVector } from "./motion";
+import { mirroredOrientation, mirroredSpin } from "./orientations";
 import type { Pose } from "./pose";
 import { unitOfQuantity } from "./quantities";
 
@@ -18,11 +19,18 @@ export function turnedField(written: Json, motion: Motion, pose: Pose): Json {
   const items = written.map((item) =>
     typeof item === "string" && !unitOfQuantity(item, pose.scene.parameters) ? item : pose.number(item),
   );
-  if (items.every((item) => typeof item === "number")) return tidy(rotated(items, motion.turn));
-  const [cos, sin] = tidy(rotated([1, 0], motion.turn));
+  if (items.every((item) => typeof item === "number")) return tidy(turnVector(motion, items));
+  const columns = items.map((_, axis) =>
+    tidy(
+      turnVector(
+        motion,
+        items.map((_, other) => Number(other === axis)),
+      ),
+    ),
+  );
   const sum = (factors: number[]) =>
     factors.flatMap((factor, axis) => (factor && items[axis] ? `${factor} * (${items[axis]})` : [])).join(" + ") || 0;
-  return [sum([cos, -sin]), sum([sin, cos])];
+  return items.map((_, row) => sum(columns.map((column) => column[row])));
 }
 
 export function placed(written: Json | undefined, motion: Motion, pose: Pose): Json {
@@ -53,7 +61,7 @@ export function turnedAngle(written: Json | undefined, turn: number, pose: Pose)
 }
 
 /** The defaults that depend on the dimensions, which declarations give in words. */
-export const defaultVectors: Record<string, Json | undefined> = { "the origin": [], x: [1, 0] };
+export const defaultVectors: Record<string, number[] | undefined> = { "the origin": [], x: [1, 0, 0], y: [0, 1, 0] };
 
 /** Undefined if the field stays as it is. */
 function transformedField(object: JsonObject, field: FieldDeclaration, transform: Transform): Json | undefined {
@@ -61,7 +69,8 @@ function transformedField(object: JsonObject, field: FieldDeclaration, transform
   const { role, kind } = field;
   if (field.dimensions && field.dimensions !== pose.dimensions) return undefined;
   const isExcluded = field.excludes.some((name) => object[name] !== undefined);
-  const value = object[field.name] ?? (isExcluded ? undefined : defaultVectors[field.defaultNote]);
+  const fallback = isExcluded ? undefined : defaultVectors[field.defaultNote]?.slice(0, pose.dimensions);
+  const value = object[field.name] ?? fallback;
   if (role === "angle" && motion.turn) return turnedAngle(value, motion.turn, pose);
   if (value === undefined) return undefined;
   const each = (change: (vector: Json) => Json) =>
@@ -73,6 +82,10 @@ function transformedField(object: JsonObject, field: FieldDeclaration, transform
     // A mirrored outline keeps its winding.
     return kind === "points" && isList(turned) && motion.flip !== undefined ? turned.toReversed() : turned;
   }
+  if (role === "handed" && isList(value))
+    return motion.flip === undefined ? turnedField(value, motion, pose) : mirroredSpin(value, motion.flip);
+  if (field.name === "orientation" && isObject(value))
+    return motion.flip === undefined ? undefined : mirroredOrientation(value, motion.flip);
   if (role === "angle" || role === "handed")
     return motion.flip === undefined || steeredByKeys.test(String(value)) ? undefined : negated(value);
   const inner = (item: Json) => (isObject(item) ? transformedFields(item, membersIn(field, item), transform) : item);

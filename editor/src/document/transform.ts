@@ -7,6 +7,7 @@ import type { Json, Part, Scene } from "../model/scene";
 import { isList, isObject } from "../model/scene";
 import { hasFrame, isGenerator, isImported, isPrescribed, traitsOf } from "../model/traits";
 import { type Motion, movePoint } from "./motion";
+import { reoriented } from "./orientations";
 import { editingOf } from "./part-editing";
 import { Pose } from "./pose";
 import { rewriteScene } from "./references";
@@ -45,7 +46,7 @@ function carriedBy({ parts }: Scene, chosen: ReadonlySet<number>): Set<number> {
   return carried;
 }
 
-function withAttachments(part: Part, change: (attachment: Json) => Json): Part {
+export function withAttachments(part: Part, change: (attachment: Json) => Json): Part {
   const entries = fieldsOf(part.type).flatMap(({ name, kind }) => {
     const value = part[name];
     if (value === undefined || (kind !== "attachment" && kind !== "attachments")) return [];
@@ -55,7 +56,7 @@ function withAttachments(part: Part, change: (attachment: Json) => Json): Part {
 }
 
 /** Makes whatever names a node or link of a mirrored generator name its image. */
-function withMirroredNames(scene: Scene, mirrored: ReadonlySet<number>, pose: Pose, flip: 0 | 1): Scene {
+function withMirroredNames(scene: Scene, mirrored: ReadonlySet<number>, pose: Pose, flip: number): Scene {
   const ownerOf = ownerFinder(scene.parts);
   return rewriteScene(scene, (name, kind) => {
     const owner = (kind === "part" ? ownerOf(name) : undefined) ?? -1;
@@ -99,7 +100,8 @@ export function transformParts(pose: Pose, indices: Iterable<number>, motion: Mo
     const first = part[fieldsOf(part.type).find(isAttaching)?.name ?? ""];
     const isFrameCarried = hasFrame(part.type) || (isCarried(first) && hasFrame(scene.parts[owner(first)].type));
     if (motion.flip !== undefined && traitsOf(part.type).hasHandedCoordinate) reversed.add(part.id);
-    const moved = transformedFields(attached, fieldsOf(part.type), { motion, pose, isFrameCarried });
+    const fitted = transformedFields(attached, fieldsOf(part.type), { motion, pose, isFrameCarried });
+    const moved = motion.axis && motion.turn && hasFrame(part.type) ? reoriented(fitted, motion, pose) : fitted;
     return editingOf(part.type).transform?.(moved, { part, pose }, motion, isFrameCarried) ?? moved;
   });
   const isReversed = (id: Json | undefined) => id !== undefined && reversed.has(id);

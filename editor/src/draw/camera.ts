@@ -38,6 +38,10 @@ export function verticalAxis(layout: Layout): number[] {
   return [0, 1, 2].map((other) => (other === axis ? sign : 0));
 }
 
+/** The yaw at which x goes to the right, if it is not the vertical. */
+export const frontYaw = (layout: Layout): number =>
+  verticalOf(layout).axis === 1 ? (verticalOf(layout).sign * Math.PI) / 2 : 0;
+
 function axesOf({ yaw, pitch }: Camera, layout: Layout): number[][] {
   const { axis, sign } = verticalOf(layout);
   if (layout.dimensions === 1) return layout.gravity[0] ? [[0], [sign], [0]] : [[1], [0], [0]];

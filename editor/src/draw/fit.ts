@@ -151,7 +151,7 @@ export function savedCamera(projection: Projection, insets: Insets = {}): SavedC
   const centre = projection
     .toWorld((width + left - right) / 2, (height + top - bottom) / 2)
     .map((value) => Number((Math.round(value / step) * step).toPrecision(15)));
-  const orbit = { yaw: Number(camera.yaw.toFixed(3)), pitch: Number(camera.pitch.toFixed(3)) };
+  const orbit = { yaw: Number(camera.yaw.toFixed(4)), pitch: Number(camera.pitch.toFixed(4)) };
   return layout.dimensions > 2 ? { centre, size, ...orbit } : { centre, size };
 }
 

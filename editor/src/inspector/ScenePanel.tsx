@@ -13,6 +13,7 @@ import { newTable } from "../storage/open";
 import { notify } from "../ui";
 import { Changes, Parameters, Signals, Tables } from "./Definitions";
 import { withDimensions } from "./dimensions";
+import { makeSpatial } from "./spatial";
 
 /** Fewer dimensions lose components, which come back if the user returns with no edit in between. */
 let lastChange: { from: Scene; count: number; to: string } | undefined;
@@ -20,6 +21,10 @@ let lastChange: { from: Scene; count: number; to: string } | undefined;
 function choose(count: number): void {
   const now = scene.peek();
   const isReturn = lastChange?.count === count && lastChange.to === textOf(now);
+  if (!isReturn && count === 3 && dimensionCount() === 2 && makeSpatial()) {
+    lastChange = { from: now, count: 2, to: textOf(scene.peek()) };
+    return;
+  }
   const next = isReturn && lastChange ? lastChange.from : withDimensions(now, count);
   lastChange = { from: now, count: dimensionCount(), to: textOf(next) };
   if (next.parts.length < now.parts.length) notify("The ground was removed, as nothing can move towards it now.");

@@ -41,3 +41,26 @@ export function squareTo(axis: Vector): [number[], number[]] {
   const first = unit(cross3(axis, spatialAxes[least]));
   return [first, unit(cross3(axis, first))];
 }
+
+/** The shortest turn that takes one unit vector to another. If they are opposite, it is about `otherwise`. */
+export function rotationBetween(from: Vector, to: Vector, otherwise: Vector = squareTo(from)[0]): number[] {
+  const normal = cross3(from, to);
+  const sine = Math.hypot(...normal);
+  return scaled(sine > 1e-9 ? unit(normal) : otherwise, Math.atan2(sine, dot(from, to)));
+}
+
+/** The turn that takes the world's axes to these. */
+export function rotationOfAxes([first, , third]: readonly Vector[]): number[] {
+  const tilt = rotationBetween(spatialAxes[2], third);
+  return composed(rotationBetween(turnedBy(tilt, spatialAxes[0]), first, third), tilt);
+}
+
+/** The index of the axis that is most nearly along a vector, either way. */
+export const nearestAxis = (axes: readonly Vector[], vector: Vector): number =>
+  axes.reduce(
+    (best, axis, index) => (Math.abs(dot(axis, vector)) > Math.abs(dot(axes[best], vector)) ? index : best),
+    0,
+  );
+
+/** A vector's image in a plane with this unit normal. */
+export const reflected = (vector: Vector, normal: Vector): number[] => moved(vector, normal, -2 * dot(vector, normal));

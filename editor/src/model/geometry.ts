@@ -2,7 +2,7 @@
 
 import type { Attachment, PartLayout, Picture } from "../engine/picture";
 import { turnedBy } from "../math/rotations";
-import { moved } from "../math/vectors";
+import { moved, rotated, scaled } from "../math/vectors";
 import { rotationAt } from "./orientations";
 import { verticesOf } from "./polyhedra";
 
@@ -25,6 +25,12 @@ export function turnedWith({ layout, frame }: Picture, node: number, vector: rea
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   return [cos * vector[0] - sin * vector[1], sin * vector[0] + cos * vector[1]];
 }
+
+/** A vector in world axes, in a node's frame. */
+export const againstTurn = ({ frame }: Picture, node: number, vector: readonly number[]): number[] =>
+  frame.rotations.length > 0
+    ? turnedBy(scaled(rotationAt(frame.rotations, node), -1), vector)
+    : rotated(vector, -(frame.angles[node] ?? 0));
 
 export function pointOf(picture: Picture, { node, at }: Attachment): number[] {
   const origin = nodePosition(picture, node);
@@ -70,6 +76,11 @@ export function extremesOf(part: PartLayout): Extremes | undefined {
   knownExtremes.set(part, { balls, reach });
   return knownExtremes.get(part);
 }
+
+/** How far a node's shape reaches from its centre along one of its own axes, either way. */
+export const halfWidthOf = (part: PartLayout, axis: number): number =>
+  extremesOf(part)?.balls.reduce((most, { at, radius }) => Math.max(most, Math.abs(at[axis]) + radius), 0) ??
+  reachOf(part);
 
 /** How far each of a part's nodes reaches from its centre. */
 export function reachOf(part: PartLayout): number {

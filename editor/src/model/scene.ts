@@ -39,6 +39,14 @@ export const emptyScene: Scene = {
   run: { method: "realtime" },
 };
 
+export const emptySpace: Scene = {
+  hooke: formatVersion,
+  dimensions: 3,
+  parts: emptyScene.parts,
+  run: emptyScene.run,
+  gravity: [0, 0, -9.81],
+};
+
 export function without<T extends JsonObject>(object: T, ...keys: string[]): T {
   return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key))) as T;
 }

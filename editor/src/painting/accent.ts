@@ -1,11 +1,15 @@
 // Lines and rings in the page's accent colour, for what tools draw over the scene.
 
+import { CanvasPen } from "../draw/pen";
 import type { Vector } from "../math/vectors";
 import { moved, rotated, unit } from "../math/vectors";
 
+export const accentColor = (name = "--accent"): string =>
+  getComputedStyle(document.documentElement).getPropertyValue(name);
+
 /** Sets the pen to the page's accent colour. */
 export function takePen(context: CanvasRenderingContext2D, colour = "--accent"): void {
-  const accent = getComputedStyle(document.documentElement).getPropertyValue(colour);
+  const accent = accentColor(colour);
   Object.assign(context, { strokeStyle: accent, fillStyle: accent, lineWidth: 2, lineJoin: "round", lineCap: "round" });
 }
 
@@ -35,4 +39,11 @@ export function strokeArrow(context: CanvasRenderingContext2D, from: Vector, way
   const barb = (angle: number) => moved(tip, rotated(unit(way), angle), -10);
   strokeLine(context, [from, tip]);
   strokeLine(context, [barb(0.5), tip, barb(-0.5)]);
+}
+
+export function writeLabel(context: CanvasRenderingContext2D, text: string, [x, y]: Vector): void {
+  context.save();
+  context.setLineDash([]);
+  new CanvasPen(context).text(text, x, y, { color: accentColor(), size: 12, rim: accentColor("--canvas") });
+  context.restore();
 }

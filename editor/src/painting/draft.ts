@@ -4,8 +4,9 @@ import type { Host } from "../document/rest-pose";
 import { engine } from "../engine/page-engine";
 import type { PartLayout, Picture } from "../engine/picture";
 import { EngineError, type Files } from "../engine/types";
-import { distance, minus, niceStep, onGrid, rotated, rounded, scaled, tidy, unit, type Vector } from "../math/vectors";
-import { cornersOf, nodePosition, nodeVector, pointOf, reachOf } from "../model/geometry";
+import { spatialAxes } from "../math/rotations";
+import { distance, minus, niceStep, onGrid, rounded, scaled, tidy, unit, type Vector } from "../math/vectors";
+import { againstTurn, cornersOf, halfWidthOf, nodePosition, nodeVector, pointOf, reachOf } from "../model/geometry";
 import { generatedAnchor, generatedParticle, type Machine, machineOf, massOf, suffixOf } from "../model/nodes";
 import type { Json, JsonObject, Part, Scene } from "../model/scene";
 import { isObject, textOf } from "../model/scene";
@@ -39,6 +40,8 @@ export const controlKeys = {
   chute: "ArrowDown",
   left: "ArrowLeft",
   right: "ArrowRight",
+  forward: "ArrowUp",
+  back: "ArrowDown",
   extend: "ArrowUp",
   retract: "ArrowDown",
   release: "Enter",
@@ -65,6 +68,14 @@ export class Draft {
   vehicle?: string;
   /** What the user should know of the result. */
   notice?: string;
+  /** How many times the stroke is painted, with its mirror images. They share the work of one. */
+  copies = 1;
+  weldsToFaces = true;
+  /** How far the host's machine must rise, to stand on what is added. */
+  rise = 0;
+  /** Whether that machine may be moved: not during a run. */
+  canRise = true;
+  private readonly shared = new Map<string, unknown>();
   private base: Scene;
   private readonly giveName: ReturnType<typeof nameGiver>;
 
@@ -79,7 +90,7 @@ export class Draft {
     this.giveName = nameGiver(scene);
     this.span = rounded(100 / pixelsPerMetre);
     this.gravity = Math.hypot(...gravity) || 9.81;
-    this.up = gravity.some(Boolean) ? tidy(unit(scaled(gravity, -1))) : dimensions === 1 ? [1] : [0, 1];
+    this.up = gravity.some(Boolean) ? tidy(unit(scaled(gravity, -1))) : ([[1], [0, 1]][dimensions - 1] ?? [0, 0, 1]);
     const heaviest = parts.reduce((most, part) => Math.max(most, this.unitMassLike(part)), 0);
     this.unitMass = rounded(heaviest || niceStep(0.6 * this.span ** 3));
   }
@@ -87,9 +98,23 @@ export class Draft {
   private unitMassLike(part: PartLayout): number {
     const mass = Number(part.fields.mass ?? 0);
     if (!isBody(part.type)) return isPointMass(part.type) ? mass : 0;
+    if (this.isSpatial) {
+      const sides = spatialAxes.map((_, axis) => 2 * halfWidthOf(part, axis));
+      return Math.min(mass, (mass * this.span ** 3) / (8 * sides[0] * sides[1] * sides[2]));
+    }
     const corners = cornersOf(part);
     const area = corners ? Math.abs(areaOf(corners)) : Math.PI * reachOf(part) ** 2;
     return Math.min(mass, (mass * this.span ** 2) / (4 * area));
+  }
+
+  get isSpatial(): boolean {
+    return this.picture.layout.dimensions === 3;
+  }
+
+  /** Makes something that a stroke and its mirror images have in common. */
+  once<Value>(key: string, make: () => Value): Value {
+    if (!this.shared.has(key)) this.shared.set(key, make());
+    return this.shared.get(key) as Value;
   }
 
   get scene(): Scene {
@@ -106,6 +131,11 @@ export class Draft {
   /** A square half a span wide weighs one unit. */
   massOfArea(area: number): number {
     return rounded((4 * this.unitMass * area) / this.span ** 2);
+  }
+
+  /** And so does a cube. */
+  massOfVolume(volume: number): number {
+    return rounded((8 * this.unitMass * volume) / this.span ** 3);
   }
 
   /** To a tenth of a pixel, so that the file is easy to read. */
@@ -158,7 +188,9 @@ export class Draft {
   particle(place: Vector, mass = this.unitMass, fields: JsonObject = {}, stem = "mass"): End {
     const radius = Number(fields.radius ?? rounded(0.1 * this.span, 1));
     const point = this.neat(clearOfGrounds(this.picture, place, radius, this.up));
-    const name = this.add("particle", { mass: rounded(mass), position: point, radius, ...grip, ...fields }, stem);
+    const add = () => this.add("particle", { mass: rounded(mass), position: point, radius, ...grip, ...fields }, stem);
+    // A mass on a mirror is its own image.
+    const name = this.copies > 1 ? this.once(`${stem} ${point}`, add) : add();
     return { attachment: name, point, type: "particle", name, mass, machine: { mass, hasWheels: false } };
   }
 
@@ -208,7 +240,7 @@ export class Draft {
     let local = at && this.neat(at);
     if (place) {
       const isCentre = !hasFrame(layout.type) || (!isBody(type) && distance(place, centre) < 1e-9 * this.span);
-      local = isCentre ? undefined : tidy(rotated(minus(place, centre), -picture.frame.angles[node]), this.span);
+      local = isCentre ? undefined : tidy(againstTurn(picture, node, minus(place, centre)), this.span);
     }
     const attachment = local ? { node: name, at: local } : name;
     const point = pointOf(picture, { node, at: local });
@@ -227,7 +259,7 @@ export class Draft {
   /** The target or, if that is on nothing, the nearest body within `forgiveness`. */
   forgiven(target: SnapTarget, forgiveness: number): SnapTarget {
     const { point, hits } = target;
-    if (hits.length > 0) return target;
+    if (hits.length > 0 || this.isSpatial) return target;
     const near = snapTargetAt(this.picture, point, { snapped: point, reach: 0.12 * this.span, forgiveness });
     return near.hits[0]?.at ? near : target;
   }

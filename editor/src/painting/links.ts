@@ -7,6 +7,7 @@ import type { JsonObject } from "../model/scene";
 import { isBody, isRigid } from "../model/traits";
 import type { Build, Draft, End } from "./draft";
 import { edgeNear, localTo, type SnapTarget } from "./snap-targets";
+import { gapTo } from "./space/faces";
 
 export interface LinkSpan {
   a: End;
@@ -26,7 +27,12 @@ export function linkSpanOf(draft: Draft, from: SnapTarget, to: SnapTarget, hasOw
   if (a.mass + b.mass === 0 && !hasOwnMass) throw new Refusal("Both ends are fixed. One must be free to move.");
   const lighter = Math.min(a.mass ? a.machine.mass : Infinity, b.mass ? b.machine.mass : Infinity);
   const mass = a.mass + b.mass > 0 ? Math.max(lighter / 2, a.mass, b.mass) : draft.unitMass;
-  return { a, b, length: distance(a.point, b.point), weight: mass * draft.gravity };
+  return {
+    a,
+    b,
+    length: distance(a.point, b.point),
+    weight: (mass * draft.gravity) / (a.node === undefined && b.node === undefined ? 1 : draft.copies),
+  };
 }
 
 export function linkBuilder(type: string, fieldsFor: (span: LinkSpan, draft: Draft) => JsonObject, stem = type): Build {
@@ -42,7 +48,9 @@ export const stiffnessFor = ({ weight, length }: LinkSpan, share: number): numbe
 /** How far a point is outside the node that an end is on; infinite if it is on none of the picture's. */
 function outside({ picture }: Draft, { node = -1 }: End, point: Vector): number {
   const part = picture.layout.parts[partOfNode(picture, node) ?? -1];
-  return part ? edgeNear(part, localTo(picture, node, point)).outside : Infinity;
+  if (!part) return Infinity;
+  const local = localTo(picture, node, point);
+  return point.length > 2 ? gapTo(part, local) : edgeNear(part, local).outside;
 }
 
 /** Whether a piece of a rope or a truss lies within what that is tied to, which it would fight if it were solid. */
@@ -67,5 +75,6 @@ export function atOutline(draft: Draft, end: End, toward: Vector): End {
   const exit = isBody(type) && exitOf(draft, end, toward, 1e-3 * draft.span);
   if (!exit) return end;
   const part = partOfNode(picture, node) ?? -1;
+  if (draft.isSpatial) return draft.existing({ node, part }, exit);
   return draft.existing({ node, part, at: edgeNear(picture.layout.parts[part], localTo(picture, node, exit)).edge });
 }

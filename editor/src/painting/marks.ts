@@ -30,7 +30,8 @@ export function markHold(context: CanvasRenderingContext2D, view: Projection, pi
   context.save();
   context.globalAlpha = 1;
   strokeRing(context, view.toScreen(point), 3);
-  if (part) {
+  // In space the face is marked instead.
+  if (part && point.length < 3) {
     const place = (at?: number[]) => view.toScreen(pointOf(picture, { node, at }));
     const corners = cornersOf(part);
     context.lineWidth = 3;
@@ -38,6 +39,6 @@ export function markHold(context: CanvasRenderingContext2D, view: Projection, pi
       if (outline.length > 1) strokeLine(context, outline.map(place), true);
       else strokeRing(context, place(outline[0]), Math.max(14, radius * view.scale));
     }
-  } else markFixed(context, view.toScreen(point));
+  } else if (!part) markFixed(context, view.toScreen(point));
   context.restore();
 }

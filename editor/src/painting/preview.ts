@@ -2,12 +2,17 @@
 
 import type { Pose } from "../document/pose";
 import type { Projection } from "../draw/camera";
+import { measureText } from "../draw/measures";
+import { circleAt } from "../draw/meshes";
+import { convexHull } from "../math/hull";
+import { squareTo } from "../math/rotations";
 import type { Vector } from "../math/vectors";
 import { between, distance, minus, moved, rotated, scaled, unit } from "../math/vectors";
 import { nodeNameOf } from "../model/nodes";
 import type { Json, Part } from "../model/scene";
 import { traitsOf } from "../model/traits";
-import { strokeArrow, strokeLine, strokeRing } from "./accent";
+import { strokeArrow, strokeLine, strokeRing, writeLabel } from "./accent";
+import { fromPlane } from "./space/planes";
 
 function coil(a: Vector, b: Vector): Vector[] {
   const across = rotated(unit(minus(b, a)), Math.PI / 2);
@@ -54,8 +59,39 @@ export class Preview {
 
   /** An arrow from an attachment. `direction` is in the frame of the attachment `frame`, or else in world axes. */
   arrow(from: Json | undefined, direction: Json | undefined, frame?: Json): void {
-    const way = rotated(this.pose.vector(direction), this.pose.frame(nodeNameOf(frame)).angle);
+    const way = this.pose.inWorld(nodeNameOf(frame), this.pose.vector(direction));
     strokeArrow(this.context, this.at(from), scaled(unit(this.projection.turned(way)), 64));
+  }
+
+  /** A line through an attachment, along a direction in the frame of another. */
+  axis(through: Json | undefined, direction: Json, frame?: Json): void {
+    const way = this.projection.turned(this.pose.inWorld(nodeNameOf(frame), this.pose.vector(direction)));
+    this.line([-40, 40].map((pixels) => moved(this.at(through), way, pixels)));
+    this.ring(this.at(through), 6);
+  }
+
+  /** In space: the outline of a shape between two loops of points in a node's own axes, such as a box's ends. */
+  prism(node: string | undefined, near: readonly Vector[], far: readonly Vector[]): void {
+    const place = (at: Vector) => this.at({ node, at: [...at] });
+    const [first, second] = [near, far].map((loop) => loop.map(place));
+    this.line(convexHull([...first, ...second]), true);
+    for (const loop of [first, second]) this.line([...loop, loop[0]]);
+    if (near.length < 12) for (const [index, corner] of first.entries()) this.line([corner, second[index]]);
+  }
+
+  /** In space: a cylinder about an axis of a node. */
+  drum(node: string | undefined, axis: Vector, radius: number, length: number): void {
+    const plane = { point: [0, 0, 0], axes: [...squareTo(axis), axis] };
+    const [near, far] = [-0.5, 0.5].map((side) =>
+      circleAt(side * length, radius, 24).map((at) => fromPlane(plane, at)),
+    );
+    this.prism(node, near, far);
+  }
+
+  /** Lengths in metres, written beside a node. */
+  sizes(node: string | undefined, lengths: Vector): void {
+    const text = lengths.map((length) => measureText(length, "m", length / 100)).join(" × ");
+    writeLabel(this.context, text, moved(this.at(node), [10, -12]));
   }
 
   link({ a, b }: Part, isCoil = false): void {

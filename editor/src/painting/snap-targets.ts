@@ -1,8 +1,8 @@
 // What a tool's point lands on.
 
 import type { PartLayout, Picture } from "../engine/picture";
-import { clamp, distance, dot, minus, moved, rotated, scaled, unit, type Vector } from "../math/vectors";
-import { cornersOf, nodePosition, pointOf, reachOf } from "../model/geometry";
+import { clamp, distance, dot, minus, moved, scaled, unit, type Vector } from "../math/vectors";
+import { againstTurn, cornersOf, nodePosition, pointOf, reachOf } from "../model/geometry";
 import { hasHub, isBody, isImported } from "../model/traits";
 import { footingAt } from "./grounds";
 import { contains, nearestOf, nearestOn } from "./polygons";
@@ -21,6 +21,11 @@ export interface SnapTarget {
   hits: NodeHit[];
   /** On or in a ground: where a link is fixed to the world. */
   footing?: number[];
+  /** In space: the axes of the face or the plane that it is on, of which the third is the normal. */
+  axes?: readonly Vector[];
+  /** In space: the corners of that face, in its node's frame, and what the point has snapped to. */
+  face?: readonly Vector[];
+  feature?: string;
   /** Snapping was off. */
   isFree?: boolean;
 }
@@ -51,7 +56,7 @@ export function edgeNear(part: PartLayout, local: Vector): { edge: number[]; out
 }
 
 export const localTo = (picture: Picture, node: number, place: Vector): number[] =>
-  rotated(minus(place, nodePosition(picture, node)), -(picture.frame.angles[node] ?? 0));
+  againstTurn(picture, node, minus(place, nodePosition(picture, node)));
 
 /** A body's centre and corners draw a point first, then its axes and edges, and last the grid. All in its own frame. */
 function placeOnBody(part: PartLayout, local: Vector, onGrid: Vector, { reach, isFree }: Snapping): number[] {

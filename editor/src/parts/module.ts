@@ -23,9 +23,20 @@ export interface PartModule {
     ends?: boolean;
     /** Undefined if this node has no size to drag. */
     resize?(part: PartLayout): Resize | undefined;
+    /** In space, the sizes that can be dragged. `written` is the part as the scene has it. */
+    sizes?(part: PartLayout, written: Part): Size[];
     /** Any other points to drag, in the plane. */
     grips?(part: PartLayout, picture: Picture, view: Projection): Grip[];
   };
+}
+
+export interface Size {
+  /** One of the node's own axes, and how far it reaches along that. */
+  axis: Vector;
+  half: number;
+  /** The size is a radius, and else the whole length along the axis. */
+  isRadius?: boolean;
+  fieldsFor(size: number): JsonObject;
 }
 
 export interface Grip {
@@ -62,6 +73,12 @@ export type PartTool = {
   hint: string;
   /** The part needs two dimensions. Other tools work in one too. */
   isPlanar?: boolean;
+  /** It paints only in the plane, or only in space. By default it does in both. */
+  only?: "plane" | "space";
+  /** What differs in space. There, a `drag` stays in the plane of the face that it starts on. */
+  inSpace?: { label?: string; hint?: string; icon?: Icon };
+  /** It makes a new shape, which a work plane takes before a face that is behind that. */
+  isShape?: boolean;
 } & (
   | /** A `link` is a drag, or a click on each end. */ { gesture: "click" | "drag" | "link"; build: Build }
   | /** An `outline` is a stroke that closes. */ { gesture: "stroke" | "outline"; build: Brush }

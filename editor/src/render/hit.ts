@@ -10,7 +10,7 @@ import type { Box, View } from "../draw/view";
 import type { PartLayout } from "../engine/picture";
 import { isGround, isRigid } from "../model/traits";
 import { dotRadius } from "./batches";
-import { figureOf } from "./part-figure";
+import { figureOf, showsThrough } from "./part-figure";
 import { depthAt } from "./space/depth";
 
 export type { Box };
@@ -138,7 +138,10 @@ function frontHit(view: View, x: number, y: number, tolerance: number, isWanted 
   // Something thin is caught from a little way off, over a body behind it.
   const miss = ({ hit, gap }: Candidate) => (isWide(parts[hit.part]) || gap > 3 ? gap : 0);
   const rank = ({ hit }: Candidate) => Number(drawingOf(parts[hit.part].type).isBackdrop === true);
-  const depth = ({ hit }: Candidate) => (hit.depth ?? 0) + (hit.node === undefined ? 2 : 0);
+  const depth = ({ hit, gap }: Candidate) =>
+    gap === 0 && showsThrough(stage, parts[hit.part])
+      ? Number.MAX_VALUE
+      : (hit.depth ?? 0) + (hit.node === undefined ? 2 : 0);
   return candidates(stage, x, y, tolerance)
     .filter(({ hit }) => isWanted(hit))
     .sort((a, b) => rank(a) - rank(b) || miss(a) - miss(b) || depth(b) - depth(a))[0]?.hit;

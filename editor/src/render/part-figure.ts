@@ -82,6 +82,10 @@ const isDrawn = (stage: Stage, part: PartLayout): boolean =>
 export const presenceOf = ({ type, fields }: PartLayout): number =>
   fields.render === false && !drawingOf(type).isNeverFaded ? 0.22 : 1;
 
+/** While editing in space, a joint is outlined and picked through the bodies that it is in. */
+export const showsThrough = ({ options }: Stage, part: PartLayout | undefined): boolean =>
+  options.editing && drawingOf(part?.type ?? "").layer === "joints";
+
 /** Its figure in space. A generator has none: it is drawn as a batch. */
 export function solidOf(stage: Stage, part: PartLayout): Solid | undefined {
   if (!isDrawn(stage, part) || defaultFigure(part) === generator) return undefined;

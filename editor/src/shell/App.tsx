@@ -12,12 +12,13 @@ import { isDockOpen, plots } from "../run/plot-list";
 import { StorageDialogs } from "../storage";
 import { Button, isMedium, isNarrow, Toasts } from "../ui";
 import { CommandButton } from "../ui/CommandButton";
+import { standardViews } from "../viewport/commands";
 import { Coach, isCoaching } from "./Coach";
 import { Help } from "./Help";
 import { Hint } from "./Hint";
 import { Menu } from "./Menu";
 import { observeLayout } from "./measure";
-import { Toolbar, Tray } from "./Toolbar";
+import { Aids, Toolbar, Tray } from "./Toolbar";
 import { Welcome } from "./Welcome";
 
 const Guide = () => (isCoaching.value ? <Coach /> : <Hint />);
@@ -43,10 +44,18 @@ export function App() {
           <Menu />
           <CommandButton id="undo" />
           <CommandButton id="redo" />
+          <CommandButton id="make-spatial" class="roomy-only" />
+          <CommandButton id="next-view" class="cramped-only" />
+          {standardViews.map(({ id }) => (
+            <CommandButton key={id} id={id} class="spacious-only" />
+          ))}
         </div>
         <Toolbar />
         <div class="under-toolbar">
-          <Tray />
+          <div class="trays">
+            <Tray />
+            <Aids />
+          </div>
           <Guide />
         </div>
         <div class="panel bar corner end">

@@ -3,18 +3,20 @@
 import { computed, signal } from "@preact/signals";
 import { X } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
-import { opening, sketch } from "../document/store";
+import { open, opening, sketch } from "../document/store";
 import type { PartLayout, Picture } from "../engine/picture";
 import { partOfNode } from "../model/geometry";
 import { neighboursOf } from "../model/nodes";
+import { emptySpace } from "../model/scene";
 import { isBody } from "../model/traits";
 import { hasBegun } from "../run/player";
 import { activeTool, chooseTool } from "../tools/active";
 import { selectTool, tools } from "../tools/catalogue";
+import { isSpatial, symmetry } from "../tools/space/aids";
 import { IconButton } from "../ui";
 import { WithKeys } from "./Hint";
 
-const steps = [
+const carSteps = [
   { tool: "Box", count: 1, text: "Drag out a long, low box above the ground." },
   { tool: "Wheel", count: 2, text: "Click near each of its two lower corners, for wheels." },
   { tool: "Rocket", count: 1, text: "Click on its left end, for a rocket." },
@@ -25,6 +27,24 @@ const steps = [
     text: "Hold [ArrowUp] to fire the rocket, then [ArrowDown] for the parachute.",
   },
 ];
+
+const roverSteps = [
+  { tool: "Box", count: 1, text: "Drag out a long chassis on the ground, along the red x axis." },
+  {
+    tool: "Wheel",
+    count: 4,
+    text: "Click near each end of its long side. The mirror puts wheels on the far side too.",
+  },
+  { tool: "Rocket", count: 1, text: "Click on the middle of its near end, for a rocket." },
+  { tool: "Parachute", count: 1, text: "Click there again, for a parachute." },
+  {
+    tool: "Select",
+    count: 1,
+    text: "Hold [ArrowUp] to go, steer with [ArrowLeft] and [ArrowRight], and brake with [ArrowDown].",
+  },
+];
+
+const steps = computed(() => (isSpatial.value ? roverSteps : carSteps));
 
 /** The opening that is being coached. */
 const coached = signal<number | undefined>(undefined);
@@ -39,11 +59,19 @@ function isOnBody(picture: Picture, { type, fields, firstNode }: PartLayout): bo
 
 const paintedWith = (tool: string) => sketch.value.layout.parts.filter(({ type }) => type === toolNamed(tool).paints);
 const step = computed(() =>
-  steps.findIndex(({ tool, count }) => paintedWith(tool).filter((part) => isOnBody(sketch.value, part)).length < count),
+  steps.value.findIndex(
+    ({ tool, count }) => paintedWith(tool).filter((part) => isOnBody(sketch.value, part)).length < count,
+  ),
 );
 
 export function startCoach(): void {
   coached.value = opening.peek();
+}
+
+export function startRoverCoach(): void {
+  if (!isSpatial.peek()) open({ scene: emptySpace, files: {} });
+  symmetry.value = { sides: true, ends: false };
+  startCoach();
 }
 
 function stopCoach(): void {
@@ -51,7 +79,7 @@ function stopCoach(): void {
 }
 
 export function Coach() {
-  const { tool, text } = steps.at(step.value) ?? steps[0];
+  const { tool, text } = steps.value.at(step.value) ?? carSteps[0];
   const isDriving = tool === "Select" && hasBegun.value;
   const hasMissed = paintedWith(tool).some((part) => !isOnBody(sketch.value, part));
   // Playing puts the tool down, and the guide takes it up again.
@@ -63,7 +91,7 @@ export function Coach() {
   return (
     <div class="coach panel" role="status">
       <b>
-        {step.value + 1}/{steps.length}
+        {step.value + 1}/{steps.value.length}
       </b>
       <span>
         <WithKeys text={hasMissed ? `That missed the box: undo it. ${text}` : text} />

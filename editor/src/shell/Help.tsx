@@ -14,6 +14,7 @@ const headings: Record<string, string> = {
   selection: "Edit",
   camera: "View",
   help: "View",
+  space: "3-D",
   export: "File",
 };
 
@@ -21,12 +22,14 @@ const fixedRows: Record<string, Row[]> = {
   Driving: [
     ["Fire rockets", [controlKeys.throttle]],
     ["Open parachutes", [controlKeys.chute]],
-    ["Turn wheels and motors", [controlKeys.left, controlKeys.right]],
+    ["Turn wheels and motors, or steer", [controlKeys.left, controlKeys.right]],
+    ["Drive in 3-D", [controlKeys.forward, controlKeys.back]],
     ["Release mounts", [controlKeys.release]],
   ],
   Pointer: [
     ["Zoom", ["Wheel", "Pinch"]],
-    ["Pan", ["Right drag", "Two fingers"]],
+    ["Pan", ["Middle drag", "Two fingers"]],
+    ["Orbit in 3-D, or else pan", ["Right drag"]],
     ["Select more", ["shift+Click"]],
     ["Keep to an angle", ["shift+Drag"]],
     ["Do not snap", ["alt+Drag"]],

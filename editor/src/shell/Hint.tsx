@@ -1,7 +1,8 @@
 import { scene, selection, sketch } from "../document/store";
 import { isBlank } from "../model/traits";
+import { hasWebGl, webGlApology } from "../render/space/webgl";
 import { hasBegun } from "../run/player";
-import { activeTool } from "../tools/active";
+import { activeTool, presented } from "../tools/active";
 import { selectTool } from "../tools/catalogue";
 import { isNarrow, keyLabel } from "../ui";
 
@@ -13,7 +14,8 @@ export function WithKeys({ text }: { text: string }) {
 }
 
 function hintText(): string {
-  if (activeTool.value !== selectTool) return activeTool.value.hint;
+  if (sketch.value.layout.dimensions > 2 && !hasWebGl()) return webGlApology;
+  if (activeTool.value !== selectTool) return presented(activeTool.value).hint;
   if (isBlank(scene.value)) return "";
   const orbit = sketch.value.layout.dimensions > 2 ? " Drag the background to orbit." : "";
   if (hasBegun.value) return `Drag a mass to throw it.${orbit}`;

@@ -4,7 +4,7 @@ import { IconButton, keyLabel } from "../ui";
 import { type Command, commands, isEnabled } from "../ui/commands";
 
 const columns = [
-  { file: "File", export: "Export", help: "Help" },
+  { file: "File", export: "Export", space: "3-D", help: "Help" },
   { edit: "Edit", view: "View" },
 ];
 
@@ -56,7 +56,7 @@ function List({ close }: { close: (keepsFocus?: boolean) => void }) {
             // biome-ignore lint/a11y/useSemanticElements: a menu's groups are no fieldsets
             <div key={group} role="group" aria-label={title} data-title={title}>
               {commands.value
-                .filter((command) => command.group === group)
+                .filter((command) => command.group === group && command.isShown?.() !== false)
                 .map((command) => (
                   <Item key={command.id} command={command} close={close} />
                 ))}

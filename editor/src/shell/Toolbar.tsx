@@ -1,7 +1,8 @@
 import { selection } from "../document/store";
-import { activeTool, chooseTool, whyUnavailable } from "../tools/active";
-import { selectTool, type Tool, type ToolGroup, toolGroups } from "../tools/catalogue";
-import { keyLabel, tooltip } from "../ui";
+import { activeTool, chooseTool, presented, whyUnavailable } from "../tools/active";
+import { planeTool, selectTool, type Tool, type ToolGroup, toolGroups } from "../tools/catalogue";
+import { isSpatial } from "../tools/space/aids";
+import { IconButton, keyLabel, tooltip } from "../ui";
 import { pressed } from "../ui/Button";
 import { CommandButton } from "../ui/CommandButton";
 
@@ -13,6 +14,7 @@ function GroupButton({ group }: { group: ToolGroup }) {
   if (isActive) lastUsed.set(group, activeTool.value);
   const usable = [lastUsed.get(group), ...group.tools].find((tool) => tool && !whyUnavailable(tool));
   const tool = usable ?? group.tools[0];
+  const { icon: Icon } = presented(tool);
   const tip = usable ? group.label : `${group.label}. ${whyUnavailable(tool)}.`;
   return (
     <button
@@ -24,7 +26,7 @@ function GroupButton({ group }: { group: ToolGroup }) {
       onClick={pressed(() => chooseTool(tool))}
       {...tooltip(tip, usable?.key)}
     >
-      <tool.icon size={20} />
+      <Icon size={20} />
       <span class="tool-key wide-only" aria-hidden="true" data-key={keyLabel(tool.key).replace("Shift+", "⇧")} />
     </button>
   );
@@ -42,6 +44,7 @@ export function Toolbar() {
 
 function ToolButton({ tool }: { tool: Tool }) {
   const objection = whyUnavailable(tool);
+  const { label, icon: Icon } = presented(tool);
   return (
     <button
       type="button"
@@ -50,10 +53,10 @@ function ToolButton({ tool }: { tool: Tool }) {
       aria-disabled={objection !== undefined}
       aria-keyshortcuts={tool.key}
       onClick={pressed(() => chooseTool(tool))}
-      {...tooltip(objection ? `${objection}.` : tool.label, objection ? undefined : tool.key)}
+      {...tooltip(objection ? `${objection}.` : label, objection ? undefined : tool.key)}
     >
-      <tool.icon size={17} />
-      {tool.label}
+      <Icon size={17} />
+      {label}
     </button>
   );
 }
@@ -73,9 +76,31 @@ export function Tray() {
   if (!group || group.tools.length < 2) return null;
   return (
     <nav class="panel bar tray" aria-label={`Tools: ${group.label}`}>
-      {group.tools.map((tool) => (
-        <ToolButton key={tool.label} tool={tool} />
-      ))}
+      {group.tools
+        .filter(({ only }) => only !== (isSpatial.value ? "plane" : "space"))
+        .map((tool) => (
+          <ToolButton key={tool.label} tool={tool} />
+        ))}
+    </nav>
+  );
+}
+
+/** Beside the tray, while painting in space. */
+export function Aids() {
+  const isPlaneTool = activeTool.value === planeTool;
+  if (!isSpatial.value || !(activeTool.value.paints || isPlaneTool)) return null;
+  return (
+    <nav class="panel bar tray" aria-label="Aids">
+      <CommandButton id="mirror-sides" />
+      <CommandButton id="mirror-ends" />
+      <CommandButton id="weld-to-faces" />
+      <IconButton
+        icon={planeTool.icon}
+        label={planeTool.label}
+        shortcut={planeTool.key}
+        pressed={isPlaneTool}
+        onClick={() => chooseTool(planeTool)}
+      />
     </nav>
   );
 }

@@ -1,4 +1,4 @@
-import { FolderOpen, GraduationCap, Images, Rocket } from "lucide-preact";
+import { Box, FolderOpen, GraduationCap, Images, Rocket } from "lucide-preact";
 import { scene, selection, sketch } from "../document/store";
 import { openGallery } from "../gallery";
 import { lessons, openLesson } from "../lessons";
@@ -6,9 +6,10 @@ import { isBlank } from "../model/traits";
 import { coilIcon } from "../painting/icon";
 import { activeTool } from "../tools/active";
 import { selectTool } from "../tools/catalogue";
+import { isSpatial } from "../tools/space/aids";
 import { Button } from "../ui";
 import { runCommand } from "../ui/commands";
-import { isCoaching, startCoach } from "./Coach";
+import { isCoaching, startCoach, startRoverCoach } from "./Coach";
 
 const Mark = coilIcon;
 
@@ -26,6 +27,11 @@ export function Welcome() {
         {sketch.value.layout.dimensions === 2 && (
           <Button kind="primary" icon={Rocket} onClick={startCoach}>
             Build a rocket car
+          </Button>
+        )}
+        {[2, 3].includes(sketch.value.layout.dimensions) && (
+          <Button kind={isSpatial.value ? "primary" : "quiet"} icon={Box} onClick={startRoverCoach}>
+            Build a rover in 3-D
           </Button>
         )}
         <Button kind="quiet" icon={Images} onClick={() => openGallery()}>

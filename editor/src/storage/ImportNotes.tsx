@@ -1,8 +1,16 @@
 import { signal } from "@preact/signals";
 import type { Diagnostic, Imported } from "../engine/types";
 import { Button, Dialog } from "../ui";
+import { runCommand } from "../ui/commands";
 
-export const lastImport = signal<Imported | undefined>(undefined);
+interface Import extends Imported {
+  /** Opens the same file as one rigid body instead. */
+  openRigid?(): void;
+  /** Its sliders act only during a run, so it is played at once. */
+  plays?: boolean;
+}
+
+export const lastImport = signal<Import | undefined>(undefined);
 
 function Notes({ title, notes }: { title: string; notes: Diagnostic[] }) {
   if (notes.length === 0) return null;
@@ -23,7 +31,10 @@ function Notes({ title, notes }: { title: string; notes: Diagnostic[] }) {
 export function ImportNotes() {
   const imported = lastImport.value;
   if (!imported) return null;
-  const close = () => (lastImport.value = undefined);
+  const close = () => {
+    lastImport.value = undefined;
+    if (imported.plays) runCommand("play");
+  };
   return (
     <Dialog title="Imported" class="import-notes" onClose={close}>
       <p>
@@ -47,6 +58,7 @@ export function ImportNotes() {
       <Button kind="primary" onClick={close}>
         Go to the scene
       </Button>
+      {imported.openRigid && <Button onClick={imported.openRigid}>Open it as a rigid body instead</Button>}
     </Dialog>
   );
 }

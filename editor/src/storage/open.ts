@@ -23,6 +23,7 @@ import type { JsonObject } from "../model/scene";
 import { textOf } from "../model/scene";
 import { notify } from "../ui";
 import { lastImport } from "./ImportNotes";
+import { solidModel, withJointSliders } from "./models";
 
 interface NamedBytes {
   name: string;
@@ -124,7 +125,7 @@ function addDataFile(file: NamedBytes): void {
   try {
     if (!isTableName(file.name))
       throw new Refusal(
-        "it is not a scene (.json), a table (.csv, .AT2, .eng, .rse), a model (.obj, .jbeam, .urdf) or a file that this scene names.",
+        "it is not a scene (.json), a table (.csv, .AT2, .eng, .rse), a model (.obj, .stl, .jbeam, .urdf) or a file that this scene names.",
       );
     const table = tableOf(file);
     const name = freeName(now.scene, file.name.replace(/\.\w+$/, ""));
@@ -146,6 +147,17 @@ function isPairOfSeries({ name: file, bytes }: NamedBytes): boolean {
   return !!table && table.headers.length === 2;
 }
 
+function openSolid({ name, bytes }: NamedBytes): true {
+  try {
+    const imported = solidModel(name, bytes);
+    openWork({ scene: readScene(imported.text), files: { [name]: bytes } });
+    lastImport.value = imported;
+  } catch (error) {
+    refuse(name, error);
+  }
+  return true;
+}
+
 /** Returns whether the files were taken for another tool's model. One that the scene names is its data. */
 function openModel(given: NamedBytes[]): boolean {
   const hasMesh = given.some(({ name }) => /\.obj$/i.test(name));
@@ -154,11 +166,14 @@ function openModel(given: NamedBytes[]): boolean {
   const paths = pathsOf(work.peek().scene);
   if (files.some((file) => pathFor(file, paths) !== undefined)) return false;
   try {
-    const imported = engine.importModel(Object.fromEntries(files.map(({ name, bytes }) => [name, bytes])));
-    if (!imported) return false;
+    if (files.length === 1 && /\.stl$/i.test(files[0].name)) return openSolid(files[0]);
+    const plain = engine.importModel(Object.fromEntries(files.map(({ name, bytes }) => [name, bytes])));
+    if (!plain) return false;
+    const imported = files.some(({ name }) => /\.urdf$/i.test(name)) ? withJointSliders(plain) : plain;
+    const openRigid = hasMesh && files.length === 1 ? () => openSolid(files[0]) : undefined;
     if (imported.nodes + imported.links > maxImportedParts)
       throw new Refusal(`it makes over ${maxImportedParts} parts, too many to edit here. Use hooke import.`);
-    if (openText(imported.text)) lastImport.value = imported;
+    if (openText(imported.text)) lastImport.value = { ...imported, openRigid, plays: imported !== plain };
     const unused = given.filter((file) => !files.includes(file)).map(({ name }) => name);
     if (unused.length > 0) notify(`Materials and textures are not used: ${unused.join(", ")}.`);
   } catch (error) {

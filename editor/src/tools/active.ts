@@ -2,17 +2,24 @@ import { computed, effect, signal, untracked } from "@preact/signals";
 import { opening, selection, sketch } from "../document/store";
 import { hasBegun } from "../run/player";
 import { notify } from "../ui";
-import { selectTool, type Tool } from "./catalogue";
+import { selectTool, strokesOfPlaneTool, type Tool } from "./catalogue";
 
 export const activeTool = signal<Tool>(selectTool);
 
 const dimensions = computed(() => sketch.value.layout.dimensions);
 
 /** Why a tool does not suit the scene, if it does not. */
-export function whyUnavailable({ paints, isPlanar }: Tool): string | undefined {
-  if (paints && dimensions.value > 2) return "Scenes of three dimensions and above are not painted; use the JSON view";
+export function whyUnavailable({ paints, isPlanar, only }: Tool): string | undefined {
+  if (paints && dimensions.value > 3) return "Scenes of four dimensions and above are not painted; use the JSON view";
+  if (only === "space" && dimensions.value !== 3) return "It needs three dimensions";
+  if (only === "plane" && dimensions.value === 3) return "It paints only in the plane";
   return isPlanar && dimensions.value === 1 ? "It needs two dimensions" : undefined;
 }
+
+/** A tool with the label, the hint and the icon that it has in the scene's number of dimensions. */
+export const presented = (tool: Tool): Tool => (dimensions.value === 3 ? { ...tool, ...tool.inSpace } : tool);
+
+let previousTool = selectTool;
 
 export function chooseTool(tool: Tool): void {
   const objection = whyUnavailable(tool);
@@ -20,6 +27,7 @@ export function chooseTool(tool: Tool): void {
   if (objection || tool === activeTool.peek()) return;
   activeTool.peek().behaviour.cancel();
   activeTool.peek().behaviour.leave?.();
+  previousTool = activeTool.peek();
   activeTool.value = tool;
   if (tool.paints) selection.value = new Set();
 }
@@ -28,6 +36,7 @@ export function chooseTool(tool: Tool): void {
 export function startTools(): void {
   const toSelect = () => untracked(() => chooseTool(selectTool));
   opening.subscribe(toSelect);
+  strokesOfPlaneTool.subscribe((count) => count > 0 && untracked(() => chooseTool(previousTool)));
   hasBegun.subscribe((begun) => begun && activeTool.peek().paints && toSelect());
   effect(() => {
     if (whyUnavailable(activeTool.value)) toSelect();

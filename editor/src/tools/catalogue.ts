@@ -1,16 +1,18 @@
 // Every tool, in the toolbar's groups. Those that paint come from the part modules.
 
-import { Hand, MousePointer2, Scissors } from "lucide-preact";
+import { signal } from "@preact/signals";
+import { Hand, Layers2, MousePointer2, Scissors } from "lucide-preact";
 import { partModules } from "../parts";
 import { type PartTool, toolGroupLabels } from "../parts/module";
 import type { Behaviour } from "./behaviour";
 import { clickTool, dragTool } from "./drag-tool";
 import { knife } from "./knife";
 import { select } from "./select";
+import { workPlaneTool } from "./space/work-plane";
 import { strokeTool } from "./stroke-tool";
 
-export interface Tool extends Pick<PartTool, "label" | "icon" | "key" | "hint" | "isPlanar"> {
-  /** The type of part whose module it comes from. A tool that paints needs a scene of one or two dimensions. */
+export interface Tool extends Pick<PartTool, "label" | "icon" | "key" | "hint" | "isPlanar" | "only" | "inSpace"> {
+  /** The type of part whose module it comes from. A tool that paints needs a scene of at most three dimensions. */
   paints?: string;
   behaviour: Behaviour;
 }
@@ -26,7 +28,7 @@ function behaviourOf(tool: PartTool): Behaviour {
       return clickTool(tool.build);
     case "drag":
     case "link":
-      return dragTool(tool.build, tool.gesture === "link");
+      return dragTool(tool.build, { isLink: tool.gesture === "link", isShape: tool.isShape });
     default:
       return strokeTool(tool.build, tool.gesture === "outline");
   }
@@ -35,6 +37,9 @@ function behaviourOf(tool: PartTool): Behaviour {
 const paintingTools = [...partModules]
   .flatMap(([type, { tools = [] }]) => tools.map((tool) => ({ ...tool, paints: type, behaviour: behaviourOf(tool) })))
   .sort((a, b) => (a.order ?? Number.MAX_VALUE) - (b.order ?? Number.MAX_VALUE));
+
+/** Counts them, so that the tool that was in use before can come back. */
+export const strokesOfPlaneTool = signal(0);
 
 export const selectTool: Tool = {
   label: "Select",
@@ -58,6 +63,15 @@ const knifeTool: Tool = {
   behaviour: knife(),
 };
 
+export const planeTool: Tool = {
+  label: "Work plane",
+  icon: Layers2,
+  key: "shift+l",
+  hint: "Drag up or down to move the plane that you paint on. Click a face to lay it there, or the ground to put it back.",
+  only: "space",
+  behaviour: workPlaneTool(() => strokesOfPlaneTool.value++),
+};
+
 const alone = (tool: Tool): ToolGroup => ({ label: tool.label, tools: [tool] });
 
 export const toolGroups: readonly ToolGroup[] = [
@@ -67,4 +81,4 @@ export const toolGroups: readonly ToolGroup[] = [
   alone(knifeTool),
 ];
 
-export const tools: readonly Tool[] = toolGroups.flatMap((group) => group.tools);
+export const tools: readonly Tool[] = [...toolGroups.flatMap((group) => group.tools), planeTool];

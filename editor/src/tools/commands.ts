@@ -15,13 +15,17 @@ import {
 } from "lucide-preact";
 import type { Motion } from "../document/motion";
 import { canRedo, canUndo, redo, scene, selection, undo } from "../document/store";
+import { verticalAxis } from "../draw/camera";
+import { nearestAxis, spatialAxes } from "../math/rotations";
 import { isTextField } from "../ui";
 import { type Command, registerCommands } from "../ui/commands";
-import { follow } from "../viewport/view";
+import { follow, projection } from "../viewport/view";
 import { activeTool, chooseTool } from "./active";
 import { snapsToGrid } from "./behaviour";
 import { selectTool, tools } from "./catalogue";
 import * as editing from "./editing";
+import { isSpatial } from "./space/aids";
+import { spaceCommands } from "./space/commands";
 
 const { canMove, canTurn, hasSelection } = editing;
 
@@ -62,7 +66,13 @@ function cancelInnermost(): void {
 }
 
 const afterCancel = (action: () => void) => () => activeTool.peek().behaviour.cancel() || action();
-const about = (motion: Motion) => () => editing.transformSelection({ ...motion, centre: editing.selectionCentre() });
+/** In space a turn is about the vertical, and a mirror is along the world's axes. */
+function inSpace({ turn, flip }: Motion): Motion {
+  const up = verticalAxis(projection.peek().layout);
+  return turn ? { turn, axis: up } : { flip: nearestAxis(spatialAxes, flip ? up : editing.screenAxes()[0]) };
+}
+const about = (motion: Motion) => () =>
+  editing.transformSelection({ ...(isSpatial.peek() ? inSpace(motion) : motion), centre: editing.selectionCentre() });
 const selecting = (action: () => void) => () => {
   chooseTool(selectTool);
   action();
@@ -101,6 +111,7 @@ export function registerToolCommands(): void {
     { id: "next-part", label: "Select the next part", ...walk, keys: ["]"], run: selecting(() => editing.selectNext(1)) },
     { id: "previous-part", label: "Select the part before", ...walk, keys: ["["], run: selecting(() => editing.selectNext(-1)) },
     ...nudges,
+    ...spaceCommands,
     { id: "duplicate", label: "Duplicate", ...edit, group: "selection", icon: CopyPlus, keys: ["mod+d"], run: () => paste(editing.copiedText()) },
     { id: "turn", label: "Turn by 15°", ...turn, icon: RotateCw, keys: ["shift+r"], repeats: true, run: about({ turn: -Math.PI / 12 }) },
     { id: "turn-back", label: "Turn back by 15°", ...turn, keys: ["shift+e"], repeats: true, run: about({ turn: Math.PI / 12 }) },

@@ -1,9 +1,13 @@
 import { signal } from "@preact/signals";
 import { distance, minus, moved, rotated } from "../math/vectors";
-import type { Build } from "../painting/draft";
+import type { Build, Draft } from "../painting/draft";
 import type { SnapTarget } from "../painting/snap-targets";
+import { farTarget, targetInPlaneOf } from "../painting/space/targets";
+import { picture } from "../run/state";
 import { type Behaviour, isDrag, type Pointer, snappedAngle, worldOf } from "./behaviour";
-import { paint, present, preview, snapTargetOf } from "./paint";
+import { paint, present, preview, snapTargetOf, startOf } from "./paint";
+import { isSpatial, snappingOf } from "./space/aids";
+import { buildMirrored } from "./space/mirroring";
 
 interface Start {
   pointer: Pointer;
@@ -12,10 +16,20 @@ interface Start {
   isWaiting?: boolean;
 }
 
-/** With Shift, the far end keeps to a multiple of 15°. */
-function endOf({ pointer: pressed, target }: Start, pointer: Pointer): SnapTarget {
+interface Habits {
+  /** Its far end is attached too, and two clicks do as well as a drag. */
+  isLink?: boolean;
+  isShape?: boolean;
+  /** Only its far end counts. */
+  isClick?: boolean;
+}
+
+/** With Shift, the far end keeps to a multiple of 15°, or in space to an axis. */
+function endOf({ pointer: pressed, target }: Start, pointer: Pointer, { isLink, isClick }: Habits): SnapTarget {
   const from = present(target);
   if (!isDrag(pressed, pointer)) return from;
+  if (isSpatial.value && (isLink || isClick)) return farTarget(picture.value, from, snappingOf(pointer), pointer.shift);
+  if (isSpatial.value) return targetInPlaneOf(picture.value, from, snappingOf(pointer));
   if (!pointer.shift || from.point.length !== 2) return snapTargetOf(pointer);
   const [x, y] = minus(worldOf(pointer), from.point);
   const way = rotated([distance(snapTargetOf(pointer).point, from.point), 0], snappedAngle(Math.atan2(y, x)));
@@ -25,13 +39,18 @@ function endOf({ pointer: pressed, target }: Start, pointer: Pointer): SnapTarge
 /** Whether the last release painted. The tools share it, since the guide may change tool within a double click. */
 let hasJustPainted = false;
 
-/** Paints between a press and its release. If it `needsTwoEnds`, two clicks do as well as a drag. */
-export function dragTool(build: Build, needsTwoEnds = false): Behaviour {
+/** Paints between a press and its release. */
+export function dragTool(build: Build, habits: Habits = {}): Behaviour {
+  const { isLink: needsTwoEnds = false, isShape } = habits;
+  const builder = (from: SnapTarget, to: SnapTarget) => (draft: Draft) =>
+    buildMirrored(draft, { from: habits.isClick ? to : from, to, isLink: needsTwoEnds }, (one) =>
+      build(draft, one.from, one.to),
+    );
   const start = signal<Start | undefined>(undefined);
   const now = signal<Pointer | undefined>(undefined);
   return {
     press(pointer) {
-      start.value ??= { pointer, target: snapTargetOf(pointer) };
+      start.value ??= { pointer, target: startOf(pointer, isShape) };
       now.value = pointer;
     },
     move(pointer) {
@@ -47,7 +66,7 @@ export function dragTool(build: Build, needsTwoEnds = false): Behaviour {
       if (!start.value) now.value = undefined;
       if (isEcho) return;
       hasJustPainted =
-        !(needsTwoEnds && isClick) && paint((draft) => build(draft, present(begun.target), endOf(begun, pointer)));
+        !(needsTwoEnds && isClick) && paint(builder(present(begun.target), endOf(begun, pointer, habits)));
     },
     cancel() {
       const wasBusy = start.value !== undefined;
@@ -59,13 +78,13 @@ export function dragTool(build: Build, needsTwoEnds = false): Behaviour {
     },
     draw(context) {
       if (!now.value) return;
-      const from = start.value ? present(start.value.target) : snapTargetOf(now.value);
-      const to = start.value ? endOf(start.value, now.value) : from;
+      const from = start.value ? present(start.value.target) : startOf(now.value, isShape);
+      const to = start.value ? endOf(start.value, now.value, habits) : from;
       context.globalAlpha = start.value ? 1 : 0.5;
-      preview(context, (draft) => build(draft, from, to), needsTwoEnds ? [from, to] : [from]);
+      preview(context, builder(from, to), needsTwoEnds || isSpatial.value ? [...new Set([from, to])] : [from]);
     },
   };
 }
 
 /** Paints where the pointer is let go. */
-export const clickTool = (build: Build): Behaviour => dragTool((draft, _, to) => build(draft, to, to));
+export const clickTool = (build: Build): Behaviour => dragTool(build, { isClick: true });

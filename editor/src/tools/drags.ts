@@ -5,13 +5,14 @@ import type { Motion } from "../document/motion";
 import { Pose } from "../document/pose";
 import { change, endGesture, scene, selection, sketch, undo, work } from "../document/store";
 import { transformParts } from "../document/transform";
-import { orbited, panned } from "../draw/camera";
+import { orbited, panned, verticalAxis } from "../draw/camera";
 import { minus, moved, type Vector } from "../math/vectors";
 import { nodePosition } from "../model/geometry";
 import { massOf } from "../model/nodes";
 import type { Scene } from "../model/scene";
 import { isHalfSpace, isImported } from "../model/traits";
 import { strokeLine, takePen } from "../painting/accent";
+import { axesAbout, isEdgeOn, meet } from "../painting/space/planes";
 import { type Hit, partsInBox } from "../render/hit";
 import { drag, grab, picture, release } from "../run/player";
 import { notify } from "../ui";
@@ -19,6 +20,7 @@ import { isFollowingHeld } from "../viewport/following";
 import type { Overlay } from "../viewport/overlays";
 import { currentView, moveCamera, projection } from "../viewport/view";
 import { type Pointer, snapped, snappedAngle, worldOf } from "./behaviour";
+import { isSpatial, rayOf } from "./space/aids";
 
 export interface Drag {
   move(pointer: Pointer): void;
@@ -49,8 +51,16 @@ export function cameraDrag(start: Pointer, pans = false): Drag {
 export const canGrab = (hit: Hit | undefined): hit is Hit & { node: number } =>
   hit?.node !== undefined && (massOf(picture.peek(), hit.node) > 0 || isImported(scene.peek().parts[hit.part].type));
 
-export function grabDrag(node: number, start: Pointer): Drag {
-  const depth = nodePosition(picture.peek(), node);
+/** The point of a part that is under the pointer; or, where its depth is not known, in line with its node. */
+function pointHit({ node, depth }: Hit, { x, y }: Pointer): number[] {
+  const view = projection.peek();
+  if (depth !== undefined && isSpatial.peek()) return moved(view.toWorld(x, y), view.toward, depth / view.scale);
+  return view.toWorld(x, y, node === undefined ? undefined : nodePosition(picture.peek(), node));
+}
+
+export function grabDrag(hit: Hit & { node: number }, start: Pointer): Drag {
+  const { node } = hit;
+  const depth = pointHit(hit, start);
   const pointOf = ({ x, y }: Pointer) => projection.peek().toWorld(x, y, depth);
   // A camera that followed the hand would run away with it.
   isFollowingHeld.value = true;
@@ -121,19 +131,27 @@ export function editDrag<T>(wishOf: (pointer: Pointer) => T, edit: (wish: T, pos
   };
 }
 
-function transformDrag(motionOf: (pointer: Pointer) => Motion): Drag {
+export function transformDrag(motionOf: (pointer: Pointer) => Motion): Drag {
   const parts = selection.peek();
   return editDrag(motionOf, (motion, pose) => transformParts(pose, parts, motion));
 }
 
-/** The node under the pointer lands on the grid. With Shift, it keeps to the nearer axis. */
+/** The node under the pointer lands on the grid. With Shift, it keeps to the nearer axis. In space it keeps its height. */
 export function moveDrag(hit: Hit, start: Pointer): Drag {
   const origin = hit.node === undefined ? undefined : nodePosition(picture.peek(), hit.node);
-  const pointOf = ({ x, y }: Pointer) => projection.peek().toWorld(x, y, origin);
+  const view = projection.peek();
+  const level = isSpatial.peek()
+    ? { point: pointHit(hit, start), axes: axesAbout(verticalAxis(view.layout)) }
+    : undefined;
+  const pointOf = (pointer: Pointer) =>
+    level && !isEdgeOn(level, view.toward)
+      ? meet(rayOf(pointer), level)
+      : projection.peek().toWorld(pointer.x, pointer.y, origin);
   const from = pointOf(start);
   return transformDrag((pointer) => {
     const free = minus(pointOf(pointer), from);
-    const shift = minus(snapped(moved(free, origin ?? []), pointer), origin ?? []);
+    const gridded = minus(snapped(moved(free, origin ?? []), pointer), origin ?? []);
+    const shift = gridded.map((value, axis) => (level && Math.abs(free[axis]) * view.scale < 1e-6 ? 0 : value));
     const most = Math.max(...free.map(Math.abs));
     return { shift: pointer.shift ? shift.map((value, axis) => (Math.abs(free[axis]) < most ? 0 : value)) : shift };
   });

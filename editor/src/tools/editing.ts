@@ -11,21 +11,26 @@ import { Refusal } from "../document/refusal";
 import { removeParts } from "../document/remove";
 import { change, scene, selection, sketch, work } from "../document/store";
 import { transformParts } from "../document/transform";
-import { panned } from "../draw/camera";
+import { panned, verticalAxis } from "../draw/camera";
+import { drawnAttachments } from "../draw/part-drawing";
+import { sample, spread } from "../draw/plan";
 import { engine } from "../engine/page-engine";
 import { withTablesInside } from "../files/paths";
 import { upgradedWork } from "../files/upgrade";
-import { between, dot, minus, onGrid, type Vector } from "../math/vectors";
+import { nearestAxis, spatialAxes } from "../math/rotations";
+import { between, cross3, dot, minus, onGrid, scaled, tidy, type Vector } from "../math/vectors";
 import { fieldsOf } from "../model/declarations";
-import { cornersOf, nodePosition, pointOf, reachOf } from "../model/geometry";
+import { cornersOf, extremesOf, nodePosition, pointOf, reachOf } from "../model/geometry";
 import { formatVersion, isList, type Json, type Scene, textOf } from "../model/scene";
 import { isHalfSpace, isNode } from "../model/traits";
+import { axesAbout, facing, fromPlane, isEdgeOn, meet } from "../painting/space/planes";
 import { type Box, partBounds } from "../render/hit";
 import { hasBegun } from "../run/player";
 import { notify } from "../ui";
 import { camera, currentView, follow, projection, setFollow } from "../viewport/view";
 import { attempt, stepOf } from "./behaviour";
 import { isFlatGround } from "./drags";
+import { isSpatial } from "./space/aids";
 
 /** What a screen reader is told of the selection. */
 export const announcement = signal("");
@@ -35,7 +40,7 @@ export const mouse: { place?: Vector } = {};
 export const hasSelection = (): boolean => selection.value.size > 0;
 /** A position is read only at the start, so parts are placed only before a run. */
 export const canMove = (): boolean => hasSelection() && !hasBegun.value;
-export const canTurn = (): boolean => canMove() && sketch.value.layout.dimensions === 2;
+export const canTurn = (): boolean => canMove() && [2, 3].includes(sketch.value.layout.dimensions);
 
 export function selectionBox(): Box | undefined {
   const view = currentView();
@@ -48,11 +53,35 @@ export function selectionBox(): Box | undefined {
   return { left: least("left"), top: least("top"), right: least("right", -1), bottom: least("bottom", -1) };
 }
 
+/** In space: the box along the world's axes round the selection's nodes and attachments. */
+export function selectionExtent(): { middle: number[]; halves: number[] } | undefined {
+  const drawn = sketch.value;
+  const balls = [...selection.value].flatMap((index) => {
+    const part = drawn.layout.parts[index];
+    if (!part) return [];
+    const { firstNode, nodeCount } = part;
+    const shape = sample(extremesOf(part)?.balls ?? [{ at: [0, 0, 0], radius: reachOf(part) }], 200);
+    const nodes = spread(nodeCount, 200).flatMap((offset) =>
+      shape.map(({ at, radius }) => ({ point: pointOf(drawn, { node: firstNode + offset, at }), radius })),
+    );
+    return [...nodes, ...drawnAttachments(part).ends.map((end) => ({ point: pointOf(drawn, end), radius: 0 }))];
+  });
+  if (balls.length === 0) return undefined;
+  const [low, high] = [-1, 1].map((side) =>
+    [0, 1, 2].map(
+      (axis) =>
+        side * balls.reduce((most, { point, radius }) => Math.max(most, side * point[axis] + radius), -Infinity),
+    ),
+  );
+  return { middle: between(low, high), halves: scaled(minus(high, low), 0.5) };
+}
+
 /** One node or device turns about its own point, and anything else about the middle of its box. */
 export function selectionCentre(): number[] {
   const [only, other] = [...selection.peek()].map((index) => sketch.peek().layout.parts[index]);
   if (!other && isNode(only.type)) return nodePosition(sketch.peek(), only.firstNode);
   if (!other && only.fields.on) return pointOf(sketch.peek(), only.fields.on);
+  if (isSpatial.peek()) return tidy(selectionExtent()?.middle ?? [0, 0, 0], stepOf());
   const view = projection.peek();
   const box = selectionBox() ?? { left: 0, top: 0, right: view.width, bottom: view.height };
   return onGrid(view.toWorld((box.left + box.right) / 2, (box.top + box.bottom) / 2), stepOf());
@@ -64,10 +93,21 @@ export function transformSelection(motion: Motion, gesture?: string): void {
   attempt(() => changeIfValid(transformParts(poseOf(scene.peek()), selection.peek(), motion), gesture));
 }
 
+/** In space: the world's axes that are nearest to the screen's right and up. Seen from above, the second is level. */
+export function screenAxes(): number[][] {
+  const { right, up, toward, layout } = projection.peek();
+  const vertical = verticalAxis(layout);
+  const level = spatialAxes.filter((axis) => dot(axis, vertical) === 0);
+  const across = level[nearestAxis(level, right)];
+  const away = Math.abs(dot(toward, vertical)) < 0.12 ? vertical : cross3(vertical, across);
+  return [facing(across, right), facing(away, up)];
+}
+
 /** A vector of the world that goes so many steps of the grid to the right and up. */
 function steps(right: number, up: number): number[] {
   const view = projection.peek();
   const step = stepOf();
+  if (isSpatial.peek()) return tidy(fromPlane({ point: [0, 0, 0], axes: screenAxes() }, [step * right, step * up]));
   return onGrid(
     view.right.map((value, axis) => step * (right * value + up * view.up[axis])),
     step / 100,
@@ -143,7 +183,7 @@ function middleOf(pose: Pose, indices: number[]): number[] | undefined {
 /** The shift to the right that takes some parts clear of where they are. */
 function asideOf({ scene, files }: Pose, indices: number[]): number[] {
   const picture = engine.sketch({ text: textOf(scene), files });
-  const { right } = projection.peek();
+  const [right] = isSpatial.peek() ? screenAxes() : [projection.peek().right];
   let [least, most] = [Infinity, -Infinity];
   for (const part of indices.map((index) => picture.layout.parts[index])) {
     const corners = cornersOf(part);
@@ -156,6 +196,14 @@ function asideOf({ scene, files }: Pose, indices: number[]): number[] {
     }
   }
   return least > most ? steps(3, 3) : steps(Math.round((most - least) / stepOf()) + 3, 0);
+}
+
+/** The point under a pixel; in space, at the height of another point. */
+function placeUnder([x, y]: Vector, other: Vector): number[] {
+  const view = projection.peek();
+  const ray = { origin: view.toWorld(x, y, other), toward: view.toward };
+  const level = isSpatial.peek() && { point: other, axes: axesAbout(verticalAxis(view.layout)) };
+  return level && !isEdgeOn(level, view.toward) ? meet(ray, level) : ray.origin;
 }
 
 /** Pastes under the mouse if it is given, and else beside the original. */
@@ -174,7 +222,7 @@ export function pasteText(text: string, place?: Vector): void {
     const indices = [...pose.scene.parts.keys()].slice(first);
     if (indices.length === 0) throw new Refusal(`The scene has ${copy.parts[0].type} already.`);
     const middle = middleOf(pose, indices);
-    const target = place && projection.peek().toWorld(place[0], place[1]);
+    const target = place && middle && placeUnder(place, middle);
     const shift = middle && target ? onGrid(minus(target, middle), stepOf()) : asideOf(pose, indices);
     const movable = indices.filter((index) => !isHalfSpace(pose.scene.parts[index]));
     batch(() => {

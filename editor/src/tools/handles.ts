@@ -17,12 +17,16 @@ import { attempt, isDrag, type Pointer, snapped, stepOf, worldOf } from "./behav
 import { type Drag, editDrag, isFlatGround, turnDrag } from "./drags";
 import { canMove, canTurn, selectionBox, selectionCentre } from "./editing";
 import { draftOf, markTargets, snapTargetOf } from "./paint";
+import { isSpatial } from "./space/aids";
+import { spatialHandles } from "./space/handles";
 
 export interface Handle {
   /** On the screen. */
   place: Vector;
   /** Drawn dashed with it. */
   frame?: Vector[];
+  /** By default it is a dot. */
+  paint?(context: CanvasRenderingContext2D): void;
   drag(start: Pointer): Drag;
 }
 
@@ -131,15 +135,23 @@ function endHandles(index: number): Handle[] {
 }
 
 export function handles(): Handle[] {
-  if (!canMove() || sketch.value.layout.dimensions > 2) return [];
+  if (!canMove() || sketch.value.layout.dimensions > 3) return [];
   const [only, other] = selection.value;
+  if (isSpatial.value) {
+    const ends = other === undefined && scene.value.parts[only] ? endHandles(only) : [];
+    return ends.length > 0 ? ends : spatialHandles();
+  }
   if (other !== undefined || !scene.value.parts[only]) return turnHandles();
   const own = [...endHandles(only), ...ownHandles(only)];
   return own.length > 0 ? own : [...turnHandles(), ...sizeHandles(only)];
 }
 
 export function drawHandles(context: CanvasRenderingContext2D): void {
-  for (const { place, frame } of handles()) {
+  for (const { place, frame, paint } of handles()) {
+    if (paint) {
+      paint(context);
+      continue;
+    }
     takePen(context);
     context.lineWidth = 1;
     context.setLineDash([3, 4]);

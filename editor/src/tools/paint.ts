@@ -2,30 +2,42 @@
 
 import { batch, effect } from "@preact/signals";
 import { changeIfValid } from "../document/commit";
+import { Pose } from "../document/pose";
 import { Refusal } from "../document/refusal";
 import { atRest } from "../document/rest-pose";
 import { bearsOnStages, dueArmings, restaged } from "../document/stages";
 import { liveFields, scene, work } from "../document/store";
-import { onGrid, type Vector } from "../math/vectors";
+import { transformParts } from "../document/transform";
+import { onGrid, scaled, type Vector } from "../math/vectors";
 import { pointOf } from "../model/geometry";
-import type { Scene } from "../model/scene";
-import { isBlank } from "../model/traits";
+import { nodeNameOf } from "../model/nodes";
+import type { Part, Scene } from "../model/scene";
+import { isBlank, traitsOf } from "../model/traits";
 import { strokeRing, takePen } from "../painting/accent";
 import { Draft } from "../painting/draft";
 import { holdsAt, markHold } from "../painting/marks";
 import { Preview } from "../painting/preview";
 import { type SnapTarget, snapTargetAt } from "../painting/snap-targets";
+import { isSeam } from "../painting/space/shapes";
+import { targetInSpace } from "../painting/space/targets";
 import { partModules } from "../parts";
 import { valueInRun } from "../run/parameters";
 import { hasBegun, picture } from "../run/player";
 import { notify } from "../ui";
 import { follow, projection, saveCamera } from "../viewport/view";
 import { attempt, isPictureCurrent, type Pointer, reachOf, snapped, stepOf, worldOf } from "./behaviour";
+import { isSpatial, snappingOf, weldsToFaces } from "./space/aids";
+import { markInSpace } from "./space/marks";
 
 export function snapTargetOf(pointer: Pointer, point: Vector = worldOf(pointer)): SnapTarget {
+  if (isSpatial.value) return targetInSpace(picture.value, snappingOf(pointer));
   const reach = reachOf(pointer) / projection.value.scale;
   return snapTargetAt(picture.value, point, { snapped: snapped(point, pointer), reach, isFree: pointer.isFree });
 }
+
+/** Where a stroke starts. */
+export const startOf = (pointer: Pointer, isShape = false): SnapTarget =>
+  isSpatial.value ? targetInSpace(picture.value, snappingOf(pointer), isShape) : snapTargetOf(pointer);
 
 /** A snap target keeps to its node as that moves. */
 export function present(target: SnapTarget): SnapTarget {
@@ -36,6 +48,7 @@ export function present(target: SnapTarget): SnapTarget {
 export function draftOf(build: (draft: Draft) => void): Draft {
   if (!isPictureCurrent()) throw new Refusal("The run has not taken the last edit. Reset it to go on painting.");
   const draft = new Draft(scene.value, work.value.files, picture.value, projection.value.scale);
+  Object.assign(draft, { weldsToFaces: weldsToFaces.value, canRise: !hasBegun.value });
   build(draft);
   return draft;
 }
@@ -45,7 +58,8 @@ export function markTargets(context: CanvasRenderingContext2D, targets: SnapTarg
   takePen(context);
   for (const target of targets) {
     const [hold] = holdsAt(target);
-    if (hold) markHold(context, projection.value, picture.value, hold);
+    if (isSpatial.value) markInSpace(context, target);
+    else if (hold) markHold(context, projection.value, picture.value, hold);
     else strokeRing(context, projection.value.toScreen(target.point), 3, false);
   }
 }
@@ -62,6 +76,7 @@ export function preview(context: CanvasRenderingContext2D, build: (draft: Draft)
       if (own) own(outliner, part);
       else outliner.plain(part);
     }
+    if (isSpatial.value) markTargets(context, targets);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     markTargets(context, targets);
@@ -79,13 +94,26 @@ function withGroundInView(next: Scene): Scene {
   return { ...next, parts: [{ ...ground, point: [0, floor] }, ...others] };
 }
 
+/** A joint or a link between two bodies takes the place of the weld that came with drawing one on the other. */
+function withoutSeams(next: Scene, { added }: Draft): Scene {
+  const pairOf = ({ a, b }: Part) => String([nodeNameOf(a), nodeNameOf(b)].sort());
+  const joined = new Set(added.filter(({ id, type }) => !isSeam(id) && !traitsOf(type).onlyMeasures).map(pairOf));
+  const parts = next.parts.filter((part) => !(isSeam(part.id) && joined.has(pairOf(part))));
+  return parts.length < next.parts.length ? { ...next, parts } : next;
+}
+
+function lifted(next: Scene, { rise, host, up, files }: Draft): Scene {
+  const index = next.parts.findIndex(({ id }) => id === nodeNameOf(host?.attachment));
+  return rise > 0 && index >= 0 ? transformParts(new Pose(next, files), [index], { shift: scaled(up, rise) }) : next;
+}
+
 export function paint(build: (draft: Draft) => void): boolean {
   return attempt(() =>
     batch(() => {
       if (isBlank(scene.peek())) saveCamera();
       const draft = draftOf(build);
       const { scene: rested, live } = atRest(draft.pose, scene.peek().parts.length, draft.host);
-      const next = withGroundInView(rested);
+      const next = withGroundInView(lifted(withoutSeams(rested, draft), draft));
       const isFollowed = draft.vehicle !== undefined && follow.peek() === undefined;
       const followed = isFollowed ? { ...next, view: { ...next.view, follow: draft.vehicle } } : next;
       const staged = draft.added.some(bearsOnStages) ? restaged(followed) : followed;

@@ -46,7 +46,7 @@ export function select(isHand = false): Behaviour {
       const handle = isHand ? undefined : handleAt(pointer);
       if (handle) drag.value = handle.drag(pointer);
       // What is moving must be caught at once.
-      else if (canGrab(hit) && (isHand || isPlaying.peek())) drag.value = grabDrag(hit.node, pointer);
+      else if (canGrab(hit) && (isHand || isPlaying.peek())) drag.value = grabDrag(hit, pointer);
     },
     move(pointer) {
       if (!pressed) {
@@ -61,7 +61,7 @@ export function select(isHand = false): Behaviour {
         const { pointer: start, hit } = pressed;
         // A lesson's masses are there to be pulled, after a reset too.
         const pulls = hasBegun.peek() || work.peek().lesson !== undefined;
-        if (pulls && canGrab(hit)) drag.value = grabDrag(hit.node, start);
+        if (pulls && canGrab(hit)) drag.value = grabDrag(hit, start);
         else drag.value = isHand ? cameraDrag(start) : dragFrom(start, hit);
       }
       if (cursor.value === "grab" || isHand) cursor.value = "grabbing";

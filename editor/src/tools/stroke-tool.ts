@@ -4,9 +4,13 @@ import { distance } from "../math/vectors";
 import { strokeLine } from "../painting/accent";
 import type { Brush, Draft } from "../painting/draft";
 import type { SnapTarget } from "../painting/snap-targets";
+import { targetInPlaneOf } from "../painting/space/targets";
+import { picture } from "../run/state";
 import { projection } from "../viewport/view";
 import { type Behaviour, isDrag, type Pointer, pixelsBetween, reachOf, worldOf } from "./behaviour";
-import { markTargets, paint, present, preview, snapTargetOf } from "./paint";
+import { markTargets, paint, present, preview, snapTargetOf, startOf } from "./paint";
+import { isSpatial, snappingOf } from "./space/aids";
+import { buildMirrored } from "./space/mirroring";
 
 interface Stroke {
   from: SnapTarget;
@@ -28,7 +32,17 @@ export function strokeTool(brush: Brush, closes = false): Behaviour {
   const builder =
     ({ from, points }: Stroke, pointer: Pointer) =>
     (draft: Draft) =>
-      brush(draft, points, present(from), snapTargetOf(pointer, points[points.length - 1]));
+      buildMirrored(
+        draft,
+        { from: present(from), to: snapTargetOf(pointer, points[points.length - 1]), points },
+        (one) => brush(draft, one.points ?? [], one.from, one.to),
+      );
+  /** In space a stroke stays in the plane that it starts on. */
+  const placeOf = (pointer: Pointer, isFree: boolean): Vector => {
+    const from = stroke.value?.from;
+    if (!isSpatial.value || !from) return isFree ? worldOf(pointer) : snapTargetOf(pointer).point;
+    return targetInPlaneOf(picture.value, from, snappingOf({ ...pointer, isFree: isFree || pointer.isFree })).point;
+  };
   const extend = (point: Vector) => {
     if (stroke.value) stroke.value = { ...stroke.value, points: [...stroke.value.points, point] };
   };
@@ -46,11 +60,11 @@ export function strokeTool(brush: Brush, closes = false): Behaviour {
     move(pointer) {
       if (pressed && !isFreehand && isDrag(pressed, pointer)) {
         isFreehand = true;
-        stroke.value ??= { from: snapTargetOf(pressed), points: [] };
-        extend(worldOf(pressed));
+        stroke.value ??= { from: startOf(pressed, closes), points: [] };
+        extend(placeOf(pressed, true));
       }
       if (isFreehand && now.value && pixelsBetween(now.value, pointer) < 3) return;
-      if (isFreehand) extend(worldOf(pointer));
+      if (isFreehand) extend(placeOf(pointer, true));
       now.value = pointer;
     },
     release(pointer) {
@@ -62,8 +76,8 @@ export function strokeTool(brush: Brush, closes = false): Behaviour {
         cancel();
         return;
       }
-      stroke.value ??= { from: snapTargetOf(pointer), points: [] };
-      extend(snapTargetOf(pointer).point);
+      stroke.value ??= { from: startOf(pointer, closes), points: [] };
+      extend(placeOf(pointer, false));
     },
     cancel,
     leave() {
@@ -74,7 +88,7 @@ export function strokeTool(brush: Brush, closes = false): Behaviour {
       if (!pointer) return;
       const target = snapTargetOf(pointer);
       if (!stroke.value) return markTargets(context, [target]);
-      const points = isFreehand ? stroke.value.points : [...stroke.value.points, target.point];
+      const points = isFreehand ? stroke.value.points : [...stroke.value.points, placeOf(pointer, false)];
       preview(context, builder({ ...stroke.value, points }, pointer), [present(stroke.value.from), target]);
       context.globalAlpha = 0.3;
       strokeLine(

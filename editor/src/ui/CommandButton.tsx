@@ -3,7 +3,7 @@ import { findCommand, isEnabled } from "./commands";
 
 export function CommandButton({ id, class: name }: { id: string; class?: string }) {
   const command = findCommand(id);
-  if (!command?.icon) return null;
+  if (!command?.icon || command.isShown?.() === false) return null;
   return (
     <IconButton
       icon={command.icon}

@@ -5,14 +5,16 @@ import { isForControl, matchesKey } from "./keys";
 export interface Command {
   id: string;
   label: string;
-  /** "file", "export", "edit" and "view" are in the menu. Every command with keys is on the help sheet. */
+  /** "file", "export", "edit", "view" and "space" are in the menu. Every command with keys is on the help sheet. */
   group: string;
   icon?: Icon;
   /** Such as "mod+s", "shift+r", "Space" or "?"; see ui/keys.ts. */
   keys?: readonly string[];
-  /** These two may read signals. */
+  /** These three may read signals. */
   enabled?: () => boolean;
   checked?: () => boolean;
+  /** Whether it is in the menu and has a button. By default it is. */
+  isShown?: () => boolean;
   /** Holding its key down runs it again and again. */
   repeats?: boolean;
   /** The browser turns its keys into an event of its own, such as `paste`, so they are only shown. */

@@ -82,6 +82,8 @@ export function fitView(): void {
 function emptyPageCamera(): Camera {
   const { height } = canvasSize.peek();
   const ground = 20 * Math.floor(Math.min(0.75 * height, height - (insets.peek().bottom ?? 0) - 64) / 20);
+  // In space it shows the back of a machine that will go along x, where a rocket goes.
+  if (sketch.peek().layout.dimensions === 3) return { centre: [0, 0, 0.5], scale: 100, yaw: -0.6, pitch: 0.5 };
   return { ...camera.peek(), centre: [0, (ground - height / 2) / 100], scale: 100 };
 }
 
@@ -90,6 +92,6 @@ export function restoreCamera(): void {
   const { width, height } = canvasSize.peek();
   clearTimeout(saveTimer);
   const saved = scene.peek().view?.camera;
-  const isEmptyPage = saved === undefined && isBlank(scene.peek()) && sketch.peek().layout.dimensions === 2;
+  const isEmptyPage = saved === undefined && isBlank(scene.peek()) && [2, 3].includes(sketch.peek().layout.dimensions);
   camera.value = isEmptyPage ? emptyPageCamera() : restoredCamera(saved, sketch.peek(), width, height, insets.peek());
 }

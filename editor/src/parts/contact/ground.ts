@@ -1,6 +1,7 @@
 import { Mountain } from "lucide-preact";
 import type { Motion } from "../../document/motion";
-import type { PosedPart } from "../../document/part-editing";
+import type { Editing, PosedPart } from "../../document/part-editing";
+import { Refusal } from "../../document/refusal";
 import { turnedField } from "../../document/roles";
 import type { Point } from "../../draw/camera";
 import { verticalOf } from "../../draw/camera";
@@ -16,17 +17,19 @@ import { heightAbove, scatter, surfaceOf } from "../../figures/ground";
 import { Patch } from "../../figures/space/patch";
 import { reliefMesh } from "../../figures/space/surface";
 import { convexHull } from "../../math/hull";
-import { distance, minus, moved, rotated, scaled, tidy, unit } from "../../math/vectors";
+import type { Vector } from "../../math/vectors";
+import { distance, minus, moved, rotated, rounded, scaled, tidy, unit } from "../../math/vectors";
 import { verticesOf } from "../../model/polyhedra";
 import type { Part } from "../../model/scene";
-import { isList } from "../../model/scene";
+import { isList, without } from "../../model/scene";
 import { isLand } from "../../model/terrain";
 import { isHalfSpace } from "../../model/traits";
-import type { Brush, Build } from "../../painting/draft";
+import type { Brush, Build, Draft } from "../../painting/draft";
 import { requireLength } from "../../painting/gestures";
 import { icon } from "../../painting/icon";
-import { lengthOf, simplified } from "../../painting/polygons";
+import { lengthOf, nearestOn, simplified } from "../../painting/polygons";
 import type { Preview } from "../../painting/preview";
+import type { SnapTarget } from "../../painting/snap-targets";
 import type { PartModule } from "../module";
 
 /**
@@ -150,42 +153,104 @@ const solid: SolidMaker = (solid, part) => {
 
 const surface = { contact: { friction: 0.8 } };
 
+/** A height field over the box round some points. `heightAt` takes a point of its plan. */
+function addHeights(
+  draft: Draft,
+  corners: readonly Vector[],
+  cells: number,
+  heightAt: (place: Vector) => number,
+  stem: string,
+): void {
+  if (draft.up[2] < 0.99) throw new Refusal("Ramps and hills need gravity along −z.");
+  const [low, high] = [Math.min, Math.max].map((pick) =>
+    [0, 1, 2].map((axis) => pick(...corners.map((corner) => corner[axis]))),
+  );
+  const spacing = [0, 1].map((axis) => rounded(Math.max(high[axis] - low[axis], 0.5 * draft.span) / cells, 3));
+  const marks = Array.from({ length: cells + 1 }, (_, index) => index);
+  const heights = marks.map((row) =>
+    draft.neat(marks.map((column) => heightAt([low[0] + column * spacing[0], low[1] + row * spacing[1]]))),
+  );
+  draft.add("ground", { heights, spacing, origin: draft.neat(low), ...surface }, stem);
+}
+
+/** It rises by 1 in 4, along the longer side of the drag. */
+function addRamp(draft: Draft, { point: from }: SnapTarget, { point: to }: SnapTarget): void {
+  const axis = Number(Math.abs(to[1] - from[1]) > Math.abs(to[0] - from[0]));
+  addHeights(draft, [from, to], 1, (place) => Math.abs(place[axis] - from[axis]) / 4, "ramp");
+}
+
+/** A ridge along the stroke, which falls away to the level of the stroke on each side. */
+function addRidge(draft: Draft, stroke: readonly Vector[]): void {
+  const { span } = draft;
+  const line = stroke.map((point) => point.slice(0, 2));
+  const corners = stroke.flatMap((point) => [-1.2, 1.2].map((side) => moved(point, [span, span], side)));
+  const heightAt = (place: Vector) =>
+    0.2 * span * (1 + Math.cos(Math.PI * Math.min(1, distance(nearestOn(line, place), place) / (1.2 * span))));
+  addHeights(draft, corners, 12, heightAt, "terrain");
+}
+
 /** A click lays level ground; a drag, a ramp, or on a rail a wall that faces the way of the drag. */
 const build: Build = (draft, from, to) => {
   const isClick = distance(from.point, to.point) < 0.1 * draft.span;
   if (isClick || from.point.length === 1) {
     const normal = isClick ? draft.up : unit(minus(to.point, from.point));
     draft.add("ground", { point: draft.neat(from.point), normal, ...surface });
-  } else draft.add("ground", { points: [draft.neat(from.point), draft.neat(to.point)], ...surface }, "ramp");
+  } else if (draft.isSpatial) addRamp(draft, from, to);
+  else draft.add("ground", { points: [draft.neat(from.point), draft.neat(to.point)], ...surface }, "ramp");
 };
 
 const buildTerrain: Brush = (draft, stroke) => {
   requireLength(draft, lengthOf(stroke));
+  if (draft.isSpatial) return addRidge(draft, stroke);
   const points = simplified(stroke, 0.025 * draft.span).map((point) => draft.neat(point));
   draft.add("ground", { points, ...surface }, "terrain");
 };
 
 /** A mesh or a height field moves by its `origin`. A half-space with no `normal` needs one once it is turned. */
 function transform(ground: Part, { pose }: PosedPart, motion: Motion): Part {
+  if (!isHalfSpace(ground) && !isList(ground.points) && !motion.shift)
+    throw new Refusal("A mesh or a height field cannot be turned or mirrored.");
   if (!isHalfSpace(ground) && !isList(ground.points) && motion.shift)
     return { ...ground, origin: pose.rewritten(ground.origin, moved(pose.vector(ground.origin), motion.shift)) };
   if (motion.shift || isList(ground.points) || ground.normal !== undefined) return ground;
   return { ...ground, normal: turnedField(tidy(unit(scaled(pose.vector(pose.scene.gravity), -1))), motion, pose) };
 }
 
-function previewGround(preview: Preview, { points, point, normal }: Part): void {
+function previewGround(preview: Preview, { points, point, normal, heights, spacing, origin }: Part): void {
+  const { pose, projection } = preview;
+  if (isList(heights)) {
+    const [[x, y], corner] = [pose.vector(spacing), pose.vector(origin)];
+    const rows = heights.map((row, j) =>
+      [row].flat().map((z, i) => preview.at(moved(corner, [i * x, j * y, Number(z)]))),
+    );
+    for (const line of [...rows, ...rows[0].map((_, column) => rows.map((row) => row[column]))]) preview.line(line);
+    return;
+  }
+  if (pose.dimensions === 3)
+    return void preview.line(new Patch(projection, pose.vector(point), pose.vector(normal), 0.3).rim.points, true);
   const along = rotated(preview.projection.turned(preview.pose.vector(normal)), Math.PI / 2);
   if (isList(points)) preview.line(points.map((corner) => preview.at(corner)));
   else preview.line([-4000, 4000].map((pixels) => moved(preview.at(point), along, pixels)));
 }
 
+/** A line becomes a ribbon, in a mesh file of its own. */
+const extrude: Editing["extrude"] = (ground, { drawn: { picture, index }, depth, addFile }) => {
+  const { points } = picture.layout.parts[index].fields;
+  if (!points) return ground;
+  const half = rounded(Math.max(4 * depth, 0.1 * picture.layout.size));
+  const vertices = points.flatMap(([x, y]) => [`v ${x} ${y} ${-half}`, `v ${x} ${y} ${half}`]);
+  const faces = points.slice(1).map((_, edge) => `f ${[1, 2, 4, 3].map((corner) => 2 * edge + corner).join(" ")}`);
+  return { ...without(ground, "points"), mesh: addFile("ground", "obj", `${[...vertices, ...faces].join("\n")}\n`) };
+};
+
 export default {
   traits: { isGround: true },
   drawing: { layer: "terrain", figure, solid, isBackdrop: true },
-  editing: { transform },
+  editing: { extrude, transform },
   tools: [
     {
       label: "Ground",
+      inSpace: { hint: "Drag out a ramp, from its foot to its top. Click for level ground." },
       icon: icon("M2 10h20M7 10l-4 7M13 10l-4 7M19 10l-4 7"),
       key: "g",
       group: "Ground",
@@ -196,6 +261,7 @@ export default {
     },
     {
       label: "Terrain",
+      inSpace: { hint: "Draw on the ground, and a ridge rises there." },
       icon: Mountain,
       key: "8",
       group: "Ground",

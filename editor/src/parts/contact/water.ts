@@ -12,6 +12,7 @@ import { upOf } from "../../figures/device";
 import { Patch } from "../../figures/space/patch";
 import { dot, moved, niceStep, onGrid, rotated, rounded, scaled, unit } from "../../math/vectors";
 import type { Part } from "../../model/scene";
+import { without } from "../../model/scene";
 import type { Build } from "../../painting/draft";
 import { icon } from "../../painting/icon";
 import type { Preview } from "../../painting/preview";
@@ -50,6 +51,7 @@ const build: Build = (draft, _, to) => {
   const [level] = draft.neat([dot(to.point, draft.up)]);
   const present = picture.layout.parts.findIndex(({ type }) => type === "water");
   if (present >= 0) draft.amend(present, { level });
+  else if (draft.isSpatial) draft.add("water", { level, density: rounded(2 * draft.massOfVolume(1)) });
   else draft.add("water", { level, density: rounded((2 * draft.massOfArea(span ** 2)) / span ** 3), thickness: span });
 };
 
@@ -64,6 +66,8 @@ function grips({ fields: { level = 0 } }: PartLayout, { layout }: Picture, view:
 function previewWater(preview: Preview, { level }: Part): void {
   const { pose, projection } = preview;
   const up = unit(scaled(pose.vector(pose.scene.gravity), -1));
+  if (pose.dimensions === 3)
+    return void preview.line(new Patch(projection, scaled(up, Number(level)), up, 0.3).rim.points, true);
   const middle = projection.toScreen(moved(projection.centre, up, Number(level) - dot(projection.centre, up)));
   preview.line([-4000, 4000].map((pixels) => moved(middle, rotated(projection.turned(up), Math.PI / 2), pixels)));
 }
@@ -87,13 +91,16 @@ const solid: SolidMaker = (solid, part) => {
   solid.backdrop = (pen) => patch.rule(pen, color, 0.25);
 };
 
+const extrude: Editing["extrude"] = (water) => without(water, "thickness");
+
 export default {
   traits: { isUnique: true },
   drawing: { layer: "fluids", figure, solid, isBackdrop: true },
-  editing: { transform },
+  editing: { extrude, transform },
   tools: [
     {
       label: "Water",
+      inSpace: { hint: "Click on a face where its surface should be, or drag up from the ground." },
       icon: icon("M2 9q2.5-3 5 0t5 0 5 0 5 0M2 16q2.5-3 5 0t5 0 5 0 5 0"),
       key: "shift+w",
       group: "Ground",

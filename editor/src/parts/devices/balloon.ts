@@ -52,7 +52,10 @@ const figure = deviceFigure((stage, part, point, on) => {
 /** It lifts its machine, slowly. */
 const build: Build = (draft, _, to) => {
   const end = carrierAt(draft, to);
-  draft.add("balloon", { on: end.attachment, volume: rounded((1.15 * end.machine.mass) / airDensity(draft)) });
+  draft.add("balloon", {
+    on: end.attachment,
+    volume: rounded((1.15 * end.machine.mass) / draft.copies / airDensity(draft)),
+  });
 };
 
 const extent: Drawing["extent"] = (picture, part) => {

@@ -1,3 +1,4 @@
+import type { Editing } from "../../document/part-editing";
 import { Refusal } from "../../document/refusal";
 import type { Point, Projection } from "../../draw/camera";
 import { edgeWidth } from "../../draw/figure";
@@ -7,9 +8,10 @@ import { polyline } from "../../draw/shapes";
 import type { PartLayout, Picture } from "../../engine/picture";
 import { deviceFigure } from "../../figures/device";
 import { axisOn, deviceSolid } from "../../figures/space/joint";
-import { spatialAxes, turnedBy } from "../../math/rotations";
+import { nearestAxis, spatialAxes, turnedBy } from "../../math/rotations";
 import {
   between,
+  cross3,
   distance,
   dot,
   minus,
@@ -21,14 +23,27 @@ import {
   unit,
   type Vector,
 } from "../../math/vectors";
-import { cornersOf, extremesOf, pointOf, reachOf, signalOf, turnedWith } from "../../model/geometry";
+import {
+  againstTurn,
+  cornersOf,
+  extremesOf,
+  halfWidthOf,
+  pointOf,
+  reachOf,
+  signalOf,
+  turnedWith,
+} from "../../model/geometry";
 import { nodeNameOf } from "../../model/nodes";
 import type { JsonObject, Part } from "../../model/scene";
+import { isObject } from "../../model/scene";
 import { isRigid } from "../../model/traits";
 import type { Build } from "../../painting/draft";
 import { wholeDegrees } from "../../painting/gestures";
 import { icon } from "../../painting/icon";
 import type { Preview } from "../../painting/preview";
+import { axesAbout, fromPlane } from "../../painting/space/planes";
+import { aimInSpace } from "../../painting/space/shapes";
+import { planeOf } from "../../painting/space/targets";
 import type { Grip, PartModule } from "../module";
 
 /** Whether a body in space is itself a sheet across this normal, as a sail is. */
@@ -62,8 +77,28 @@ function bladeOf([x, y]: Vector, half: number, isFree = false): JsonObject {
   return { normal, area: rounded(4 * half ** 2) };
 }
 
+/** It stands out from its face, along the drag or else along the body. */
+const buildInSpace: Build = (draft, from, to) => {
+  const { picture, span } = draft;
+  const hit = from.hits.find(({ part }) => isRigid(picture.layout.parts[part].type));
+  if (!hit) throw new Refusal("Start on a body.");
+  const [first, second, outward] = planeOf(from).axes;
+  const width = (way: Vector) =>
+    halfWidthOf(picture.layout.parts[hit.part], nearestAxis(spatialAxes, againstTurn(picture, hit.node, way)));
+  const aim = aimInSpace(draft, from, to);
+  const side = aim ? rounded(distance(from.point, to.point)) : 0.4 * span;
+  const along = aim ?? (width(second) > width(first) ? second : first);
+  const { attachment } = draft.existing(
+    hit,
+    moved(aim ? between(from.point, to.point) : from.point, outward, side / 2),
+  );
+  const normal = tidy(againstTurn(picture, hit.node, cross3(outward, along)));
+  draft.add("fin", { on: attachment, normal, area: rounded(side ** 2), drag_coefficient: 0.02 });
+};
+
 /** A drag draws the blade. A click lays one along the body. */
 const build: Build = (draft, from, to) => {
+  if (draft.isSpatial) return buildInSpace(draft, from, to);
   const { picture, span } = draft;
   const target = draft.forgiven(from, 0.22 * span);
   const hit = target.hits.find(({ part }) => isRigid(picture.layout.parts[part].type));
@@ -95,6 +130,13 @@ function grips({ fields: { on, normal, area = 0 } }: PartLayout, picture: Pictur
 
 function previewFin(preview: Preview, { on, normal, area }: Part): void {
   const { pose, projection } = preview;
+  if (pose.dimensions === 3) {
+    const plane = { point: pose.vector(isObject(on) ? on.at : []), axes: axesAbout(pose.vector(normal)) };
+    const corners = [1, 3, 5, 7].map((eighth) =>
+      fromPlane(plane, rotated([Math.sqrt(Number(area) / 2), 0], (eighth * Math.PI) / 4)),
+    );
+    return void preview.prism(nodeNameOf(on), corners, corners);
+  }
   const along = pose.inWorld(nodeNameOf(on), rotated(pose.vector(normal), Math.PI / 2));
   const tip = (side: number) => projection.toScreen(moved(pose.point(on), along, side * Math.sqrt(Number(area))));
   preview.line([tip(-0.5), tip(0.5)]);
@@ -114,8 +156,11 @@ const solid = deviceSolid((solid, part, spot, on) => {
   solid.block(spot, axes, [half, half, 1.5 * stage.weight], colorOf(part.fields) ?? stage.palette.fabric);
 });
 
+const extrude: Editing["extrude"] = (fin) => (fin.deflection === undefined ? fin : { ...fin, axis: [0, 0, 1] });
+
 export default {
   drawing: { layer: "thrusters", figure, solid },
+  editing: { extrude },
   tools: [
     {
       label: "Fin",

@@ -1,3 +1,4 @@
+import type { Editing } from "../../document/part-editing";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { arc, arrow, placeAt } from "../../draw/shapes";
@@ -12,6 +13,8 @@ import { carrierAt } from "../../painting/devices";
 import type { Build } from "../../painting/draft";
 import { draggedAim } from "../../painting/gestures";
 import { icon, ring } from "../../painting/icon";
+import { aimInSpace } from "../../painting/space/shapes";
+import { normalAt } from "../../painting/space/targets";
 import type { PartModule } from "../module";
 
 /** The present value of a vector field, in world axes. */
@@ -47,10 +50,11 @@ const figure = deviceFigure((stage, part, point, on) => {
 /** A drag of one span pulls with the machine's weight. */
 const build: Build = (draft, from, to) => {
   const end = carrierAt(draft, from);
-  const aim = draggedAim(draft, from, to, 0);
+  const aim = draft.isSpatial ? aimInSpace(draft, from, to) : draggedAim(draft, from, to, 0);
+  const inward = draft.isSpatial && from.hits[0]?.at ? scaled(normalAt(from), -1) : undefined;
   const spans = aim ? distance(from.point, to.point) / draft.span : 1;
   const size = rounded(spans * end.machine.mass * draft.gravity);
-  const vector = scaled(aim ?? end.point.map((_, axis) => Number(axis === 0)), size);
+  const vector = scaled(aim ?? inward ?? end.point.map((_, axis) => Number(axis === 0)), size);
   draft.add("force", { on: end.attachment, force: vector.map((value) => rounded(value, 4)) });
 };
 
@@ -66,8 +70,13 @@ const solid = deviceSolid((solid, part, spot, on) => {
     solid.arrow(solid.arc(spot, unit(stage.seen(torque)), 22 * weight, 4.5), 1.4 * weight, color);
 });
 
+/** What is written in a body's own axes turns with it as it is. */
+const transform: Editing["transform"] = (force, { part }, { turn }, isFrameCarried) =>
+  turn && isFrameCarried && part.axes === "own" ? { ...part, on: force.on } : force;
+
 export default {
   drawing: { layer: "thrusters", figure, solid },
+  editing: { transform },
   tools: [
     {
       label: "Force",

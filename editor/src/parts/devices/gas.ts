@@ -57,6 +57,7 @@ export default {
   tools: [
     {
       label: "Gas ball",
+      only: "plane",
       icon: icon(`${ring(12, 12, 9)}M12 9.5V7M12 14.5V17M9.5 12H7M14.5 12H17`),
       key: "o",
       group: "Bodies",

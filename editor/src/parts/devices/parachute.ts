@@ -114,7 +114,7 @@ const figure = deviceFigure((stage, part, point, on) => {
 /** Its machine falls at 1.5·√(g·span) under it. */
 const build: Build = (draft, _, to) => {
   const end = carrierAt(draft, to);
-  const area = rounded((2 * end.machine.mass) / (1.5 * airDensity(draft) * 1.5 ** 2 * draft.span));
+  const area = rounded((2 * end.machine.mass) / draft.copies / (1.5 * airDensity(draft) * 1.5 ** 2 * draft.span));
   draft.add("parachute", { on: end.attachment, area, open: draft.control("chute") });
 };
 

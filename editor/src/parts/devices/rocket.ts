@@ -12,18 +12,28 @@ import type { Attachment, PartLayout, Picture } from "../../engine/picture";
 import { deviceFigure, shareOfPeak } from "../../figures/device";
 import { heightAbove, scatter, surfaceOf } from "../../figures/ground";
 import { deviceSolid } from "../../figures/space/joint";
-import { turnedBy } from "../../math/rotations";
 import type { Vector } from "../../math/vectors";
 import { dot, minus, moved, rotated, rounded, scaled, tidy, unit } from "../../math/vectors";
-import { cornersOf, outputOf, partOfNode, pointOf, reachOf, turnedWith } from "../../model/geometry";
-import { rotationAt } from "../../model/orientations";
+import {
+  againstTurn,
+  cornersOf,
+  nodePosition,
+  outputOf,
+  partOfNode,
+  pointOf,
+  reachOf,
+  turnedWith,
+} from "../../model/geometry";
 import type { Json } from "../../model/scene";
 import { isObject, without } from "../../model/scene";
 import { isBody, isPointMass } from "../../model/traits";
 import { carrierAt } from "../../painting/devices";
 import type { Build, Draft, End } from "../../painting/draft";
 import { draggedAim } from "../../painting/gestures";
+import type { SnapTarget } from "../../painting/snap-targets";
 import { edgeNear } from "../../painting/snap-targets";
+import { aimInSpace } from "../../painting/space/shapes";
+import { farSideOf, normalAt } from "../../painting/space/targets";
 import type { PartModule } from "../module";
 
 const hull = shape("-1.9 -0.75, 1.4 -0.75, 1.4 0.75, -1.9 0.75");
@@ -147,18 +157,43 @@ function atTail(draft: Draft, { attachment, node, type }: End, direction: Vector
   return { ...attachment, at: draft.neat(edgeNear(part, moved(at, direction, -length)).edge) };
 }
 
-const build: Build = (draft, from, to) => {
-  const end = carrierAt(draft, from);
+/**
+ * Its flame points away from its face. Dragged along a face it pushes that way instead, from the tail: in line with the
+ * centre of mass, unless it has mirror images to balance it.
+ */
+function placeInSpace(draft: Draft, end: End, from: SnapTarget, to: SnapTarget): { on: Json; push: Vector } {
+  const { picture } = draft;
+  const hit = from.hits.find(({ node }) => node === end.node);
+  const aim = aimInSpace(draft, from, to, hit?.at ? Math.PI / 2 : undefined);
+  if (!hit?.at) return { on: end.attachment, push: aim ?? draft.up };
+  if (!aim) return { on: end.attachment, push: scaled(normalAt(from), -1) };
+  const start = draft.copies > 1 ? end.point : nodePosition(picture, hit.node);
+  return { on: draft.existing(hit, farSideOf(picture, hit, start, scaled(aim, -1))).attachment, push: aim };
+}
+
+/** `push` is in world axes, and `direction` in the carrier's frame. */
+function placeOf(
+  draft: Draft,
+  end: End,
+  from: SnapTarget,
+  to: SnapTarget,
+): { on: Json; push: Vector; direction: Vector } {
+  if (draft.isSpatial) {
+    const { on, push } = placeInSpace(draft, end, from, to);
+    return { on, push, direction: tidy(againstTurn(draft.picture, end.node ?? -1, push)) };
+  }
   const angle = angleOf(draft, end);
   const direction = draggedAim(draft, from, to, angle) ?? likelyAim(draft, end);
+  return { on: atTail(draft, end, direction), push: rotated(direction, angle), direction };
+}
+
+const build: Build = (draft, from, to) => {
+  const end = carrierAt(draft, from);
+  const { on, push, direction } = placeOf(draft, end, from, to);
   // Enough to lift its machine, and as much again; along the ground, too little to tip it over.
-  const lift = Math.max(0, dot(rotated(direction, angle), draft.up));
-  const thrust = rounded((0.9 + 1.1 * lift) * end.machine.mass * draft.gravity);
-  draft.add("rocket", {
-    on: atTail(draft, end, direction),
-    direction,
-    thrust: `${thrust} * ${draft.control("throttle")}`,
-  });
+  const lift = Math.max(0, dot(push, draft.up));
+  const thrust = rounded(((0.9 + 1.1 * lift) * end.machine.mass * draft.gravity) / draft.copies);
+  draft.add("rocket", { on, direction, thrust: `${thrust} * ${draft.control("throttle")}` });
   draft.vehicle = end.name;
 };
 
@@ -167,9 +202,7 @@ function aimOf(picture: Picture, index: number): number[] {
   const { on, toward } = picture.layout.parts[index].fields;
   if (!on || !toward) return Array.from({ length: picture.layout.dimensions }, (_, axis) => Number(axis === 0));
   const aim = unit(minus(pointOf(picture, toward), pointOf(picture, on)));
-  const { rotations } = picture.frame;
-  if (rotations.length > 0) return tidy(turnedBy(scaled(rotationAt(rotations, on.node), -1), aim));
-  return tidy(rotated(aim, -(picture.frame.angles[on.node] ?? 0)));
+  return tidy(againstTurn(picture, on.node, aim));
 }
 
 /** It keeps its aim when what it pointed toward is deleted. */
@@ -211,6 +244,7 @@ export default {
   tools: [
     {
       label: "Rocket",
+      inSpace: { hint: "Click on a face, or drag along a body the way that it should go. Hold [ArrowUp] to fire it." },
       icon: Rocket,
       key: "r",
       group: "Rockets and parachutes",

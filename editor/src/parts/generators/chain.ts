@@ -61,7 +61,7 @@ const build: Build = (draft, from, to) => {
 /** A `deflection` has a vector for each particle. */
 function turnedDeflection(deflection: readonly Json[], motion: Motion, pose: Pose): number[] {
   const vectors = deflection.flatMap((_, index) =>
-    index % 2 ? [] : [pose.vector(deflection.slice(index, index + 2))],
+    index % pose.dimensions ? [] : [pose.vector(deflection.slice(index))],
   );
   return vectors.flatMap((vector) => tidy(turnVector(motion, vector)));
 }

@@ -13,22 +13,42 @@ import { isList, textOf, without } from "../../model/scene";
 import type { Generator } from "../../model/traits";
 import { numberedSuffixes } from "../../model/traits";
 import type { Build } from "../../painting/draft";
-import { grip } from "../../painting/draft";
+import { type Draft, grip } from "../../painting/draft";
 import { aboveGround } from "../../painting/grounds";
 import { icon } from "../../painting/icon";
 import type { Preview } from "../../painting/preview";
+import type { SnapTarget } from "../../painting/snap-targets";
+import { fromPlane } from "../../painting/space/planes";
+import { footprintOf } from "../../painting/space/shapes";
+import { normalAt, planeOf } from "../../painting/space/targets";
 import type { PartModule } from "../module";
+
+/** A drag gives its footprint, along the world's axes. */
+function sidesInSpace(draft: Draft, from: SnapTarget, to: SnapTarget): { sides: number[]; corner: number[] } {
+  const [x, y] = footprintOf(draft, from, to) ?? [draft.span, draft.span];
+  const far = fromPlane(planeOf(from), [x, y, Math.max(0.6 * Math.min(Math.abs(x), Math.abs(y)), 0.5 * draft.span)]);
+  const near = moved(from.point, normalAt(from), from.hits.length > 0 ? 0.07 * draft.span : 0);
+  return { sides: minus(far, from.point).map(Math.abs), corner: near.map((value, axis) => Math.min(value, far[axis])) };
+}
 
 const build: Build = (draft, from, to) => {
   const { span, gravity } = draft;
   const isClick = distance(from.point, to.point) < 0.1 * span;
-  const sides = isClick ? [1.5 * span, span] : minus(to.point, from.point).map(Math.abs);
+  const block = draft.isSpatial ? sidesInSpace(draft, from, to) : undefined;
+  const sides = block?.sides ?? (isClick ? [1.5 * span, span] : minus(to.point, from.point).map(Math.abs));
   // At most about a hundred particles, so that it plays in real time.
-  const spacing = rounded(Math.max(0.5 * span, Math.sqrt((sides[0] * sides[1]) / 80), Math.max(...sides) / 30), 2);
+  const spacing = rounded(
+    Math.max(
+      0.5 * span,
+      (sides.reduce((product, side) => product * side) / (block ? 30 : 80)) ** (1 / sides.length),
+      Math.max(...sides) / 30,
+    ),
+    2,
+  );
   const counts = sides.map((side) => Math.max(2, Math.round(side / spacing) + 1));
   const radius = rounded(0.06 * span, 1);
-  const corner = from.point.map((value, axis) => Math.min(value, to.point[axis]));
-  const nodeMass = rounded(draft.massOfArea(spacing ** 2) / 4);
+  const corner = block?.corner ?? from.point.map((value, axis) => Math.min(value, to.point[axis]));
+  const nodeMass = rounded((block ? draft.massOfVolume(spacing ** 3) : draft.massOfArea(spacing ** 2)) / 4);
   const stiffness = rounded((25 * nodeMass * gravity * Math.max(...counts)) / spacing);
   draft.add("lattice", {
     counts,
@@ -78,6 +98,7 @@ function movedLattice(part: Part, { part: was, pose }: PosedPart, motion: Motion
   const origin = minus(movePoint(motion, moved(pose.vector(was.origin), half)), half);
   const placed: Part = { ...part, origin: pose.rewritten(was.origin, origin, Math.hypot(...half)) };
   if (motion.shift) return placed;
+  if (pose.dimensions > 2) throw new Refusal("A lattice in space cannot be turned or mirrored.");
   const deflection = deflectionAfter(part, motion, pose, counts, spacing);
   const face = typeof part.fixed === "string" ? part.fixed : "";
   const isFaceFlipped = [/^[-+]x1?$/, /^[-+](y|x2)$/][motion.flip ?? -1]?.test(face);
@@ -100,7 +121,7 @@ function mirroredLink(part: Part, link: number, pose: Pose, flip: Motion["flip"]
   return first < 0 ? link : first / 2 + 1;
 }
 
-function mirrorName(name: string, { part, pose }: PosedPart, flip: 0 | 1): string {
+function mirrorName(name: string, { part, pose }: PosedPart, flip: number): string {
   const [first, second] = name.slice(`${part.id}_`.length).split("_").map(Number);
   if (Number.isNaN(first)) return `${part.id}_link_${mirroredLink(part, second, pose, flip)}`;
   const counts = pose.vector(part.counts);
@@ -121,8 +142,11 @@ const numbering: Generator["numbering"] = {
 function previewLattice(preview: Preview, { counts, origin, spacing }: Part): void {
   const { pose } = preview;
   const sides = pose.vector(counts);
-  for (let node = 0; node < sides[0] * sides[1]; node++)
-    preview.ring(preview.at(moved(pose.vector(origin), placeOf(node, sides), Number(spacing))), 4);
+  const layer = sides[0] * sides[1];
+  for (let node = 0; node < layer * (sides[2] ?? 1); node++) {
+    const place = [...placeOf(node % layer, sides), Math.floor(node / layer)];
+    preview.ring(preview.at(moved(pose.vector(origin), place, Number(spacing))), 4);
+  }
 }
 
 export default {
@@ -132,6 +156,7 @@ export default {
   tools: [
     {
       label: "Lattice",
+      isShape: true,
       icon: icon("M4 4h16v16H4zM12 4v16M4 12h16M4 12l8-8 8 8-8 8z"),
       key: "l",
       group: "Bodies",

@@ -9,13 +9,14 @@ import type { Stage } from "../../draw/stage";
 import type { Attachment, PartLayout, Picture } from "../../engine/picture";
 import { jointFigure } from "../../figures/joint";
 import { jointSolid } from "../../figures/space/joint";
-import { turnedBy } from "../../math/rotations";
+import { nearestAxis, spatialAxes, turnedBy } from "../../math/rotations";
 import { clamp, distance, dot, minus, moved, rotated, rounded, scaled, unit, type Vector } from "../../math/vectors";
-import { nodePosition, pointOf, reachOf, turnedWith } from "../../model/geometry";
+import { againstTurn, halfWidthOf, nodePosition, pointOf, reachOf, turnedWith } from "../../model/geometry";
 import { traitsOf } from "../../model/traits";
 import { addAxle, isRound } from "../../painting/discs";
 import type { Build, Draft } from "../../painting/draft";
 import { clearOfGrounds } from "../../painting/grounds";
+import { axisFields } from "../../painting/joints";
 import type { SnapTarget } from "../../painting/snap-targets";
 import type { Grip, PartModule } from "../module";
 
@@ -115,8 +116,34 @@ function gearAt(draft: Draft, { hit, centre, under }: ReturnType<typeof siteAt>,
   return id;
 }
 
+/** In space, two things that turn on parallel hinges mesh as their radii. */
+const buildInSpace: Build = (draft, from, to) => {
+  const { picture } = draft;
+  const [a, b] = [from, to].map(({ hits: [hit] }) => {
+    const axle = picture.layout.parts.find(
+      ({ type, fields }) => traitsOf(type).joins && fields.axis && fields.b?.node === hit?.node,
+    );
+    const { a: base, b: hub, axis } = axle?.fields ?? {};
+    if (!hit || !hub || !axis) throw new Refusal("Drag from one wheel or hinged body to another.");
+    const part = picture.layout.parts[hit.part];
+    const way = turnedWith(picture, base?.node ?? -1, axis);
+    const spoke = (nearestAxis(spatialAxes, againstTurn(picture, hit.node, way)) + 1) % 3;
+    return { end: draft.existing({ ...hit, at: hub.at }), way, radius: halfWidthOf(part, spoke) };
+  });
+  if (a.end.node === b.end.node || Math.abs(dot(a.way, b.way)) < 0.9999)
+    throw new Refusal("Gears need two parallel axles.");
+  const ends = { a: a.end.attachment, b: b.end.attachment };
+  draft.add("gear", {
+    ...ends,
+    ...axisFields(draft, a.end, a.way),
+    ratio: rounded(b.radius / a.radius, 3),
+    collide: false,
+  });
+};
+
 /** A new gear fills the room up to the other. Two new ones are as 1 to 2. */
 const build: Build = (draft, from, to) => {
+  if (draft.isSpatial) return buildInSpace(draft, from, to);
   const [a, b] = [siteAt(draft, from), siteAt(draft, to)];
   const apart = distance(a.centre, b.centre);
   const first = a.radius ?? (b.radius ? apart - b.radius : apart / 3);
@@ -151,6 +178,7 @@ export default {
   tools: [
     {
       label: "Gears",
+      inSpace: { hint: "Drag between two wheels or hinged bodies whose axles are parallel." },
       icon: Cog,
       key: "shift+g",
       group: "Wheels",

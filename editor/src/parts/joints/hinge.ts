@@ -10,14 +10,15 @@ import type { Stage } from "../../draw/stage";
 import type { PartLayout, Picture } from "../../engine/picture";
 import { jointFigure, paintTie, sizeOf } from "../../figures/joint";
 import { addTie, axisOn, jointSolid } from "../../figures/space/joint";
-import { clamp, distance, minus, moved, rotated, scaled } from "../../math/vectors";
-import { outputOf, pointOf, turnedWith } from "../../model/geometry";
+import { clamp, distance, minus, moved, rotated, scaled, tidy } from "../../math/vectors";
+import { againstTurn, outputOf, pointOf, turnedWith } from "../../model/geometry";
 import { without } from "../../model/scene";
 import { hasFrame, traitsOf } from "../../model/traits";
 import type { Build } from "../../painting/draft";
 import { wholeDegrees } from "../../painting/gestures";
 import { icon, ring } from "../../painting/icon";
-import { layersAt } from "../../painting/joints";
+import { axisFields, layersAt } from "../../painting/joints";
+import { normalAt } from "../../painting/space/targets";
 import type { Grip, PartModule } from "../module";
 
 /** In pixels. */
@@ -63,7 +64,7 @@ function grips(part: PartLayout, picture: Picture, view: Projection): Grip[] {
   }));
 }
 
-/** It turns by 45° each way. A pin that is there already becomes the hinge. */
+/** In the plane it turns by 45° each way, and in space freely, about the normal of its face. A pin that is there already becomes the hinge. */
 const build: Build = (draft, _, to) => {
   const limits = { min: "-45 deg", max: "45 deg" };
   const { picture } = draft;
@@ -72,13 +73,20 @@ const build: Build = (draft, _, to) => {
       traitsOf(type).joins === "points" && b && distance(pointOf(picture, b), to.point) < 0.15 * draft.span,
   );
   if (pinned >= 0) {
-    if (limitsOf(picture.layout.parts[pinned]).length > 0) throw new Refusal("Select that hinge, and drag its limits.");
-    return draft.amend(pinned, { type: "hinge", ...limits });
+    if (limitsOf(picture.layout.parts[pinned]).length > 0)
+      throw new Refusal("That is a hinge already. Select it to change its limits.");
+    const { a, axis } = picture.layout.parts[pinned].fields;
+    const about = draft.isSpatial && !axis && { axis: tidy(againstTurn(picture, a?.node ?? -1, normalAt(to))) };
+    return draft.amend(pinned, { type: "hinge", ...about, ...limits });
   }
   const hits = to.hits.filter(({ part }) => hasFrame(picture.layout.parts[part].type));
   if (hits.length === 0) throw new Refusal("Click on a body or a wheel, where it should turn.");
   const { a, b } = layersAt(draft, { ...to, hits });
-  draft.add("hinge", { a: a.attachment, b: b.attachment, ...limits });
+  draft.add("hinge", {
+    a: a.attachment,
+    b: b.attachment,
+    ...(draft.isSpatial ? axisFields(draft, a, normalAt(to)) : limits),
+  });
 };
 
 /** A drive makes it yellow. */
@@ -134,6 +142,9 @@ export default {
   tools: [
     {
       label: "Hinge",
+      inSpace: {
+        hint: "Click on a face. Its body turns about the face's normal, on what is behind it or on the world.",
+      },
       icon: icon("M5 12 18 3M5 12l13 9M17 7a13 13 0 0 1 0 10", ring(5, 12, 3)),
       key: "shift+j",
       group: "Joints",
@@ -144,5 +155,6 @@ export default {
       build,
     },
   ],
+  preview: (preview, part) => (part.axis ? preview.axis(part.b, part.axis, part.a) : preview.plain(part)),
   handles: { grips },
 } satisfies PartModule;

@@ -5,7 +5,19 @@ import type { Pen } from "../../draw/pen";
 import { placeFrom, slab, span } from "../../draw/shapes";
 import type { Solid } from "../../draw/solid";
 import { bar } from "../../figures/link";
-import { between, clamp, distance, minus, moved, rotated, rounded, unit, type Vector } from "../../math/vectors";
+import { spatialAxes } from "../../math/rotations";
+import {
+  between,
+  clamp,
+  distance,
+  minus,
+  moved,
+  rotated,
+  rounded,
+  scaled,
+  unit,
+  type Vector,
+} from "../../math/vectors";
 import type { Brush, Draft, End } from "../../painting/draft";
 import { requireLength } from "../../painting/gestures";
 import { aboveGround, crossesTerrain } from "../../painting/grounds";
@@ -13,6 +25,7 @@ import { endDots, icon, ring } from "../../painting/icon";
 import { isBuried, linkBuilder } from "../../painting/links";
 import { divided, lengthOf, simplified } from "../../painting/polygons";
 import type { SnapTarget } from "../../painting/snap-targets";
+import { axesAbout } from "../../painting/space/planes";
 import type { PartModule } from "../module";
 
 /** A cylinder on `a`, out of which the rod slides. */
@@ -68,16 +81,23 @@ const buildRope: Brush = (draft, stroke, from, to) => {
   const { span } = draft;
   requireLength(draft, lengthOf(stroke));
   const ties = [tieAt(draft, from), tieAt(draft, to)];
-  const path = [ties[0]?.point ?? stroke[0], ...stroke.slice(1, -1), ties[1]?.point ?? to.point];
+  const last = ties[1]?.point ?? (draft.isSpatial ? stroke[stroke.length - 1] : to.point);
+  // In space the stroke lies in one plane, and leans out of that evenly to reach its far end.
+  const lean = scaled(minus(last, stroke[stroke.length - 1]), draft.isSpatial ? 1 / (stroke.length - 1) : 0);
+  const path = [
+    ties[0]?.point ?? stroke[0],
+    ...stroke.map((point, index) => moved(point, lean, index)).slice(1, -1),
+    last,
+  ];
   const count = clamp(Math.round(lengthOf(path) / (0.3 * span)), 2, 60);
   let points = divided(path, count);
   // Straight between two things that hold, its tension would be all but infinite: let it sag.
   const gap = distance(points[0], points[count]);
   if (ties.every(Boolean) && lengthOf(points) < 1.01 * gap) {
-    const across = rotated(
-      unit(minus(points[count], points[0])),
-      points[count][0] < points[0][0] ? Math.PI / 2 : -Math.PI / 2,
-    );
+    const along = unit(minus(points[count], points[0]));
+    const across = draft.isSpatial
+      ? axesAbout(along, [scaled(draft.up, -1), ...spatialAxes])[0]
+      : rotated(along, along[0] < 0 ? Math.PI / 2 : -Math.PI / 2);
     points = points.map((point, index) => moved(point, across, 0.07 * gap * Math.sin((Math.PI * index) / count)));
   }
   const tied = ties.filter((tie) => tie !== undefined);
@@ -147,6 +167,7 @@ export default {
     },
     {
       label: "Truss",
+      only: "plane",
       icon: icon("M1.5 18h21L17 7H7zM7 7l5 11 5-11"),
       key: "2",
       group: "Rods and ropes",

@@ -7,13 +7,15 @@ import { normalize, placeAt, polyline, slab } from "../../draw/shapes";
 import { jointFigure, sizeOf } from "../../figures/joint";
 import { axisOn, jointSolid } from "../../figures/space/joint";
 import { squareTo } from "../../math/rotations";
-import { distance, dot, minus, moved, rotated, rounded, tidy, unit } from "../../math/vectors";
-import { turnedWith } from "../../model/geometry";
+import { distance, dot, minus, moved, rounded, tidy, unit } from "../../math/vectors";
+import { againstTurn, turnedWith } from "../../model/geometry";
 import { nodeNameOf } from "../../model/nodes";
 import { hasHub } from "../../model/traits";
 import type { Build } from "../../painting/draft";
 import { icon } from "../../painting/icon";
 import { layersAt } from "../../painting/joints";
+import { aimInSpace } from "../../painting/space/shapes";
+import { normalAt } from "../../painting/space/targets";
 import type { PartModule } from "../module";
 
 /** A rail from `a` that is always long enough, and a sleeve on it at `b`. */
@@ -38,8 +40,9 @@ const figure = jointFigure((stage, part, a, b) => {
 
 const build: Build = (draft, from, to) => {
   const { a, b } = layersAt(draft, from);
-  const way = distance(from.point, to.point) < 0.1 * draft.span ? [1, 0] : unit(minus(to.point, b.point));
-  const axis = tidy(rotated(way, -(draft.picture.frame.angles[a.node ?? -1] ?? 0)).map((value) => rounded(value, 4)));
+  const flat = () => (distance(from.point, to.point) < 0.1 * draft.span ? [1, 0] : unit(minus(to.point, b.point)));
+  const way = draft.isSpatial ? (aimInSpace(draft, from, to) ?? normalAt(from)) : flat();
+  const axis = tidy(againstTurn(draft.picture, a.node ?? -1, way)).map((value) => rounded(value, 4));
   draft.add("slider", { a: a.attachment, b: b.attachment, axis, ...(hasHub(b.type) && { turns: true }) });
 };
 
@@ -65,6 +68,7 @@ export default {
   tools: [
     {
       label: "Slider",
+      inSpace: { hint: "Drag along a face, the way that its body may slide. Click to slide along the face's normal." },
       icon: icon("M1 12h6M17 12h6M7 7h10v10H7z"),
       key: "4",
       group: "Joints",

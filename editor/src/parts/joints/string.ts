@@ -115,6 +115,7 @@ export default {
     },
     {
       label: "Pulley",
+      only: "plane",
       icon: icon(`${ring(12, 8, 6)}M6 8v10M18 8v6`, ring(12, 8, 1.5) + ring(6, 20, 3) + ring(18, 16, 3)),
       key: "9",
       group: "Rods and ropes",

@@ -74,6 +74,7 @@ export default {
   tools: [
     {
       label: "Anchor",
+      inSpace: { hint: "Click to place a fixed point, or drag up from the ground to put it in the air." },
       icon: icon("M3 20h18M6.5 20 12 9l5.5 11", ring(12, 7, 3.5)),
       key: "a",
       group: "Masses",

@@ -18,6 +18,7 @@ export default {
   tools: [
     {
       label: "Mass",
+      inSpace: { hint: "Click to place a mass, or drag up from the ground to hold it in the air." },
       icon: icon("", ring(12, 12, 6.5)),
       key: "m",
       group: "Masses",

@@ -1,3 +1,4 @@
+import type { Editing } from "../../document/part-editing";
 import { Refusal } from "../../document/refusal";
 import type { Pen } from "../../draw/pen";
 import { arc, fullTurn, heading, lerp, polar, polyline, span } from "../../draw/shapes";
@@ -71,8 +72,19 @@ const solid = jointSolid((solid, part, a, b) => {
   solid.cord(spots, 1.5 * stage.weight, rotaryWire(stage, part, 0).color);
 });
 
+const extrude: Editing["extrude"] = (bend, { note }) => {
+  note("In space a bend's angle has no sign, so one that swings through straight moves otherwise.");
+  return bend;
+};
+
 export default {
   drawing: { figure, solid },
+  // In space its angle has no sign for a mirror to change.
+  editing: {
+    extrude,
+    transform: (bend, { part, pose }) =>
+      pose.dimensions === 3 && part.rest_angle !== undefined ? { ...bend, rest_angle: part.rest_angle } : bend,
+  },
   tools: [
     {
       label: "Bend",

@@ -1,3 +1,4 @@
+import { reoriented } from "../../document/orientations";
 import type { Editing } from "../../document/part-editing";
 import { turnedAngle } from "../../document/roles";
 import { isEngine, scaledThrust } from "../../document/stages";
@@ -9,10 +10,10 @@ import type { Stage } from "../../draw/stage";
 import type { PartLayout, Picture } from "../../engine/picture";
 import { jointFigure, paintTie, sizeOf } from "../../figures/joint";
 import { axisOn, jointSolid } from "../../figures/space/joint";
-import { turnedBy } from "../../math/rotations";
+import { nearestAxis, spatialAxes, turnedBy } from "../../math/rotations";
 import type { Vector } from "../../math/vectors";
 import { between, distance, dot, minus, moved, rounded, unit } from "../../math/vectors";
-import { pointOf } from "../../model/geometry";
+import { nodePosition, partOfNode, pointOf, turnedWith } from "../../model/geometry";
 import { type Machine, machineOf, massOf } from "../../model/nodes";
 import { rotationOf } from "../../model/orientations";
 import type { JsonObject } from "../../model/scene";
@@ -21,6 +22,8 @@ import type { Build, Draft, End } from "../../painting/draft";
 import { icon, ring } from "../../painting/icon";
 import { layersAt } from "../../painting/joints";
 import { linkSpanOf } from "../../painting/links";
+import { facing } from "../../painting/space/planes";
+import { farSideOf, rigidNear } from "../../painting/space/targets";
 import type { Grip, PartModule } from "../module";
 
 const rubberOf = (stage: Stage, { fields, linkCount, firstLink }: PartLayout): string =>
@@ -50,17 +53,23 @@ const figure = jointFigure((stage, part, a, b) => {
 });
 
 /** Its axes are written against those of `a`. If those stay behind in a turn, its own must turn, with its preload. */
-const transform: Editing["transform"] = (bushing, { part, pose }, { turn }, isFrameCarried) => {
-  if (!turn || isFrameCarried) return bushing;
-  const { deflection } = part;
-  return { ...bushing, angle: turnedAngle(part.angle, turn, pose), ...(deflection && { deflection }) };
+const transform: Editing["transform"] = (bushing, { part, pose }, motion, isFrameCarried) => {
+  const { turn, axis } = motion;
+  const { deflection, twist } = part;
+  const preload = { ...(deflection && { deflection }), ...(twist && { twist }) };
+  if (!turn) return bushing;
+  if (isFrameCarried) return { ...bushing, ...preload };
+  if (axis) return reoriented({ ...bushing, ...preload }, motion, pose);
+  return { ...bushing, angle: turnedAngle(part.angle, turn, pose), ...preload };
 };
 
 /** That weight moves it by `give` spans, and turns it by as many radians on an arm of one. */
-function springsFor({ span }: Draft, ends: End[], weight: number, give: number): JsonObject {
+function springsFor({ span, copies, isSpatial }: Draft, ends: End[], weight: number, give: number): JsonObject {
   const stiffness = rounded(weight / (give * span));
+  // Each one's ratio refers to the whole mass, and in space a body often has several.
+  const damping_ratio = isSpatial ? rounded(0.2 / Math.sqrt(copies)) : 0.5;
   const turns = !ends.some(({ type }) => isPointMass(type));
-  return { stiffness, ...(turns && { rotary_stiffness: rounded(stiffness * span ** 2) }), damping_ratio: 0.5 };
+  return { stiffness, ...(turns && { rotary_stiffness: rounded(stiffness * span ** 2) }), damping_ratio };
 }
 
 /** A booster's engines keep their share of the weight that they now have to lift. */
@@ -74,15 +83,33 @@ function strengthenEngines(draft: Draft, booster: Machine, stage: Machine): void
   });
 }
 
+/** In space, where one body stands on the other, the middle of its foot. On their sides a lone mount would tip it. */
+function stackedEnds(draft: Draft, a: End, b: End): End[] | undefined {
+  const { picture } = draft;
+  if (!draft.isSpatial || draft.copies > 1 || a.node === undefined || b.node === undefined) return undefined;
+  const upper = { node: b.node, part: partOfNode(picture, b.node) ?? -1 };
+  const centre = nodePosition(picture, b.node);
+  const toward = minus(nodePosition(picture, a.node), centre);
+  const axes = spatialAxes.map((axis) => turnedWith(picture, upper.node, axis));
+  const foot = farSideOf(picture, upper, centre, facing(axes[nearestAxis(axes, toward)], toward));
+  const lower = rigidNear(picture, foot, 0.03 * draft.span).find(({ node }) => node === a.node);
+  return lower && [lower, upper].map((hit) => draft.existing(hit, foot));
+}
+
 /** It holds until its key is pressed, and then stays released. Its `a` is the fixed end, or else the lower. */
 const buildMount: Build = (draft, from, to) => {
   const span = linkSpanOf(draft, from, to);
   const rise = dot(unit(minus(span.b.point, span.a.point)), draft.up);
   const isReversed = span.a.mass > 0 && (span.b.mass === 0 || rise < -0.5);
-  const [a, b] = isReversed ? [span.b, span.a] : [span.a, span.b];
-  const held = draft.newParameter("held", { value: 1 });
-  draft.addChange({ when: `${draft.control("release")} > 0.5`, set: { [held]: 0 } });
-  strengthenEngines(draft, a.machine, b.machine);
+  const [lower, upper] = isReversed ? [span.b, span.a] : [span.a, span.b];
+  const [a, b] = stackedEnds(draft, lower, upper) ?? [lower, upper];
+  // Mirror images let go together.
+  const held = draft.once("held", () => {
+    const name = draft.newParameter("held", { value: 1 });
+    draft.addChange({ when: `${draft.control("release")} > 0.5`, set: { [name]: 0 } });
+    strengthenEngines(draft, a.machine, b.machine);
+    return name;
+  });
   const springs = springsFor(draft, [a, b], span.weight, 0.01);
   draft.add("bushing", { a: a.attachment, b: b.attachment, ...springs, attached: held }, "mount");
 };
@@ -92,7 +119,7 @@ const build: Build = (draft, _, to) => {
   draft.add("bushing", {
     a: a.attachment,
     b: b.attachment,
-    ...springsFor(draft, [a, b], b.mass * draft.gravity, 0.08),
+    ...springsFor(draft, [a, b], (b.mass * draft.gravity) / draft.copies, 0.08),
   });
 };
 

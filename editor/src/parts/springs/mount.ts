@@ -1,4 +1,4 @@
-import type { PosedPart } from "../../document/part-editing";
+import type { Editing, PosedPart } from "../../document/part-editing";
 import { disc, edgeWidth } from "../../draw/figure";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
@@ -8,10 +8,12 @@ import type { PartLayout } from "../../engine/picture";
 import { helix, paintCoil, specularOf } from "../../figures/coil";
 import { jointFigure, paintTie, sizeOf, spiral } from "../../figures/joint";
 import { wireOf } from "../../figures/link";
-import { clamp, minus, tidy } from "../../math/vectors";
+import { clamp, minus, rounded, tidy } from "../../math/vectors";
+import { fieldsOf } from "../../model/declarations";
 import { outputOf } from "../../model/geometry";
 import { nodeNameOf } from "../../model/nodes";
-import type { Part } from "../../model/scene";
+import type { Json, Part } from "../../model/scene";
+import { without } from "../../model/scene";
 import type { PartModule } from "../module";
 
 const jaws = [shape("-0.15 -1, -1.15 0, -0.15 1"), shape("0.15 -1, 1.15 0, 0.15 1")];
@@ -62,8 +64,57 @@ function repairMount(was: PosedPart, now: PosedPart): Part {
   return changed.length > 0 ? { ...now.part, ...Object.fromEntries(changed) } : now.part;
 }
 
+/** The bushing that starts with the same springs, dampers and preload. */
+const extrude: Editing["extrude"] = (mount, { pose, drawn: { picture, index }, note }) => {
+  note("Each mount is now a bushing, whose axes turn with its first end and whose dampers are plain numbers.");
+  const { c_x = 1e6, c_y = 1e6, c_phi = 1e4 } = mount;
+  const was = pose.scene.parts[index];
+  const output = (name: string) => rounded(outputOf(picture, picture.layout.parts[index], name) ?? 0, 9);
+  const [first, second] = [was.a, was.b].map((end) => pose.frame(nodeNameOf(end)).angle);
+  const rest = [was.s_relx0, was.s_rely0, 0].map((value) => pose.number(value));
+  const [twist, ...deflection] = tidy(
+    [second - first - pose.number(was.phi_rel0), ...minus([...minus(pose.point(was.b), pose.point(was.a)), 0], rest)],
+    picture.layout.size,
+  );
+  const planar = fieldsOf(mount.type).filter(({ name }) => /^([cmJs]_|zeta|phi_)/.test(name));
+  return {
+    ...without(
+      mount,
+      ...planar.map(({ name }) => name),
+      "radius",
+      "num_windings",
+      "N",
+      "end_ratio",
+      "specular_coefficient",
+    ),
+    type: "bushing",
+    stiffness: [c_x, c_y, c_y],
+    damping: [output("d_x"), output("d_y"), output("d_y")],
+    rotary_stiffness: c_phi,
+    rotary_damping: output("d_phi"),
+    ...(first !== 0 && { angle: -first }),
+    ...(deflection.some(Boolean) && { deflection }),
+    ...(twist !== 0 && { twist: [0, 0, twist] }),
+  };
+};
+
+/** A bushing gives the load on `b`, and its deflections from rest. */
+const spatialOutput: Editing["spatialOutput"] = (output, mount) => {
+  const own = (name: string, rest?: Json) =>
+    rest === undefined ? `${mount.id}.${name}` : `(${mount.id}.${name} + (${rest}))`;
+  const names: Record<string, string | undefined> = {
+    f_x: `(-${own("fx")})`,
+    f_y: `(-${own("fy")})`,
+    tau: `(-${own("tz")})`,
+    s_relx: own("dx", mount.s_relx0),
+    s_rely: own("dy", mount.s_rely0),
+    phi_rel: own("rz", mount.phi_rel0),
+  };
+  return names[output];
+};
+
 export default {
   drawing: { layer: "joints", figure, orientsSupports: true, isNeverFaded: true },
-  editing: { repair: repairMount },
+  editing: { extrude, spatialOutput, repair: repairMount },
   handles: { ends: true },
 } satisfies PartModule;

@@ -1,8 +1,11 @@
+import type { Editing } from "../../document/part-editing";
+import { turnedAngle } from "../../document/roles";
 import { helixMesh } from "../../draw/meshes";
 import type { Pen } from "../../draw/pen";
 import { jointFigure, paintTie, pivotOf, rotaryWire, sizeOf, spiral } from "../../figures/joint";
 import { axisOn, jointSolid } from "../../figures/space/joint";
 import { moved } from "../../math/vectors";
+import { nodeNameOf } from "../../model/nodes";
 import { isPrescribed } from "../../model/traits";
 import type { Build } from "../../painting/draft";
 import { icon } from "../../painting/icon";
@@ -36,8 +39,16 @@ const solid = jointSolid((solid, part, _, b) => {
   solid.along(helixMesh(4, 0, 1.2, 0.1), from, to, size, rotaryWire(stage, part, 0).color);
 });
 
+/** In space its angle is counted from as drawn. */
+const extrude: Editing["extrude"] = (spring, { pose }) => {
+  const [a, b] = [spring.a, spring.b].map((end) => pose.frame(nodeNameOf(end)).angle);
+  const { rest_angle: rest } = spring;
+  return rest === undefined || a === b ? spring : { ...spring, rest_angle: turnedAngle(rest, a - b, pose) };
+};
+
 export default {
   drawing: { figure, solid, hidesSupports: true },
+  editing: { extrude },
   tools: [
     {
       label: "Torsion",

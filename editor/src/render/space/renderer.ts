@@ -46,7 +46,7 @@ const opacityOf = ({ opacity, color }: Piece): number => Math.round(20 * opacity
 /** A mesh of more vertices, such as a terrain's, is left to the graphics card to place. */
 const maxMergedVertices = 20_000;
 
-/** A rough frame inks no mesh of more edges than this. */
+/** A rough frame inks no body of more edges than this. A ground may have more, as they show the motion over it. */
 const maxRoughEdges = 60;
 
 function materialFor(piece: Piece): MeshLambertMaterial | MeshBasicMaterial {
@@ -165,7 +165,8 @@ export class Renderer {
   }
 
   private placeLines(pieces: readonly Piece[], strands: readonly Strands[]): void {
-    const isInked = ({ edges }: Mesh) => edges && (!this.isRough || edges.length < maxRoughEdges * 6);
+    const isInked = ({ edges, isScenery }: Mesh) =>
+      edges && (!this.isRough || edges.length < 6 * maxRoughEdges * (isScenery ? 12 : 1));
     const inked = pieces.filter((piece) => isInked(piece.mesh) && opacityOf(piece) > 0.5);
     this.edges.begin(inked.reduce((sum, { mesh }) => sum + (mesh.edges?.length ?? 0) / 6, 0));
     for (const { mesh, origin, axes, ink } of inked) {

@@ -5,13 +5,14 @@ import { mixed } from "../../draw/palette";
 import { drawingOf } from "../../draw/part-drawing";
 import type { Pen } from "../../draw/pen";
 import { maxSupports } from "../../draw/plan";
+import { polyline } from "../../draw/shapes";
 import { Solid } from "../../draw/solid";
 import type { Stage } from "../../draw/stage";
 import { addSupport } from "../../figures/space/node";
 import { isGround } from "../../model/traits";
 import { paintHighlight, paintTrails } from "../annotations";
 import { freeBox } from "../backdrop";
-import { figureOf, solidOf } from "../part-figure";
+import { figureOf, showsThrough, solidOf } from "../part-figure";
 import { addBatch } from "./batches";
 import { rendered, webGlApology } from "./webgl";
 
@@ -41,6 +42,10 @@ export function solidsOf(stage: Stage): { solid: Solid; parts: number[] }[] {
   for (const [end, part] of [...plan.supports].slice(0, maxSupports))
     if (stage.isShown(part)) addSupport(supports, end, Math.max(8 * stage.weight, 4));
   return [...singles, ...batches, { solid: supports, parts: [] }];
+}
+
+function paintGhost(pen: Pen, { outlines: [main], stage }: Solid): void {
+  if (main) polyline(pen.begin(), main.points).close().stroke(stage.palette.ink, 1, 0.45, [2, 2]);
 }
 
 function paintApology(pen: Pen, { view, palette }: Stage): void {
@@ -75,6 +80,7 @@ export function paintSpace(pen: Pen, stage: Stage): [string, Outline][] {
   else paintApology(pen, stage);
   if (isRelief) trails();
   for (const solid of solids) solid.caption?.(pen);
+  for (const { solid, parts } of figures) if (showsThrough(stage, layout.parts[parts[0]])) paintGhost(pen, solid);
 
   return (options.labels ? figures : []).flatMap(({ parts }): [string, Outline][] => {
     const part = layout.parts[parts[0]];
