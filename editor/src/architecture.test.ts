@@ -108,6 +108,7 @@ describe("the names of parts", () => {
     /\["force", "torque"/g,
     /"gravity", "elastic"/g,
     /"links", "mesh"/g,
+    /"max", "friction"/g,
     /"(dt", "motor|motor"\)\.map)/g,
   ];
   const lookup = /[\w)]\[(?:[\w?]+\.)*type\]/g;

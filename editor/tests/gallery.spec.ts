@@ -18,7 +18,7 @@ test("the gallery shows every example and lesson, plays the one pointed at, and 
   await page.getByRole("button", { name: "Gallery", exact: true }).click();
   const gallery = page.getByRole("dialog", { name: "Gallery" });
   await expect(gallery.getByRole("region", { name: "Examples" }).getByRole("button")).toHaveCount(examples.length);
-  await expect(gallery.getByRole("region", { name: "Lessons" }).getByRole("button")).toHaveCount(5);
+  await expect(gallery.getByRole("region", { name: "Lessons" }).getByRole("button")).toHaveCount(6);
   const drawings = new Set<string>();
   const cards = await gallery.getByRole("region").getByRole("button").all();
   const [first, second] = await Promise.all(cards.slice(0, 2).map((card) => card.boundingBox()));

@@ -145,3 +145,20 @@ test("a detachable mount", async ({ page }) => {
   await lesson.done();
   await expect(lesson.readout("force")).toHaveText("0.0 N");
 });
+
+test("a gyroscope", async ({ page }) => {
+  const lesson = await begin(page, "gyroscope");
+  await lesson.next();
+  await lesson.slide("Spin ω", 120);
+  await lesson.next();
+  await lesson.slide("Spin ω", 300);
+  await lesson.next();
+  const law = (0.5 * 9.81 * 0.05) / (0.0016 * 300);
+  expect([await lesson.number("m·g·r"), await lesson.number("It circles at")]).toEqual([
+    expect.closeTo(law, 2),
+    expect.closeTo(law, 1),
+  ]);
+  await lesson.slide("Arm r", 0.1);
+  await lesson.done();
+  expect(await lesson.number("It circles at")).toBeCloseTo(2 * law, 1);
+});

@@ -2,15 +2,14 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import type { Locator, Page } from "@playwright/test";
-import { drop, enter, inspectorOf, save, selectPart } from "./files";
+import { drop, enter, fromMenu, inspectorOf, openScene, save, selectPart } from "./files";
 import { expect, expectAccessible, inRoot, program, test } from "./page";
+import { magenta } from "./pixels";
 import { button, passTime, visitWith } from "./playing";
 
 const everyPart = JSON.parse(readFileSync(inRoot("editor/tests/scenes/every-part-in-space.json"), "utf8"));
 const partOf = (scene, id: string) => scene.parts.find((part) => part.id === id);
 const saved = async (page: Page) => JSON.parse((await save(page)).text);
-const pixels = (canvas: Locator): Promise<string> => canvas.evaluate((node: HTMLCanvasElement) => node.toDataURL());
-
 /** Its centre stays where it is, so only its turning can change the picture. */
 const hinged = (fields: object) => ({
   hooke: 2,
@@ -29,17 +28,93 @@ async function openReport(page: Page, command: string, scene: object): Promise<v
   await page.goto(pathToFileURL(report).href);
 }
 
-test("a report shows a body turn in a run and in a mode", async ({ page }) => {
-  await openReport(page, "run", hinged({ angular_velocity: [0, 2, 0] }));
-  const machine = page.getByLabel("The machine");
-  const start = await pixels(machine);
-  await page.getByRole("slider", { name: "Time" }).fill("400");
-  await expect.poll(() => pixels(machine)).not.toBe(start);
+/** How many rows of a canvas, or of an image's bytes, have some magenta, however it is shaded. */
+function magentaRows(page: Page, source: Locator | Buffer): Promise<number> {
+  const count = async (given: HTMLCanvasElement | number[]) => {
+    const image = Array.isArray(given) ? await createImageBitmap(new Blob([Uint8Array.from(given)])) : given;
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    const { data } = context.getImageData(0, 0, image.width, image.height);
+    const rows = new Set<number>();
+    for (let at = 0; at < data.length; at += 4)
+      if (data[at] > 150 && data[at + 1] < 70 && data[at + 2] > 150) rows.add(Math.floor(at / 4 / image.width));
+    return rows.size;
+  };
+  return Buffer.isBuffer(source) ? page.evaluate(count, [...source]) : source.evaluate(count);
+}
 
-  await openReport(page, "modes", hinged({}));
-  const shape = page.getByLabel("The mode's shape");
-  const first = await pixels(shape);
-  await expect.poll(() => pixels(shape)).not.toBe(first);
+const heightOn = (page: Page): Promise<number> => magentaRows(page, page.locator("canvas").first());
+
+test("a report shows a body turn in a run and in a mode", async ({ page }) => {
+  await openReport(page, "run", hinged({ angular_velocity: [0, 1, 0], color: magenta }));
+  await expect.poll(() => heightOn(page)).toBeGreaterThan(20);
+  const level = await heightOn(page);
+  await page.getByRole("slider", { name: "Time" }).press("End");
+  await expect.poll(() => heightOn(page)).toBeGreaterThan(1.5 * level);
+
+  await openReport(page, "modes", hinged({ color: magenta }));
+  const heights = [];
+  await expect
+    .poll(
+      async () => {
+        heights.push(await magentaRows(page, page.getByLabel("The mode's shape")));
+        return Math.max(...heights) / Math.min(...heights.filter(Boolean));
+      },
+      { intervals: [50] },
+    )
+    .toBeGreaterThan(1.2);
+});
+
+test("the front, side and top views are true to scale, and near things hide far ones", async ({ page }) => {
+  const scene = hinged({ color: magenta });
+  const screen = { type: "body", mass: 1, position: [2, 0, 0], shape: { box: [0.1, 1, 1] }, color: "teal" };
+  await visitWith(page, {
+    ...scene,
+    parts: [...scene.parts, screen],
+    view: { camera: { centre: [0, 0, 0], size: [6.4, 0.1] } },
+  });
+  // A metre is 200 pixels.
+  for (const [view, metres] of [
+    ["Front view", 0.1],
+    ["Side view", 0],
+    ["Top view", 0.5],
+  ] as const) {
+    await button(page, view).click();
+    await expect.poll(async () => Math.abs((await heightOn(page)) - 200 * metres), { message: view }).toBeLessThan(3);
+  }
+});
+
+test("a PNG, an SVG and a GIF hold the same view", async ({ page }) => {
+  await visitWith(page, hinged({ color: magenta }));
+  await expect.poll(() => heightOn(page)).toBeGreaterThan(20);
+  const height = await heightOn(page);
+  const exported = async (start: () => Promise<void>) => {
+    const [download] = await Promise.all([page.waitForEvent("download", { timeout: 100_000 }), start()]);
+    return readFileSync(await download.path());
+  };
+  const png = await exported(() => fromMenu(page, "PNG image"));
+  const [, inSvg] = /href="data:image\/png;base64,([^"]*)"/.exec(
+    String(await exported(() => fromMenu(page, "SVG drawing"))),
+  );
+  for (const image of [png, Buffer.from(inSvg, "base64")])
+    expect((await magentaRows(page, image)) / height).toBeCloseTo(2, 1);
+  await fromMenu(page, "Animated GIF…");
+  const gif = await exported(() => page.getByRole("dialog").locator("button[type=submit], .primary").click());
+  expect((await magentaRows(page, gif)) / height).toBeCloseTo(900 / 1280, 1);
+});
+
+test("without WebGL the page says so, and the plane still works", async ({ page }) => {
+  await page.addInitScript(() => {
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (kind: string, ...rest) {
+      return kind.startsWith("webgl") ? null : getContext.call(this, kind, ...rest);
+    };
+  });
+  await visitWith(page, hinged({ color: magenta }));
+  await expect(page.locator(".hint")).toContainText("This browser has no WebGL");
+  await openScene(page, { hooke: 2, name: "Flat", parts: [{ type: "particle", mass: 1, color: magenta }] });
+  await expect(page.locator(".hint")).not.toContainText("WebGL");
+  await expect.poll(() => heightOn(page)).toBeGreaterThan(5);
 });
 
 test("every part in space has a form that changes nothing by being shown, and plays", async ({ page }) => {

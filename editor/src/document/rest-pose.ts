@@ -6,9 +6,9 @@ import { nodeNameOf } from "../model/nodes";
 import type { Json, Scene } from "../model/scene";
 import { isObject } from "../model/scene";
 import { hasFrame } from "../model/traits";
-import { withOrientation } from "./orientations";
 import { Pose } from "./pose";
 import { repairParts } from "./repair";
+import { withOrientation } from "./space/orientations";
 import type { LiveField } from "./store";
 
 /** What new nodes were painted on, and how fast that was moving. */

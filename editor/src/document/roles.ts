@@ -8,9 +8,9 @@ import { isList, isObject } from "../model/scene";
 import { isFormula, negated, withOffset } from "./formulas";
 import type { Motion } from "./motion";
 import { movePoint, turnVector } from "./motion";
-import { mirroredOrientation, mirroredSpin } from "./orientations";
 import type { Pose } from "./pose";
 import { unitOfQuantity } from "./quantities";
+import { mirroredOrientation, mirroredSpin } from "./space/orientations";
 
 /** Turns a written vector. Expressions stay expressions, since they may be signals. */
 export function turnedField(written: Json, motion: Motion, pose: Pose): Json {

@@ -7,12 +7,12 @@ import type { Json, Part, Scene } from "../model/scene";
 import { isList, isObject } from "../model/scene";
 import { hasFrame, isGenerator, isImported, isPrescribed, traitsOf } from "../model/traits";
 import { type Motion, movePoint } from "./motion";
-import { reoriented } from "./orientations";
 import { editingOf } from "./part-editing";
 import { Pose } from "./pose";
 import { rewriteScene } from "./references";
 import { repairParts } from "./repair";
 import { placed, transformedFields, turnedField } from "./roles";
+import { reoriented } from "./space/orientations";
 import { isStageMount } from "./stages";
 
 /** The parts with nodes that move when these parts do: links bring their ends, and joints what rides on them. */

@@ -108,10 +108,19 @@ export class Projection {
   }
 }
 
+/** In space the centre keeps its height, by moving along the line of sight. So the ground stays under the view. */
+function levelled({ layout, centre, toward }: Projection, next: number[]): number[] {
+  const up = verticalAxis(layout);
+  const slope = dot(up, toward);
+  return layout.dimensions === 3 && Math.abs(slope) > 0.2
+    ? moved(next, toward, dot(up, moved(centre, next, -1)) / slope)
+    : next;
+}
+
 /** The camera after the world is dragged by so many pixels. */
 export function panned(projection: Projection, right: number, down: number): Camera {
   const { camera, width, height } = projection;
-  return { ...camera, centre: projection.toWorld(width / 2 - right, height / 2 - down) };
+  return { ...camera, centre: levelled(projection, projection.toWorld(width / 2 - right, height / 2 - down)) };
 }
 
 /** The camera magnified about a pixel, which keeps its place. */
@@ -125,7 +134,7 @@ export function zoomed(
   const scale = limitedScale(camera.scale * factor);
   const share = 1 - camera.scale / scale;
   const centre = projection.toWorld(width / 2 + (x - width / 2) * share, height / 2 + (y - height / 2) * share);
-  return { ...camera, scale, centre };
+  return { ...camera, scale, centre: levelled(projection, centre) };
 }
 
 /** The camera after the world is turned by a drag of so many pixels. */

@@ -4,7 +4,7 @@ import type { Picture } from "../engine/picture";
 import { clamp } from "../math/vectors";
 import { nodePosition } from "../model/geometry";
 import { nodeNamed } from "../model/nodes";
-import { type Camera, type Insets, type Projection, panned } from "./camera";
+import type { Camera, Insets, Projection } from "./camera";
 
 /** The share of the free view, either side of its middle, in which a followed part moves and the camera does not. */
 const slack = [0.1, 0.14];
@@ -30,5 +30,7 @@ export function trackingCamera(view: Projection, from?: number[], to?: number[],
     const allowed = Math.max(slack[axis] * size, offset > size / 2 ? 0.85 * offset : offset);
     return clamp(now[axis], middle - allowed, middle + allowed) - now[axis];
   });
-  return (x !== 0 || y !== 0) && Number.isFinite(x + y) ? panned(view, x, y) : view.camera;
+  if ((x === 0 && y === 0) || !Number.isFinite(x + y)) return view.camera;
+  // In space the centre keeps to the part's depth, so that the ground stays under it and an orbit goes round it.
+  return { ...view.camera, centre: view.toWorld(view.width / 2 - x, view.height / 2 - y, to) };
 }

@@ -8,8 +8,10 @@ import {
   CylinderGeometry,
   EdgesGeometry,
   Float32BufferAttribute,
+  LatheGeometry,
   SphereGeometry,
   TubeGeometry,
+  Vector2,
   Vector3,
 } from "three";
 import type { Vector } from "../math/vectors";
@@ -89,7 +91,21 @@ export const meshes = {
   wire: lazily(() => ({ ...tapered(1, 4), isSlight: true })),
   cylinder: lazily(() => tapered(1, 12)),
   drum: lazily(() => tapered(1, 32, { isInked: true })),
-  smallTyre: lazily(() => tapered(1, 20)),
+  roller: lazily(() => tapered(1, 20)),
+  tyre: lazily(() => {
+    const profile = [
+      [0, -0.5],
+      [0.88, -0.5],
+      [1, 0],
+      [0.88, 0.5],
+      [0, 0.5],
+    ].map(([x, y]) => new Vector2(x, y));
+    return meshOf(alongZ(new LatheGeometry(profile, 24)), [
+      ...circleAt(0, 0.88),
+      ...circleAt(0.5, 1, 16),
+      ...circleAt(1, 0.88),
+    ]);
+  }),
   spokes: lazily(() => disc(20, { shade: (x, y) => (wedgeAt(x, y, 20) % 4 ? 1 : 0.45) })),
   sector: lazily(() => disc(4, undefined, fullTurn / 5)),
   cone: lazily(() => tapered(0, 16)),

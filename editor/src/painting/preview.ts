@@ -88,10 +88,14 @@ export class Preview {
     this.prism(node, near, far);
   }
 
-  /** Lengths in metres, written beside a node. */
+  /** Lengths in metres, written under a node. */
   sizes(node: string | undefined, lengths: Vector): void {
     const text = lengths.map((length) => measureText(length, "m", length / 100)).join(" × ");
-    writeLabel(this.context, text, moved(this.at(node), [10, -12]));
+    writeLabel(
+      this.context,
+      text,
+      moved(this.at(node), [-3 * text.length, 14 + 0.35 * Math.hypot(...lengths) * this.projection.scale]),
+    );
   }
 
   link({ a, b }: Part, isCoil = false): void {

@@ -8,7 +8,7 @@ import { helix } from "../figures/coil";
 import { pulleyPath, sagging } from "../figures/cord";
 import { cross3, dot, moved } from "../math/vectors";
 import { pointOf } from "../model/geometry";
-import { facetsOf } from "./skin";
+import { facetsOf } from "./space/skin";
 
 test("a point on a body turns with it, and one in the world does not", () => {
   const picture = {

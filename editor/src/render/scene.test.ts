@@ -5,10 +5,12 @@ import { beforeAll, describe, expect, test, vi } from "vitest";
 import { Projection } from "../draw/camera";
 import { fitCamera } from "../draw/fit";
 import { palettes } from "../draw/palette";
+import { Stage } from "../draw/stage";
 import { loadEngine } from "../engine/load";
 import { engine } from "../engine/page-engine";
 import { hitTest, partBounds, partsInBox, topmostHit } from "./hit";
 import { defaultOptions, sceneSvg, type View } from "./scene";
+import { solidsOf } from "./space/scene";
 
 vi.setConfig({ testTimeout: 60_000, hookTimeout: 60_000 });
 beforeAll(loadEngine);
@@ -43,6 +45,15 @@ function alone(part, changes: object) {
   }
   return { dimensions, gravity, parts: [...taken].with(0, { ...part, ...changes }) };
 }
+/** What is drawn, as text. Without WebGL an SVG of a scene in space lacks its meshes, so they are listed. */
+function drawn(view: View): string {
+  const pieces =
+    view.picture.layout.dimensions > 2 ? solidsOf(new Stage(view)).flatMap(({ solid }) => solid.pieces) : [];
+  return (
+    sceneSvg(view) + pieces.map(({ origin, axes, color, opacity }) => [origin, axes, color, opacity].join()).join()
+  );
+}
+
 const hasColor = ({ type }) => declarationOf(type).fields.some(({ name }) => name === "color");
 const indexOf = (view: View, name: string) => view.picture.layout.parts.findIndex((part) => part.name === name);
 const nameAt = (view: View, point: number[], find = hitTest) =>
@@ -80,7 +91,7 @@ describe("the drawing", () => {
   test.each(allParts)("shows $id $type in its own colour, and not at all if it is not rendered", (part) => {
     if (!hasColor(part)) return;
     const isDrawn = (render: boolean) =>
-      sceneSvg(viewOf(alone(part, { color: "#123456", render }), { time: 0.01, grid: false })).includes("#123456");
+      drawn(viewOf(alone(part, { color: "#123456", render }), { time: 0.01, grid: false })).includes("#123456");
     expect([isDrawn(true), isDrawn(false)]).toEqual([true, false]);
   });
 
@@ -143,7 +154,7 @@ describe("the drawing", () => {
 
     for (const scene of [everyPart, inSpace]) {
       const view = viewOf(scene, { ...options, time: 0.05, zoom });
-      const svg = sceneSvg({ ...view, selected: new Set(scene.parts.keys()) });
+      const svg = drawn({ ...view, selected: new Set(scene.parts.keys()) });
       expect(svg).not.toMatch(/NaN|Infinity|undefined/);
       expect(svg.length).toBeLessThan(400_000);
     }
@@ -152,7 +163,7 @@ describe("the drawing", () => {
   test.each(allParts)("survives any one field of $id $type being missing", (part) => {
     for (const field of Object.keys(part)) {
       const view = viewOf(alone(part, { [field]: undefined }), { editing: true, grid: false });
-      expect(sceneSvg({ ...view, faulty: new Set([0]) })).not.toMatch(/NaN|undefined/);
+      expect(drawn({ ...view, faulty: new Set([0]) })).not.toMatch(/NaN|undefined/);
     }
   });
 

@@ -2,14 +2,17 @@ import "../parts";
 import { beforeAll, expect, test } from "vitest";
 import { Projection } from "../draw/camera";
 import { fitCamera } from "../draw/fit";
+import { spotIn } from "../draw/solid";
+import { Stage } from "../draw/stage";
 import { loadEngine } from "../engine/load";
 import { engine } from "../engine/page-engine";
 import { distance } from "../math/vectors";
 import { pointOf } from "../model/geometry";
 import { rotationAt, rotationOf } from "../model/orientations";
 import { polyhedraOf } from "../model/polyhedra";
-import { hitTest, partBounds } from "./hit";
-import { defaultOptions, sceneSvg, type View } from "./scene";
+import { hitTest, partBounds, topmostHit } from "./hit";
+import { defaultOptions, type View } from "./scene";
+import { solidsOf } from "./space/scene";
 
 beforeAll(loadEngine);
 
@@ -21,6 +24,7 @@ function viewOf(...parts: object[]): View {
   const projection = new Projection(fitCamera(picture, 800, 600), 800, 600, picture.layout);
   return { picture, projection, theme: "light", options: { ...defaultOptions, grid: false } };
 }
+const piecesOf = (view: View) => solidsOf(new Stage(view)).flatMap(({ solid }) => solid.pieces);
 const body = (fields: object) => ({ type: "body", id: "thing", mass: 1, ...fields });
 
 test.each([{ rpy: [0.3, -1, 2.5] }, { quaternion: [-1, 2, 0, 3] }, { axis: [1, 2, 2], angle: -2 }])(
@@ -40,10 +44,17 @@ test.each([
   { type: "wheel", mass: 1, radius: 1, axis: [0, 0, 1] },
 ])("%j shows a quarter turn about z", (part) => {
   const [before, after] = [0, Math.PI / 2].map((angle) => {
-    const svg = sceneSvg(viewOf({ ...part, orientation: { axis: [0, 0, 1], angle } }));
-    // Which patches are where, whatever their order and wherever their outlines start.
-    return [...svg.matchAll(/d="([^"]*)" (fill=[^/]*)/g)]
-      .map(([, path, paint]) => paint + path.split(/[MLZ]/).sort())
+    // Which shades are where, whatever their order.
+    const pieces = piecesOf(viewOf({ ...part, orientation: { axis: [0, 0, 1], angle } }));
+    return pieces
+      .flatMap((piece) => {
+        const { position, color } = piece.mesh.geometry.attributes;
+        const shades = Array.from({ length: position.count }, (_, vertex) => {
+          const spot = spotIn(piece, [...position.array.slice(3 * vertex, 3 * vertex + 3)]);
+          return `${spot.map((pixels) => Math.round(pixels + 0.123) + 0)} ${piece.color} ${color.getX(vertex)}`;
+        });
+        return [...new Set(shades)];
+      })
       .sort();
   });
   expect(after).not.toEqual(before);
@@ -66,26 +77,38 @@ test("shapes that share corners stay convex pieces", () => {
   expect(pieces.map(({ length }) => length)).toEqual([6, 6]);
 });
 
-test("a brick on the far side of a slab is painted over it and picked, though its centre is farther", () => {
+test("a brick on the far side of a slab is picked, though its centre is farther", () => {
   const place = [-1.5, 1.5, 0.2];
   const brick = body({ id: "brick", position: place, shape: { box: [0.2, 0.2, 0.2] }, color: "#000002" });
   const view = viewOf(brick, body({ shape: { box: [4, 4, 0.2] }, color: "#000001" }));
-  expect(sceneSvg(view).match(/#00000[12]/g)).toEqual(["#000001", "#000002"]);
   expect(hitTest(view, ...view.projection.toScreen(place), 1)?.part).toBe(0);
 });
 
-test("a plate that a shaft runs through is neither wholly over it nor wholly under it", () => {
-  const shaft = body({ id: "shaft", shape: { box: [0.2, 0.2, 3] }, color: "#000002" });
-  const colors = sceneSvg(viewOf(shaft, body({ shape: { box: [2, 2, 0.1] }, color: "#000001" }))).match(/#00000[12]/g);
-  expect(colors.at(-1)).toBe(colors[0]);
-  expect(new Set(colors).size).toBe(2);
+test("a spring is picked in front of a body, and not behind it", () => {
+  const picked = (y: number) => {
+    const view = viewOf(body({ shape: { box: [4, 0.2, 4] } }), {
+      type: "spring",
+      a: [0, y, -1],
+      b: { node: "thing", at: [0, y, 1] },
+      stiffness: 1,
+    });
+    return topmostHit(view, ...view.projection.toScreen([0, y, 0.5]), 2)?.part;
+  };
+  expect([picked(-0.5), picked(0.5)]).toEqual([1, 0]);
 });
 
-test("a height field of many faces takes few strokes", () => {
-  const heights = Array.from({ length: 90 }, (_, y) =>
-    Array.from({ length: 90 }, (_, x) => Math.sin(x / 5) * Math.cos(y / 7)),
+test("a joint inside a body is picked only while editing", () => {
+  const view = viewOf(body({ shape: { box: [2, 2, 2] } }), { type: "pin", b: "thing", at: [0, 0, 0] });
+  const picked = (editing: boolean) =>
+    topmostHit({ ...view, options: { ...view.options, editing } }, ...view.projection.toScreen([0, 0, 0]), 2)?.part;
+  expect([picked(true), picked(false)]).toEqual([1, 0]);
+});
+
+test("a large cloth is one mesh of bounded size", () => {
+  const link = { type: "spring", stiffness: 1 };
+  const [skin, ...others] = piecesOf(
+    viewOf({ type: "lattice", counts: [150, 150, 1], spacing: 1, node_mass: 1, link }),
   );
-  const strokes = sceneSvg(viewOf({ type: "ground", heights, spacing: 0.3 })).match(/<path/g).length;
-  expect(strokes).toBeGreaterThan(100);
-  expect(strokes).toBeLessThan(1500);
+  expect(others).toEqual([]);
+  expect(skin.mesh.geometry.index.count / 3).toBeLessThan(4000);
 });

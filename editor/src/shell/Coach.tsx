@@ -29,7 +29,7 @@ const carSteps = [
 ];
 
 const roverSteps = [
-  { tool: "Box", count: 1, text: "Drag out a long chassis on the ground, along the red x axis." },
+  { tool: "Box", count: 1, text: "Drag out a long chassis on the ground, from corner to corner." },
   {
     tool: "Wheel",
     count: 4,

@@ -1,7 +1,7 @@
 // What the builders and the previews of shapes in space share.
 
 import { ShapeUtils, Vector2 } from "three";
-import { orientationField } from "../../document/orientations";
+import { orientationField } from "../../document/space/orientations";
 import { convexHull } from "../../math/hull";
 import { rotationOfAxes } from "../../math/rotations";
 import { dot, moved, rotated, tidy, type Vector } from "../../math/vectors";

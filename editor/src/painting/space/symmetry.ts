@@ -4,10 +4,10 @@ import { verticalAxis } from "../../draw/camera";
 import type { Layout, Picture } from "../../engine/picture";
 import { nearestAxis, reflected, spatialAxes, turnedBy } from "../../math/rotations";
 import { cross3, distance, dot, minus, moved, scaled, tidy, type Vector } from "../../math/vectors";
-import { nodePosition, reachOf, turnedWith } from "../../model/geometry";
+import { halfWidthOf, nodePosition, reachOf, turnedWith } from "../../model/geometry";
 import { machineOf, nodeMass } from "../../model/nodes";
 import { rotationOf } from "../../model/orientations";
-import { isBody } from "../../model/traits";
+import { hasHub, isBody } from "../../model/traits";
 import type { NodeHit, SnapTarget } from "../snap-targets";
 import { gapTo } from "./faces";
 import { axesAbout, type Plane } from "./planes";
@@ -27,7 +27,10 @@ export interface Mirror extends Plane {
 /** Forward, left and up, in the world. */
 export const headingAxes = (layout: Layout): number[][] => axesAbout(verticalAxis(layout));
 
-/** The same for a body: those of its own axes that are nearest to them as it is drawn, as they now lie. */
+/**
+ * The same for a body, along its own axes as they now lie. Up is the one that is nearest to that as it is drawn. Forward
+ * is across its wheels' axles; without any, along its length, or else the one that is nearest to x.
+ */
 export function headingOf(picture: Picture, part: number): number[][] {
   const { fields, firstNode } = picture.layout.parts[part];
   const drawn = spatialAxes.map((axis) => turnedBy(rotationOf(fields.orientation), axis));
@@ -44,12 +47,23 @@ export function headingOf(picture: Picture, part: number): number[][] {
       axis: turnedWith(picture, firstNode, scaled(spatialAxes[index], Math.sign(dot(drawn[index], way)) || 1)),
     };
   };
-  const [ahead, , above] = headingAxes(picture.layout);
+  const [ahead, aside, above] = headingAxes(picture.layout);
   const up = own(above, [0, 1, 2]);
-  const forward = own(
-    ahead,
-    [0, 1, 2].filter((index) => index !== up.index),
+  const level = [0, 1, 2].filter((index) => index !== up.index);
+  const first = own(ahead, level);
+  const second = own(
+    aside,
+    level.filter((index) => index !== first.index),
   );
+  const { parts } = picture.layout;
+  const wheel = parts.find(
+    (other) =>
+      hasHub(other.type) && machineOf(picture.layout, other.firstNode) === machineOf(picture.layout, firstNode),
+  );
+  const isAcross = wheel
+    ? Math.abs(dot(turnedWith(picture, wheel.firstNode, wheel.fields.axis ?? [0, 1, 0]), first.axis)) > 0.9
+    : halfWidthOf(parts[part], second.index) > 1.1 * halfWidthOf(parts[part], first.index);
+  const forward = isAcross ? second : first;
   return [forward.axis, cross3(up.axis, forward.axis), up.axis];
 }
 

@@ -65,7 +65,9 @@ function nodeTarget(picture: Picture, { ray, reach, step, isFree, up }: SpaceSna
         const isHub = hasHub(layout.type) && drawn.feature === "centre";
         return onFace(picture, { node, part, at: isHub ? undefined : tidy(drawn.point, size) }, drawn);
       };
-      found.push({ depth: dot(pointOf(picture, { node, at: face.point }), ray.toward), isMiss: !exact, target });
+      // A knife edge is drawn as a tyre, which covers what is at its hub.
+      const tyre = hasHub(layout.type) && !layout.fields.width ? 0.15 * size : 0;
+      found.push({ depth: dot(pointOf(picture, { node, at: face.point }), ray.toward) + tyre, isMiss: !exact, target });
     }
   });
   return found.sort((a, b) => Number(a.isMiss) - Number(b.isMiss) || b.depth - a.depth)[0]?.target();

@@ -1,3 +1,4 @@
+import type { Editing } from "../../document/part-editing";
 import { colorOf } from "../../draw/palette";
 import { sizeOf } from "../../figures/joint";
 import { addTie, axisOn, jointSolid } from "../../figures/space/joint";
@@ -14,7 +15,12 @@ const solid = jointSolid((solid, { fields }, a, b) => {
   addTie(solid, a, b);
 });
 
+/** The roles take both axes to be in the frame of `a`, but the second is in that of `b`, which has turned with it. */
+const transform: Editing["transform"] = (joint, { part }, { turn }) =>
+  turn ? { ...joint, axis_b: part.axis_b } : joint;
+
 export default {
   traits: { joins: "points" },
   drawing: { layer: "joints", solid },
+  editing: { transform },
 } satisfies PartModule;

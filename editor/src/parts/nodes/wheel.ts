@@ -108,7 +108,7 @@ function fellowOf({ picture }: Draft, host: End, axis: Vector): PartLayout | und
 /** A knuckle that the arrows turn about a kingpin, by less at speed so that the machine does not roll over. */
 function addKnuckle(draft: Draft, host: End, hub: Vector, up: Vector, mass: number, radius: number): string {
   const { gravity } = draft;
-  const shape = { sphere: rounded(0.15 * radius) };
+  const shape = { sphere: rounded(0.1 * radius) };
   const inertia = rounded(0.1 * mass * radius ** 2);
   const id = draft.add("body", { mass: rounded(0.3 * mass), position: tidy(hub), inertia, shape }, "knuckle");
   const stiffness = rounded(4 * host.machine.mass * gravity * radius);
@@ -165,7 +165,8 @@ const buildInSpace: Build = (draft, from, to) => {
   const id = draft.add("wheel", {
     mass,
     radius,
-    width,
+    // A tyre meets the ground at one point. A roller would scrub in every turn, at four times the solver's work.
+    ...(!host && { width }),
     position: hub,
     axis: tidy(axis),
     torque: `${torque} * (${draft.control("forward")} - ${draft.control("back")})`,
@@ -210,6 +211,9 @@ const build: Build = (draft, from, to) => {
 
 const resize: Resize = (offset, snap) => ({ radius: snap([Math.hypot(...offset)])[0] });
 
+/** A knife edge is drawn as a crowned tyre, which reaches this share of its radius to each side. */
+const crown = 0.14;
+
 /** Each side has what a planar wheel shows: a tyre, spokes, and one coloured sector. */
 const solid: SolidMaker = (solid, part) => {
   const { stage } = solid;
@@ -217,17 +221,10 @@ const solid: SolidMaker = (solid, part) => {
   const own = unit(fields.axis ?? [0, 1, 0]);
   const [axis, spoke] = [own, squareTo(own)[0]].map((way) => axisOn(stage, { node }, way));
   const radius = Math.max((fields.radius ?? 0) * stage.scale, 2.5);
-  const half = Math.max((Number(fields.width ?? 0) * stage.scale) / 2, 0.04 * radius);
+  const half = fields.width ? Math.max((Number(fields.width) * stage.scale) / 2, 0.5) : crown * radius;
+  const roller = radius > 40 ? meshes.drum() : meshes.roller();
   const at = (pixels: number) => moved(stage.nodeSpot(node), axis, pixels);
-  solid.along(
-    radius > 40 ? meshes.drum() : meshes.smallTyre(),
-    at(-half),
-    at(half),
-    radius,
-    stage.palette.tyre,
-    {},
-    spoke,
-  );
+  solid.along(fields.width ? roller : meshes.tyre(), at(-half), at(half), radius, stage.palette.tyre, {}, spoke);
   const faces = [
     [meshes.spokes(), stage.palette.rim],
     [meshes.sector(), colorOf(fields) ?? stage.palette.driver],
@@ -246,7 +243,13 @@ function sizes({ fields: { axis = [0, 1, 0], radius } }: PartLayout): Size[] {
 }
 
 function previewWheel(preview: Preview, part: Part): void {
-  if (part.axis) preview.drum(part.id, preview.pose.vector(part.axis), Number(part.radius), Number(part.width));
+  if (part.axis)
+    preview.drum(
+      part.id,
+      preview.pose.vector(part.axis),
+      Number(part.radius),
+      Number(part.width ?? 2 * crown * Number(part.radius)),
+    );
   else preview.plain(part);
 }
 

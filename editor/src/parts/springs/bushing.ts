@@ -1,6 +1,6 @@
-import { reoriented } from "../../document/orientations";
 import type { Editing } from "../../document/part-editing";
 import { turnedAngle } from "../../document/roles";
+import { reoriented } from "../../document/space/orientations";
 import { isEngine, scaledThrust } from "../../document/stages";
 import type { Projection } from "../../draw/camera";
 import { disc, edgeWidth } from "../../draw/figure";

@@ -87,7 +87,7 @@ export class Renderer {
     this.renderer.setClearAlpha(0);
     this.renderer.shadowMap.enabled = this.sun.castShadow = !isRough;
     this.sun.shadow.mapSize.setScalar(1024);
-    this.lamp.position.set(-0.55, 0.25, 0.8);
+    this.lamp.position.set(-0.3, 0.2, 0.93);
     this.scene.add(this.sky, this.sun, this.sun.target, this.lamp, this.floorShadows, this.edges, this.strands);
   }
 

@@ -2,8 +2,8 @@
 // on each side that sizes it.
 
 import { signal } from "@preact/signals";
+import { stretched } from "../../document/space/stretch";
 import { scene, selection, sketch } from "../../document/store";
-import { stretched } from "../../document/stretch";
 import { measureText } from "../../draw/measures";
 import { palettes } from "../../draw/palette";
 import { CanvasPen } from "../../draw/pen";

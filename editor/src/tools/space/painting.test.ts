@@ -101,6 +101,17 @@ describe("a rover", () => {
     expect(speed()).toBeLessThan(0.4 * before);
   });
 
+  test("that is drawn along y is mirrored about its length, and drives that way", () => {
+    begin({ sides: true });
+    paint("Box", [-0.5, -1, 0], [0.5, 1, 0]);
+    for (const y of [0.7, -0.7]) paint("Wheel", [-0.5, y, part("box1").position[2]]);
+    expect(ids().filter((id) => /wheel|knuckle/.test(id))).toHaveLength(6);
+    start();
+    run.set("forward", 1);
+    advance(1);
+    expect(value("box1.vy")).toBeGreaterThan(1.5);
+  });
+
   test("keeps its wheels on its sides as it is widened, and still rolls forward after a turn", () => {
     begin({ sides: true });
     paintRover();

@@ -1,14 +1,14 @@
 // Resizes a body in space along one of its own axes, and keeps what is on its faces there.
 
-import { distance, dot, minus, moved, scaled, type Vector } from "../math/vectors";
-import { hasMeetingPoint } from "../model/declarations";
-import { nodeNameOf } from "../model/nodes";
-import { isObject, type Json, type JsonObject, type Part, type Scene } from "../model/scene";
-import { isPrescribed, traitsOf } from "../model/traits";
-import { Pose } from "./pose";
-import { repairParts } from "./repair";
-import { isStageMount } from "./stages";
-import { withAttachments } from "./transform";
+import { distance, dot, minus, moved, scaled, type Vector } from "../../math/vectors";
+import { hasMeetingPoint } from "../../model/declarations";
+import { nodeNameOf } from "../../model/nodes";
+import { isObject, type Json, type JsonObject, type Part, type Scene } from "../../model/scene";
+import { isPrescribed, traitsOf } from "../../model/traits";
+import { Pose } from "../pose";
+import { repairParts } from "../repair";
+import { isStageMount } from "../stages";
+import { withAttachments } from "../transform";
 
 export interface Stretch {
   /** A unit vector in the body's own axes, out of the side that moves. */

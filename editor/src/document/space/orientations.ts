@@ -1,12 +1,12 @@
 // A written `orientation`, and what a turn or a mirror does to it.
 
-import { composed, spatialAxes } from "../math/rotations";
-import { rounded, scaled, tidy, unit, type Vector } from "../math/vectors";
-import { isList, isObject, type Json, type JsonObject, type Part, without } from "../model/scene";
-import { isFormula, negated } from "./formulas";
-import type { Motion } from "./motion";
-import type { Pose } from "./pose";
-import { Refusal } from "./refusal";
+import { composed, spatialAxes } from "../../math/rotations";
+import { rounded, scaled, tidy, unit, type Vector } from "../../math/vectors";
+import { isList, isObject, type Json, type JsonObject, type Part, without } from "../../model/scene";
+import { isFormula, negated } from "../formulas";
+import type { Motion } from "../motion";
+import type { Pose } from "../pose";
+import { Refusal } from "../refusal";
 
 /** Undefined if it is no turn. */
 export function orientationField(rotation: Vector): JsonObject | undefined {
