@@ -46,10 +46,10 @@ function magentaRows(page: Page, source: Locator | Buffer): Promise<number> {
 const heightOn = (page: Page): Promise<number> => magentaRows(page, page.locator("canvas").first());
 
 test("a report shows a body turn in a run and in a mode", async ({ page }) => {
-  await openReport(page, "run", hinged({ angular_velocity: [0, 1, 0], color: magenta }));
+  await openReport(page, "run", hinged({ angular_velocity: [0, 4, 0], color: magenta }));
   await expect.poll(() => heightOn(page)).toBeGreaterThan(20);
   const level = await heightOn(page);
-  await page.getByRole("slider", { name: "Time" }).press("End");
+  await page.getByRole("slider", { name: "Time" }).fill("400");
   await expect.poll(() => heightOn(page)).toBeGreaterThan(1.5 * level);
 
   await openReport(page, "modes", hinged({ color: magenta }));

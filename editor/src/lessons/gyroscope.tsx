@@ -1,5 +1,4 @@
 import { computed } from "@preact/signals";
-import { RotateCcw } from "lucide-preact";
 import { sketch } from "../document/store";
 import { palettes } from "../draw/palette";
 import { CanvasPen } from "../draw/pen";
@@ -10,7 +9,7 @@ import { nodePosition, turnedWith } from "../model/geometry";
 import { Plot } from "../plot";
 import { countUpTo } from "../plot/numbers";
 import { time, watch } from "../run/state";
-import { Button, theme } from "../ui";
+import { theme } from "../ui";
 import { Dial, fixed, plotHeight, Readouts, recent } from "./Bench";
 import type { Lesson, LessonSession } from "./lesson";
 import { numberOf, partNamed, restart } from "./lesson";
@@ -95,11 +94,6 @@ function begin(): LessonSession {
       <>
         <Dial parameter="spin" label="Spin ω" unit="rad/s" onEnd={restart} />
         <Dial parameter="arm" label="Arm r" unit="m" onEnd={restart} />
-        <div class="segments">
-          <Button icon={RotateCcw} onClick={restart}>
-            Let go again
-          </Button>
-        </div>
         <Readings />
       </>
     ),
@@ -131,8 +125,8 @@ function begin(): LessonSession {
 
 export const gyroscope: Lesson = {
   name: "gyroscope",
-  title: "Why a gyroscope does not fall",
-  summary: "Spin a flywheel in 3-D, and find the law of its precession.",
+  title: "A gyroscope",
+  summary: "See in 3-D why it circles and does not fall, and find the law.",
   scene,
   begin,
 };

@@ -4,9 +4,12 @@ import { IconButton, keyLabel } from "../ui";
 import { type Command, commands, isEnabled } from "../ui/commands";
 
 const columns = [
-  { file: "File", export: "Export", space: "3-D", help: "Help" },
-  { edit: "Edit", view: "View" },
+  { file: "File", export: "Export", help: "Help" },
+  { edit: "Edit", view: "View", space: "3-D" },
 ];
+
+const itemsOf = (group: string): Command[] =>
+  commands.value.filter((command) => command.group === group && command.isShown?.() !== false);
 
 function Item({ command, close }: { command: Command; close: () => void }) {
   const { icon: Icon, label, keys } = command;
@@ -52,16 +55,16 @@ function List({ close }: { close: (keepsFocus?: boolean) => void }) {
     <div ref={list} class="menu panel" role="menu" aria-label="Menu" onKeyDown={onKeyDown}>
       {columns.map((column) => (
         <div key={Object.keys(column)[0]}>
-          {Object.entries(column).map(([group, title]) => (
-            // biome-ignore lint/a11y/useSemanticElements: a menu's groups are no fieldsets
-            <div key={group} role="group" aria-label={title} data-title={title}>
-              {commands.value
-                .filter((command) => command.group === group && command.isShown?.() !== false)
-                .map((command) => (
+          {Object.entries(column)
+            .filter(([group]) => itemsOf(group).length > 0)
+            .map(([group, title]) => (
+              // biome-ignore lint/a11y/useSemanticElements: a menu's groups are no fieldsets
+              <div key={group} role="group" aria-label={title} data-title={title}>
+                {itemsOf(group).map((command) => (
                   <Item key={command.id} command={command} close={close} />
                 ))}
-            </div>
-          ))}
+              </div>
+            ))}
         </div>
       ))}
     </div>

@@ -4,6 +4,7 @@ import { nameGiver } from "../document/references";
 import { Refusal } from "../document/refusal";
 import { engine } from "../engine/page-engine";
 import type { Diagnostic, Imported } from "../engine/types";
+import { sceneText } from "../files/write";
 import { cross3, dot, rounded } from "../math/vectors";
 import { partsNamedBy } from "../model/declarations";
 import { verticesOf } from "../model/polyhedra";
@@ -18,7 +19,7 @@ const noteOn = (file: string, message: string): Diagnostic => ({
   text: message,
 });
 
-/** Per second. A joint cannot jump, so it goes to its slider at this rate. */
+/** Per second. A joint cannot jump, so it goes to its slider at this rate, and starts from rest. */
 const servoRate = 8;
 
 /** Each free joint gets a slider over its range, and a servo that follows that. Its `effort` is what holds it. */
@@ -42,13 +43,21 @@ export function withJointSliders(imported: Imported): Imported {
     };
     efforts.set(`${id}.${coordinate}`, `${id}.effort`);
     // Limits and friction would take an unknown share of the effort.
-    return { ...without(part, "min", "max", "friction"), speed: `${servoRate} * (${name} - ${id}.${coordinate})` };
+    return {
+      ...without(part, "min", "max", "friction"),
+      speed: `${servoRate} * smoothstep(t, 0, 0.2) * (${name} - ${id}.${coordinate})`,
+    };
   });
   if (efforts.size === 0) return imported;
   const record = scene.record?.flatMap((output) => [output, efforts.get(output) ?? []].flat());
   const message =
     "each joint follows its slider while the scene plays, without limits or friction. Clear a joint's speed to let it swing";
-  const text = textOf({ ...scene, parameters: { ...scene.parameters, ...parameters }, parts, record });
+  // It plays on without end, in a view that holds all that it can reach.
+  const { size } = engine.sketch({ text: imported.text, files: {} }).layout;
+  const view = {
+    camera: { centre: [0, 0, rounded(0.25 * size)], size: [2.2, 1.8].map((times) => rounded(times * size)) },
+  };
+  const text = sceneText({ ...without(scene, "run", "parts"), parameters, parts, record, view });
   return { ...imported, text, assumed: [...imported.assumed, noteOn("", message)] };
 }
 

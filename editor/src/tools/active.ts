@@ -3,6 +3,7 @@ import { opening, selection, sketch } from "../document/store";
 import { hasBegun } from "../run/player";
 import { notify } from "../ui";
 import { selectTool, strokesOfPlaneTool, type Tool } from "./catalogue";
+import { symmetry } from "./space/aids";
 
 export const activeTool = signal<Tool>(selectTool);
 
@@ -36,6 +37,9 @@ export function chooseTool(tool: Tool): void {
 export function startTools(): void {
   const toSelect = () => untracked(() => chooseTool(selectTool));
   opening.subscribe(toSelect);
+  opening.subscribe(() => {
+    symmetry.value = { sides: false, ends: false };
+  });
   strokesOfPlaneTool.subscribe((count) => count > 0 && untracked(() => chooseTool(previousTool)));
   hasBegun.subscribe((begun) => begun && activeTool.peek().paints && toSelect());
   effect(() => {

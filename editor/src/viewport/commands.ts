@@ -57,7 +57,7 @@ export function registerViewCommands(): void {
     { id: "zoom-in", label: "Zoom in", icon: ZoomIn, keys: ["+", "="], ...zoom(1.25) },
     { id: "zoom-out", label: "Zoom out", icon: ZoomOut, keys: ["-"], ...zoom(0.8) },
     { id: "fit", label: "Fit the view", group: "camera", icon: Maximize, keys: ["0"], run: fitView },
-    ...standardViews.map((view) => ({ ...view, ...inSpace, group: "space", run: () => look(view) })),
+    ...standardViews.map((view) => ({ ...view, ...inSpace, group: "camera", run: () => look(view) })),
     {
       id: "next-view",
       label: "Front, side, top or corner view",

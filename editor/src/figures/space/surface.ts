@@ -53,6 +53,22 @@ function addPiece(triangles: Triangles, faces: readonly Face[], vertices: readon
   }
 }
 
+/** The creases of the whole. Where two pieces meet flush, their inner faces cancel and leave none. */
+function sharpEdges(pieces: readonly Face[][], vertices: readonly Vector[]): number[] {
+  const edges = new Map<string, { ends: Vector[]; normals: Vector[] }>();
+  for (const { creases, normal } of pieces.flat()) {
+    for (const ends of creases.map((crease) => crease.map((end) => vertices[end]))) {
+      const key = String(ends.map(String).sort());
+      edges.set(key, { ends, normals: [...(edges.get(key)?.normals ?? []), normal] });
+    }
+  }
+  return [...edges.values()].flatMap(({ ends, normals }) => {
+    const outer = normals.filter((normal) => !normals.some((other) => dot(normal, other) < -0.9999));
+    const isFlush = normals.length > 2 && outer.every((normal) => dot(normal, outer[0]) > 0.9999);
+    return isFlush ? [] : ends.flat();
+  });
+}
+
 const known = new WeakMap<Surface, Mesh>();
 
 function cached(make: (surface: Surface) => Mesh): (surface: Surface) => Mesh {
@@ -69,12 +85,10 @@ export const bodyMesh = cached((surface) => {
   const triangles = new Triangles();
   for (const faces of pieces) addPiece(triangles, faces, vertices);
   const cornersOf = (faces: Face[]) => [...new Set(faces.flatMap(({ corners }) => corners))];
-  // Each crease is listed by both its faces.
-  const creases = new Map(pieces.flat().flatMap((face) => face.creases.map((ends) => [String(ends), ends] as const)));
   return {
     geometry: triangles.geometry,
     hulls: pieces.map((faces) => sample(cornersOf(faces), 200).map((corner) => vertices[corner])),
-    edges: [...creases.values()].flat().flatMap((end) => vertices[end]),
+    edges: sharpEdges(pieces, vertices),
   };
 });
 

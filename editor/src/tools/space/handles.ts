@@ -46,11 +46,9 @@ const lengthText = (length: number, { isFree }: Pointer): string => measureText(
 /** Lines on the screen with arrowheads, in the colour of an axis and rimmed to show on any body. */
 const arrowPainter = (ways: Vector[][], axis: number) => (context: CanvasRenderingContext2D) => {
   const [pen, palette] = [new CanvasPen(context), palettes[theme.value]];
-  for (const [color, width] of [
-    [palette.background, 4.4],
-    [palette.axes[axis], 2.6],
-  ] as const)
-    for (const way of ways) arrow(pen, way as [number, number][], color, width);
+  Object.assign(context, { shadowColor: palette.background, shadowBlur: 4 });
+  for (const way of ways) arrow(pen, way as [number, number][], palette.axes[axis], 2.8);
+  context.shadowBlur = 0;
 };
 
 function moveHandle(centre: Vector, halves: Vector, axis: number, way: Vector): Handle[] {
