@@ -33,7 +33,7 @@ const light = {
   metal: "#c9cddb",
   paper: "#ffffff",
   tyre: "#3a3c50",
-  /** Of a wheel in space, where shading would turn the dark theme's paper black. */
+  /** What is white in space, where shading would turn the dark theme's paper black. */
   rim: "#f2f2f7",
   soil: "#ece9e2",
   soilEdge: "#7d7668",

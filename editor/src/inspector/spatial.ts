@@ -6,7 +6,8 @@ import { Pose } from "../document/pose";
 import { nameGiver } from "../document/references";
 import { Refusal } from "../document/refusal";
 import { changeWork, sketch, type Work, work } from "../document/store";
-import { frontYaw } from "../draw/camera";
+import { frontYaw, Projection } from "../draw/camera";
+import { fitCamera, savedCamera } from "../draw/fit";
 import { median } from "../draw/plan";
 import { engine } from "../engine/page-engine";
 import type { Picture } from "../engine/picture";
@@ -140,15 +141,17 @@ export function extruded(
     return withAxes(next);
   });
   const next = withoutLostOutputs(withOutputsRenamed(withNodesRenamed({ ...resized, parts }), pose), notes);
-  const { layout, problems } = engine.sketch({ text: textOf(next), files: nextFiles });
+  const picture = engine.sketch({ text: textOf(next), files: nextFiles });
+  const { layout, problems } = picture;
   const [problem] = problems;
   if (problem) throw new Refusal(`It cannot be made 3-D. ${problem.part ? `${problem.part}: ` : ""}${problem.message}`);
   // With no gravity z is up, and the machine lies flat.
   const orbit = layout.gravity.some(Boolean)
     ? { yaw: rounded(frontYaw(layout) - 0.45, 4), pitch: 0.3 }
     : { yaw: 0, pitch: 1 };
-  const camera = isObject(scene.view?.camera) ? { ...scene.view.camera, ...orbit } : undefined;
-  return { scene: camera ? { ...next, view: { ...next.view, camera } } : next, files: nextFiles, notes: [...notes] };
+  const fitted = () => savedCamera(new Projection(fitCamera(picture, 800, 500, {}, orbit), 800, 500, layout));
+  const camera = isObject(scene.view?.camera) ? { ...scene.view.camera, ...orbit } : fitted();
+  return { scene: { ...next, view: { ...next.view, camera } }, files: nextFiles, notes: [...notes] };
 }
 
 /** Returns whether it could. */

@@ -81,5 +81,5 @@ export function addSupport(solid: Solid, end: number, size: number, color = soli
   const foot = moved(tip, way, -size);
   solid.along(meshes.cone(), foot, tip, 0.75 * size, color);
   solid.block(foot, [...solid.across(way, stage.seen([1, 0.001])), way], [size, size, 0.12 * size], color);
-  solid.ball(tip, 0.32 * size, stage.palette.paper);
+  solid.ball(tip, 0.32 * size, stage.palette.rim);
 }

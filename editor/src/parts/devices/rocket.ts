@@ -220,7 +220,7 @@ const solid = deviceSolid((solid, part, spot, on) => {
   const tail = reach > 0 ? 0 : -1.8;
   solid.along(meshes.nozzle(), at(tail - 1.4), at(tail + 0.1), 0.9 * size, (reach > 0 && color) || palette.tyre);
   if (reach === 0) {
-    solid.rod(at(-1.9), at(1.4), 0.85 * size, palette.paper);
+    solid.rod(at(-1.9), at(1.4), 0.85 * size, palette.rim);
     solid.along(meshes.cone(), at(1.4), at(3), 0.85 * size, color ?? palette.fabric);
   }
   const tick = Math.floor(stage.frame.time * 40);

@@ -90,9 +90,9 @@ const build: Build = (draft, _, to) => {
 };
 
 /** A drive makes it yellow. */
-function colorFor({ palette }: Stage, { fields, channels }: PartLayout): string {
+function colorFor({ palette }: Stage, { fields, channels }: PartLayout, plain = palette.paper): string {
   const isDriven = fields.effort !== 0 && ["effort", "motion", "speed"].some((name) => `signal.${name}` in channels);
-  return colorOf(fields) ?? (isDriven ? palette.driver : palette.paper);
+  return colorOf(fields) ?? (isDriven ? palette.driver : plain);
 }
 
 /** A disc with a slot that turns with `b`. */
@@ -130,7 +130,7 @@ const transform: Editing["transform"] = (hinge, _, { flip }) => {
 const solid = jointSolid((solid, part, a, b) => {
   const { stage } = solid;
   const [size, axis] = [sizeOf(stage, 6.5), axisOn(stage, part.fields.a, part.fields.axis ?? [0, 0, 1])];
-  solid.drum(b, axis, 1.2 * size, 0.8 * size, colorFor(stage, part));
+  solid.drum(b, axis, 1.2 * size, 0.8 * size, colorFor(stage, part, stage.palette.rim));
   solid.drum(b, axis, 2.2 * size, 0.25 * size, stage.palette.faintText);
   addTie(solid, a, b);
 });

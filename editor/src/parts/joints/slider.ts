@@ -58,7 +58,7 @@ const solid = jointSolid((solid, { fields }, a, b) => {
     moved(a, axis, way),
   );
   const axes = [...solid.across(axis, axisOn(stage, fields.b, squareTo(fields.axis ?? [1, 0, 0])[0])), axis];
-  solid.block(b, axes, [0.9 * size, 0.9 * size, 1.5 * size], colorOf(fields) ?? stage.palette.paper);
+  solid.block(b, axes, [0.9 * size, 0.9 * size, 1.5 * size], colorOf(fields) ?? stage.palette.rim);
   solid.cord(ends, 0.35 * size, stage.palette.metal);
 });
 
