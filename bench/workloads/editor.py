@@ -58,7 +58,9 @@ def train(method: str) -> Json:
     parts: list[Json] = [{"type": "ground", "contact": {"friction": 0.8}}]
     for wagon in range(WAGONS):
         name, x = f"wagon{wagon}", -2.0 * wagon
-        parts.append({"type": "body", "id": name, "mass": 20, "position": [x, 0, 0.4], "shape": {"box": [1.4, 0.8, 0.2]}})
+        parts.append(
+            {"type": "body", "id": name, "mass": 20, "position": [x, 0, 0.4], "shape": {"box": [1.4, 0.8, 0.2]}}
+        )
         load = {"mass": 5, "position": [x, 0, 1], "shape": {"box": [0.6, 0.5, 0.2]}}
         parts.append({"type": "body", "id": f"load{wagon}", **load})
         for corner, (ahead, left) in enumerate([(1, 1), (1, -1), (-1, 1), (-1, -1)]):
@@ -75,7 +77,8 @@ def train(method: str) -> Json:
             parts.append({"type": "pin", "a": f"wagon{wagon - 1}", "b": name, "at": [x + 1, 0, 0.4]})
     last = {"node": f"wagon{WAGONS - 1}", "at": [-0.7, 0, 0]}
     parts += [
-        {"type": "rocket", "on": last | {"at": [-0.7, y, 0]}, "direction": [1, 0, 0], "thrust": 20} for y in (-0.3, 0, 0.3)
+        {"type": "rocket", "on": last | {"at": [-0.7, y, 0]}, "direction": [1, 0, 0], "thrust": 20}
+        for y in (-0.3, 0, 0.3)
     ]
     parts.append({"type": "parachute", "on": last, "area": 2})
     return {**SPACE, "parts": parts, "run": {"method": method}, "view": {"follow": "wagon2"}}

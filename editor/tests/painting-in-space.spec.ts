@@ -159,16 +159,25 @@ test("a planar car is made 3-D and drives as it did; undo brings back the plane"
   expect((await partsOf(page)).box1.position).toHaveLength(2);
 });
 
-test("a robot's joints follow their sliders", async ({ page }) => {
+const corners = ["0 0 0", "60 0 0", "0 60 0", "0 0 60"];
+const faces = ["1 3 2", "1 2 4", "2 3 4", "3 1 4"];
+const facet = (face: string) =>
+  `facet normal 0 0 0\nouter loop\n${face.replace(/\d/g, (corner) => `vertex ${corners[Number(corner) - 1]}\n`)}endloop\nendfacet\n`;
+const wedge = `solid wedge\n${faces.map(facet).join("")}endsolid wedge\n`;
+
+test("a robot opens with its meshes, and its joints follow their sliders", async ({ page }) => {
   await openEmptyPage(page);
   const inertia = '<inertia ixx="0.1" iyy="0.1" izz="0.1" ixy="0" ixz="0" iyz="0"/>';
   await drop(page, {
+    "Boom.stl": wedge,
     "arm.urdf": `<robot name="arm"><link name="base"/>
-      <link name="boom"><inertial><origin xyz="0.5 0 0"/><mass value="2"/>${inertia}</inertial></link>
+      <link name="boom"><inertial><origin xyz="0.5 0 0"/><mass value="2"/>${inertia}</inertial>
+      <collision><geometry><mesh filename="package://arm/meshes/boom.STL" scale="0.01 0.01 0.01"/></geometry></collision></link>
       <joint name="shoulder" type="revolute"><parent link="base"/><child link="boom"/><axis xyz="0 1 0"/>
       <limit lower="-1" upper="0.5" effort="1" velocity="1"/></joint></robot>`,
   });
   await button(page, "Go to the scene").click();
+  expect((await partsOf(page)).boom.shape[0].hull).toHaveLength(4);
   await page.getByRole("slider", { name: "shoulder_angle" }).press("Home");
   await passTime(page, 2);
   const rows = await results(page);
@@ -179,11 +188,7 @@ test("a robot's joints follow their sliders", async ({ page }) => {
 
 test("an STL in millimetres, or an OBJ if asked, opens as a body on the ground", async ({ page }) => {
   await openEmptyPage(page);
-  const corners = ["0 0 0", "60 0 0", "0 60 0", "0 0 60"];
-  const faces = ["1 3 2", "1 2 4", "2 3 4", "3 1 4"];
-  const facet = (face: string) =>
-    `facet normal 0 0 0\nouter loop\n${face.replace(/\d/g, (corner) => `vertex ${corners[Number(corner) - 1]}\n`)}endloop\nendfacet\n`;
-  await drop(page, { "wedge.stl": `solid wedge\n${faces.map(facet).join("")}endsolid wedge\n` });
+  await drop(page, { "wedge.stl": wedge });
   await expect(page.getByRole("list", { name: "Assumed" })).toContainText("0.036 kg");
   await button(page, "Go to the scene").click();
   await button(page, "Play").click();

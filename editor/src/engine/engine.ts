@@ -29,9 +29,9 @@ export async function createEngine(module: WebAssembly.Module): Promise<Engine> 
     },
     upgrade: (source) => unwrap(functions.upgrade(binding.prepare(source))),
     splitAtQuantities: (text, parameters) => functions.splitAtQuantities(text, parameters),
-    importModel(files) {
+    importModel(files, names = Object.keys(files)) {
       binding.provide(files);
-      return unwrap(functions.importModel(Object.keys(files)));
+      return unwrap(functions.importModel(names));
     },
     oscillate: (oscillator, times) => unwrap(functions.oscillate(oscillator, times)),
     settle: (source, progress) => unwrap(functions.settle(binding.prepare(source), progress)),

@@ -220,8 +220,8 @@ export interface Engine extends Analyses {
   upgrade(source: Source): Upgraded;
   /** As in include/hooke/expression.hpp. */
   splitAtQuantities(text: string, parameters: readonly string[]): string[];
-  /** As `hooke import`. Undefined if the files are no model, as plain tables are not. */
-  importModel(files: Files): Imported | undefined;
+  /** As `hooke import` of the `names`, by default all. Undefined if those are no model, as plain tables are not. */
+  importModel(files: Files, names?: string[]): Imported | undefined;
   /** The exact motion of one mass on one spring. */
   oscillate(oscillator: Oscillator, times: ArrayLike<number>): { positions: Float64Array; velocities: Float64Array };
 }

@@ -3,7 +3,8 @@
 import { nameGiver } from "../document/references";
 import { Refusal } from "../document/refusal";
 import { engine } from "../engine/page-engine";
-import type { Diagnostic, Imported } from "../engine/types";
+import type { Diagnostic, Files, Imported } from "../engine/types";
+import { baseName } from "../files/paths";
 import { sceneText } from "../files/write";
 import { cross3, dot, rounded } from "../math/vectors";
 import { partsNamedBy } from "../model/declarations";
@@ -23,7 +24,7 @@ const noteOn = (file: string, message: string): Diagnostic => ({
 const servoRate = 8;
 
 /** Each free joint gets a slider over its range, and a servo that follows that. Its `effort` is what holds it. */
-export function withJointSliders(imported: Imported): Imported {
+function withJointSliders(imported: Imported): Imported {
   const scene: Scene = JSON.parse(imported.text);
   const giveName = nameGiver({ ...scene, parts: [] });
   const followers = scene.parts.flatMap((part) => partsNamedBy(part).slice(1));
@@ -59,6 +60,17 @@ export function withJointSliders(imported: Imported): Imported {
   };
   const text = sceneText({ ...without(scene, "run", "parts"), parameters, parts, record, view });
   return { ...imported, text, assumed: [...imported.assumed, noteOn("", message)] };
+}
+
+/** A browser gives a file's name and not its folder, so each mesh is looked for by the last part of its path. */
+export function robotModel(urdf: string, files: Files): Imported | undefined {
+  const found = (path: string) =>
+    Object.keys(files).find((name) => name.toLowerCase() === baseName(path).toLowerCase());
+  const text = engine
+    .decodeText(files[urdf])
+    .replace(/(?<=\bfilename\s*=\s*["'])[^"']*/g, (path) => found(path) ?? path);
+  const imported = engine.importModel({ ...files, [urdf]: new TextEncoder().encode(text) }, [urdf]);
+  return imported && withJointSliders(imported);
 }
 
 const waterDensity = 1000;

@@ -23,7 +23,7 @@ import type { JsonObject } from "../model/scene";
 import { textOf } from "../model/scene";
 import { notify } from "../ui";
 import { lastImport } from "./ImportNotes";
-import { solidModel, withJointSliders } from "./models";
+import { robotModel, solidModel } from "./models";
 
 interface NamedBytes {
   name: string;
@@ -167,13 +167,14 @@ function openModel(given: NamedBytes[]): boolean {
   if (files.some((file) => pathFor(file, paths) !== undefined)) return false;
   try {
     if (files.length === 1 && /\.stl$/i.test(files[0].name)) return openSolid(files[0]);
-    const plain = engine.importModel(Object.fromEntries(files.map(({ name, bytes }) => [name, bytes])));
-    if (!plain) return false;
-    const imported = files.some(({ name }) => /\.urdf$/i.test(name)) ? withJointSliders(plain) : plain;
+    const named = Object.fromEntries(files.map(({ name, bytes }) => [name, bytes]));
+    const [robot, other] = Object.keys(named).filter((name) => /\.urdf$/i.test(name));
+    const imported = robot && !other ? robotModel(robot, named) : engine.importModel(named);
+    if (!imported) return false;
     const openRigid = hasMesh && files.length === 1 ? () => openSolid(files[0]) : undefined;
     if (imported.nodes + imported.links > maxImportedParts)
       throw new Refusal(`it makes over ${maxImportedParts} parts, too many to edit here. Use hooke import.`);
-    if (openText(imported.text)) lastImport.value = { ...imported, openRigid, plays: imported !== plain };
+    if (openText(imported.text)) lastImport.value = { ...imported, openRigid, plays: robot !== undefined };
     const unused = given.filter((file) => !files.includes(file)).map(({ name }) => name);
     if (unused.length > 0) notify(`Materials and textures are not used: ${unused.join(", ")}.`);
   } catch (error) {
