@@ -107,6 +107,8 @@ export function listenToPointers(canvas: HTMLElement, signal: AbortSignal): void
   canvas.addEventListener("pointercancel", release, { signal });
   canvas.addEventListener("pointerleave", leave, { signal });
   canvas.addEventListener("touchmove", preventFling, { passive: false, signal });
+  // On Linux the middle button would also paste.
+  canvas.addEventListener("mouseup", (event) => event.button === 1 && event.preventDefault(), { signal });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault(), { signal });
   listenToWheel(canvas, signal);
 }

@@ -98,7 +98,9 @@ function withGroundInView(next: Scene): Scene {
 function withoutSeams(next: Scene, { added }: Draft): Scene {
   const pairOf = ({ a, b }: Part) => String([nodeNameOf(a), nodeNameOf(b)].sort());
   const joined = new Set(added.filter(({ id, type }) => !isSeam(id) && !traitsOf(type).onlyMeasures).map(pairOf));
-  const parts = next.parts.filter((part) => !(isSeam(part.id) && joined.has(pairOf(part))));
+  const parts = next.parts.filter(
+    (part) => !(isSeam(part.id) && traitsOf(part.type).joins === "frames" && joined.has(pairOf(part))),
+  );
   return parts.length < next.parts.length ? { ...next, parts } : next;
 }
 

@@ -4,7 +4,7 @@ import { BufferGeometry, Float32BufferAttribute } from "three";
 import type { Mesh } from "../../draw/meshes";
 import { sample } from "../../draw/plan";
 import type { Surface } from "../../engine/picture";
-import { between, dot, moved, unit, type Vector } from "../../math/vectors";
+import { between, clamp, dot, minus, moved, unit, type Vector } from "../../math/vectors";
 import { type Face, isDisc, normalOf, polyhedraOf, smoothness, verticesOf } from "../../model/polyhedra";
 
 class Triangles {
@@ -18,10 +18,10 @@ class Triangles {
     }
   }
 
-  fan(corners: readonly Vector[], normals: readonly Vector[]): void {
+  fan(corners: readonly Vector[], normals: readonly Vector[], shade = 1): void {
     for (let last = 2; last < corners.length; last++) {
       const picked = (all: readonly Vector[]) => [0, last - 1, last].map((index) => all[index] ?? all[0]);
-      this.add(picked(corners), picked(normals));
+      this.add(picked(corners), picked(normals), shade);
     }
   }
 
@@ -99,9 +99,12 @@ export const reliefMesh = cached((surface) => {
   const vertices = verticesOf(surface);
   const triangles = new Triangles();
   const edges: number[] = [];
-  for (const face of surface.faces) {
-    const corners = face.map((corner) => vertices[corner]);
-    triangles.fan(corners, [normalOf(corners)]);
+  const polygons = surface.faces.map((face) => face.map((corner) => vertices[corner]));
+  const mean = unit(polygons.reduce((sum, corners) => moved(sum, normalOf(corners)), [0, 0, 0]));
+  for (const corners of polygons) {
+    const normal = normalOf(corners);
+    // Hill shading, as on a map: a light from overhead would hardly show gentle slopes.
+    triangles.fan(corners, [normal], clamp(0.95 + dot(minus(normal, mean), [-1.1, 0.5, 0.5]), 0.65, 1.15));
     if (surface.faces.length > maxRuledFaces) continue;
     for (const [index, corner] of corners.entries()) edges.push(...corner, ...corners[(index + 1) % corners.length]);
   }
