@@ -66,7 +66,8 @@ export function addBatch(solid: Solid, batch: Batch): void {
   if (!isWhole) {
     if (link.render !== false || stage.options.editing) addLinks(solid, batch, linkColor);
     const color = colorOf(part.fields) ?? linkColor ?? stage.palette.particle;
-    addParticles(solid, batch, color, batch.links.length === 0 || link.render === false);
+    // Beads would stud what is left of a skin.
+    if (!isSkinned) addParticles(solid, batch, color, batch.links.length === 0 || link.render === false);
   }
   const size = clamp(0.2 * batch.spacing * stage.scale, 2, 5);
   for (const node of sample(nodesInView(stage, batch.anchors, 0), 200))
