@@ -1,9 +1,12 @@
+import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { drawScene } from "../render/scene";
 import { picture } from "../run/player";
 import { activeTool } from "../tools/active";
 import { cursor } from "../tools/behaviour";
+import { planeTool } from "../tools/catalogue";
 import { announcement } from "../tools/editing";
+import { drawAids } from "../tools/space/marks";
 import { theme } from "../ui";
 import { overlays } from "../viewport/overlays";
 import { currentView, projection } from "../viewport/view";
@@ -12,13 +15,25 @@ import { paintOnChange } from "./layer";
 
 const cursors: Record<string, string> = { Select: "default", Hand: "grab" };
 
+const refinements = signal(0);
+const refine = (): void => void refinements.value++;
+
+function drawMachine(context: CanvasRenderingContext2D): void {
+  void refinements.value;
+  drawScene(context, { ...currentView(), refine });
+}
+
 /** The overlays have a layer of their own, so that a preview does not redraw a big scene. */
 function drawOverlays(context: CanvasRenderingContext2D): void {
   const view = projection.value;
   // Their colours come from the theme's style sheet.
   void theme.value;
   context.clearRect(0, 0, view.width, view.height);
-  for (const overlay of [...overlays.all(), activeTool.value.behaviour.draw]) {
+  for (const overlay of [
+    ...overlays.all(),
+    ...(activeTool.value.paints || activeTool.value === planeTool ? [drawAids] : []),
+    activeTool.value.behaviour.draw,
+  ]) {
     context.save();
     overlay?.(context, view, picture.value);
     context.restore();
@@ -33,7 +48,7 @@ export function Canvas() {
     const listening = new AbortController();
     listenToPointers(above.current, listening.signal);
     const stops = [
-      paintOnChange(below.current, (context) => drawScene(context, currentView())),
+      paintOnChange(below.current, drawMachine),
       paintOnChange(above.current, drawOverlays),
       () => listening.abort(),
     ];

@@ -1,15 +1,17 @@
+import type { Editing } from "../../document/part-editing";
 import { Refusal } from "../../document/refusal";
-import type { Projection } from "../../draw/camera";
+import type { Point, Projection } from "../../draw/camera";
 import { edgeWidth } from "../../draw/figure";
 import { colorOf } from "../../draw/palette";
 import type { Pen } from "../../draw/pen";
 import { polyline } from "../../draw/shapes";
 import type { PartLayout, Picture } from "../../engine/picture";
-import { alongAxis, axisOn } from "../../figures/axis";
 import { deviceFigure } from "../../figures/device";
-import { squareTo, turnedBy } from "../../math/rotations";
+import { axisOn, deviceSolid } from "../../figures/space/joint";
+import { nearestAxis, spatialAxes, turnedBy } from "../../math/rotations";
 import {
   between,
+  cross3,
   distance,
   dot,
   minus,
@@ -21,14 +23,27 @@ import {
   unit,
   type Vector,
 } from "../../math/vectors";
-import { cornersOf, extremesOf, pointOf, reachOf, signalOf, turnedWith } from "../../model/geometry";
+import {
+  againstTurn,
+  cornersOf,
+  extremesOf,
+  halfWidthOf,
+  pointOf,
+  reachOf,
+  signalOf,
+  turnedWith,
+} from "../../model/geometry";
 import { nodeNameOf } from "../../model/nodes";
 import type { JsonObject, Part } from "../../model/scene";
+import { isObject } from "../../model/scene";
 import { isRigid } from "../../model/traits";
 import type { Build } from "../../painting/draft";
 import { wholeDegrees } from "../../painting/gestures";
 import { icon } from "../../painting/icon";
 import type { Preview } from "../../painting/preview";
+import { axesAbout, fromPlane } from "../../painting/space/planes";
+import { aimInSpace } from "../../painting/space/shapes";
+import { planeOf } from "../../painting/space/targets";
 import type { Grip, PartModule } from "../module";
 
 /** Whether a body in space is itself a sheet across this normal, as a sail is. */
@@ -38,38 +53,15 @@ function isSheet(host: PartLayout | undefined, normal: Vector): boolean {
   return balls.every(({ at, radius }) => Math.abs(dot(at, normal)) + radius < 0.05 * reachOf(host));
 }
 
-/** A square plate of its area; in the plane, that seen from its edge. On a sheet, it only marks where it acts. */
+/** A square plate of its area, seen from its edge. */
 const figure = deviceFigure((stage, part, point, on) => {
-  const { normal = [0, 1], axis, area = 0 } = part.fields;
+  const { normal = [0, 1], area = 0 } = part.fields;
   const deflection = signalOf(stage.picture, part, "deflection") ?? 0;
-  const side = isSheet(stage.partOf(on.node), unit(normal)) ? 0 : Math.sqrt(area);
-  const half = Math.max(0.5 * side * stage.scale, 8 * stage.weight);
-  let corners: number[][];
-  if (stage.layout.dimensions === 2) {
-    const across = axisOn(stage, on, rotated(normal, deflection));
-    const [along, thickness] = [rotated(across, Math.PI / 2), Math.min(0.16, (3.5 * stage.weight) / half)];
-    corners = [along, scaled(across, thickness), scaled(along, -1), scaled(across, -thickness)];
-  } else {
-    // Its edges follow the body's axes where they can.
-    const own = unit(normal);
-    const edge =
-      axis ??
-      [
-        [1, 0, 0],
-        [0, 1, 0],
-      ].find((way) => Math.abs(dot(way, own)) < 0.75) ??
-      squareTo(own)[0];
-    const first = unit(moved(edge, own, -dot(edge, own)));
-    const second = turnedBy(scaled(own, Math.PI / 2), first);
-    const turn = scaled(first, deflection);
-    corners = [
-      [1, 1],
-      [-1, 1],
-      [-1, -1],
-      [1, -1],
-    ].map(([x, y]) => turnedWith(stage.picture, on.node, turnedBy(turn, moved(scaled(first, x), second, y))));
-  }
-  const points = corners.map((corner) => alongAxis(stage, point, corner, half));
+  const half = Math.max(0.5 * Math.sqrt(area) * stage.scale, 8 * stage.weight);
+  const across = unit(turnedWith(stage.picture, on.node, rotated(normal, deflection)));
+  const [along, thickness] = [rotated(across, Math.PI / 2), Math.min(0.16, (3.5 * stage.weight) / half)];
+  const corners = [along, scaled(across, thickness), scaled(along, -1), scaled(across, -thickness)];
+  const points = corners.map((corner) => moved(point, stage.projection.turned(corner), half) as Point);
   const paint = (pen: Pen) =>
     polyline(pen.begin(), points)
       .close()
@@ -85,8 +77,28 @@ function bladeOf([x, y]: Vector, half: number, isFree = false): JsonObject {
   return { normal, area: rounded(4 * half ** 2) };
 }
 
+/** It stands out from its face, along the drag or else along the body. */
+const buildInSpace: Build = (draft, from, to) => {
+  const { picture, span } = draft;
+  const hit = from.hits.find(({ part }) => isRigid(picture.layout.parts[part].type));
+  if (!hit) throw new Refusal("Start on a body.");
+  const [first, second, outward] = planeOf(from).axes;
+  const width = (way: Vector) =>
+    halfWidthOf(picture.layout.parts[hit.part], nearestAxis(spatialAxes, againstTurn(picture, hit.node, way)));
+  const aim = aimInSpace(draft, from, to);
+  const side = aim ? rounded(distance(from.point, to.point)) : 0.4 * span;
+  const along = aim ?? (width(second) > width(first) ? second : first);
+  const { attachment } = draft.existing(
+    hit,
+    moved(aim ? between(from.point, to.point) : from.point, outward, side / 2),
+  );
+  const normal = tidy(againstTurn(picture, hit.node, cross3(outward, along)));
+  draft.add("fin", { on: attachment, normal, area: rounded(side ** 2), drag_coefficient: 0.02 });
+};
+
 /** A drag draws the blade. A click lays one along the body. */
 const build: Build = (draft, from, to) => {
+  if (draft.isSpatial) return buildInSpace(draft, from, to);
   const { picture, span } = draft;
   const target = draft.forgiven(from, 0.22 * span);
   const hit = target.hits.find(({ part }) => isRigid(picture.layout.parts[part].type));
@@ -118,13 +130,37 @@ function grips({ fields: { on, normal, area = 0 } }: PartLayout, picture: Pictur
 
 function previewFin(preview: Preview, { on, normal, area }: Part): void {
   const { pose, projection } = preview;
+  if (pose.dimensions === 3) {
+    const plane = { point: pose.vector(isObject(on) ? on.at : []), axes: axesAbout(pose.vector(normal)) };
+    const corners = [1, 3, 5, 7].map((eighth) =>
+      fromPlane(plane, rotated([Math.sqrt(Number(area) / 2), 0], (eighth * Math.PI) / 4)),
+    );
+    return void preview.prism(nodeNameOf(on), corners, corners);
+  }
   const along = pose.inWorld(nodeNameOf(on), rotated(pose.vector(normal), Math.PI / 2));
   const tip = (side: number) => projection.toScreen(moved(pose.point(on), along, side * Math.sqrt(Number(area))));
   preview.line([tip(-0.5), tip(0.5)]);
 }
 
+/** Its edges follow the body's axes where they can. On a sheet, it only marks where it acts. */
+const solid = deviceSolid((solid, part, spot, on) => {
+  const { stage } = solid;
+  const { normal = [0, 1, 0], axis, area = 0 } = part.fields;
+  const own = unit(normal);
+  const side = isSheet(stage.partOf(on.node), own) ? 0 : Math.sqrt(area);
+  const half = Math.max(0.5 * side * stage.scale, 8 * stage.weight);
+  const edge = axis ?? spatialAxes.find((way) => Math.abs(dot(way, own)) < 0.75) ?? spatialAxes[0];
+  const turned = turnedBy(scaled(unit(edge), signalOf(stage.picture, part, "deflection") ?? 0), own);
+  const across = axisOn(stage, on, turned);
+  const axes = [...solid.across(across, axisOn(stage, on, edge)), across];
+  solid.block(spot, axes, [half, half, 1.5 * stage.weight], colorOf(part.fields) ?? stage.palette.fabric);
+});
+
+const extrude: Editing["extrude"] = (fin) => (fin.deflection === undefined ? fin : { ...fin, axis: [0, 0, 1] });
+
 export default {
-  drawing: { layer: "thrusters", figure },
+  drawing: { layer: "thrusters", figure, solid },
+  editing: { extrude },
   tools: [
     {
       label: "Fin",

@@ -7,15 +7,16 @@ import type { Pen } from "../../draw/pen";
 import { fullTurn, polyline } from "../../draw/shapes";
 import type { Stage } from "../../draw/stage";
 import type { Attachment, PartLayout, Picture } from "../../engine/picture";
-import { alongAxis, axisOn } from "../../figures/axis";
 import { jointFigure } from "../../figures/joint";
-import { turnedBy } from "../../math/rotations";
+import { jointSolid } from "../../figures/space/joint";
+import { nearestAxis, spatialAxes, turnedBy } from "../../math/rotations";
 import { clamp, distance, dot, minus, moved, rotated, rounded, scaled, unit, type Vector } from "../../math/vectors";
-import { nodePosition, pointOf, reachOf, turnedWith } from "../../model/geometry";
+import { againstTurn, halfWidthOf, nodePosition, pointOf, reachOf, turnedWith } from "../../model/geometry";
 import { traitsOf } from "../../model/traits";
 import { addAxle, isRound } from "../../painting/discs";
 import type { Build, Draft } from "../../painting/draft";
 import { clearOfGrounds } from "../../painting/grounds";
+import { axisFields } from "../../painting/joints";
 import type { SnapTarget } from "../../painting/snap-targets";
 import type { Grip, PartModule } from "../module";
 
@@ -43,25 +44,42 @@ function planeOf(stage: Stage, a: Attachment, offset: Vector, axis: Vector | und
   return { apart: Math.hypot(...flat(offset)), wayAt, turn };
 }
 
-/** Two toothed discs behind their bodies. The teeth of `a` turn with it, and those of `b` are laid between them. */
-const figure = jointFigure((stage, { fields }) => {
+/**
+ * The outlines of two toothed discs, as vectors from their centres in world axes and pixels. The teeth of `a` turn with
+ * it, and those of `b` are laid between them.
+ */
+function teethOf(stage: Stage, { fields }: PartLayout): number[][][] {
   const { a, b, ratio = 1, internal } = fields;
-  const rings: Point[][] = [];
+  const rings: number[][][] = [];
   if (a && b && !(internal && ratio === 1)) {
     const offset = scaled(minus(pointOf(stage.picture, b), pointOf(stage.picture, a)), internal ? -1 : 1);
-    const { apart, wayAt, turn } = planeOf(stage, a, offset, fields.axis && axisOn(stage, a, fields.axis));
+    const { apart, wayAt, turn } = planeOf(
+      stage,
+      a,
+      offset,
+      fields.axis && unit(turnedWith(stage.picture, a.node, fields.axis)),
+    );
     const radius = (apart * stage.scale) / Math.abs(internal ? ratio - 1 : ratio + 1);
     const [near, far] = [1, ratio].map((times) => Math.min(Math.round((12 * times) / Math.min(1, ratio)), 240));
     const depth = Math.min(radius / near, 9);
-    const ring = (end: Attachment, pitchRadius: number, count: number, first: number) =>
-      Array.from({ length: 4 * count }, (_, corner): Point => {
+    const ring = (pitchRadius: number, count: number, first: number) =>
+      Array.from({ length: 4 * count }, (_, corner) => {
         const [share, side] = profile[corner % 4];
         const way = wayAt(first + (fullTurn * ((corner >> 2) + share)) / count);
-        return alongAxis(stage, stage.at(end), way, pitchRadius + side * depth);
+        return scaled(way, pitchRadius + side * depth);
       });
     const meshed = internal ? (turn * near) / far : Math.PI - (turn * near + Math.PI) / far;
-    rings.push(ring(a, radius, near, turn), ring(b, ratio * radius, far, meshed));
+    rings.push(ring(radius, near, turn), ring(ratio * radius, far, meshed));
   }
+  return rings;
+}
+
+const figure = jointFigure((stage, part, ...centres) => {
+  const { fields } = part;
+  const { internal } = fields;
+  const rings = teethOf(stage, part).map((ring, index) =>
+    ring.map((way) => moved(centres[index], stage.projection.turned(way)) as Point),
+  );
   const paint = (pen: Pen) => {
     const { palette, weight } = stage;
     for (const [index, ring] of rings.entries()) {
@@ -98,8 +116,34 @@ function gearAt(draft: Draft, { hit, centre, under }: ReturnType<typeof siteAt>,
   return id;
 }
 
+/** In space, two things that turn on parallel hinges mesh as their radii. */
+const buildInSpace: Build = (draft, from, to) => {
+  const { picture } = draft;
+  const [a, b] = [from, to].map(({ hits: [hit] }) => {
+    const axle = picture.layout.parts.find(
+      ({ type, fields }) => traitsOf(type).joins && fields.axis && fields.b?.node === hit?.node,
+    );
+    const { a: base, b: hub, axis } = axle?.fields ?? {};
+    if (!hit || !hub || !axis) throw new Refusal("Drag from one wheel or hinged body to another.");
+    const part = picture.layout.parts[hit.part];
+    const way = turnedWith(picture, base?.node ?? -1, axis);
+    const spoke = (nearestAxis(spatialAxes, againstTurn(picture, hit.node, way)) + 1) % 3;
+    return { end: draft.existing({ ...hit, at: hub.at }), way, radius: halfWidthOf(part, spoke) };
+  });
+  if (a.end.node === b.end.node || Math.abs(dot(a.way, b.way)) < 0.9999)
+    throw new Refusal("Gears need two parallel axles.");
+  const ends = { a: a.end.attachment, b: b.end.attachment };
+  draft.add("gear", {
+    ...ends,
+    ...axisFields(draft, a.end, a.way),
+    ratio: rounded(b.radius / a.radius, 3),
+    collide: false,
+  });
+};
+
 /** A new gear fills the room up to the other. Two new ones are as 1 to 2. */
 const build: Build = (draft, from, to) => {
+  if (draft.isSpatial) return buildInSpace(draft, from, to);
   const [a, b] = [siteAt(draft, from), siteAt(draft, to)];
   const apart = distance(a.centre, b.centre);
   const first = a.radius ?? (b.radius ? apart - b.radius : apart / 3);
@@ -121,11 +165,20 @@ function grips({ fields: { a, b, ratio = 1, internal } }: PartLayout, picture: P
   return [{ point: moved(from, line, 1 / (1 + ratio)), fieldsAt }];
 }
 
+const solid = jointSolid((solid, part, ...centres) => {
+  const { stage } = solid;
+  for (const [index, ring] of teethOf(stage, part).entries()) {
+    const spots = [...ring, ring[0]].map((way) => moved(centres[index], stage.seen(way)));
+    solid.cord(spots, 1.5 * stage.weight, colorOf(part.fields) ?? stage.palette.faintText);
+  }
+});
+
 export default {
-  drawing: { layer: "enclosures", figure, hidesSupports: true },
+  drawing: { layer: "enclosures", figure, solid, hidesSupports: true },
   tools: [
     {
       label: "Gears",
+      inSpace: { hint: "Drag between two wheels or hinged bodies whose axles are parallel." },
       icon: Cog,
       key: "shift+g",
       group: "Wheels",

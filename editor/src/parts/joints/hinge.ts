@@ -8,16 +8,17 @@ import type { Pen } from "../../draw/pen";
 import { arc, fullTurn, placeAt, polar, polyline, segment } from "../../draw/shapes";
 import type { Stage } from "../../draw/stage";
 import type { PartLayout, Picture } from "../../engine/picture";
-import { alongAxis, axisOn, barrel } from "../../figures/axis";
 import { jointFigure, paintTie, sizeOf } from "../../figures/joint";
-import { clamp, distance, minus, moved, rotated, scaled } from "../../math/vectors";
-import { outputOf, pointOf, turnedWith } from "../../model/geometry";
+import { addTie, axisOn, jointSolid } from "../../figures/space/joint";
+import { clamp, distance, minus, moved, rotated, scaled, tidy } from "../../math/vectors";
+import { againstTurn, outputOf, pointOf, turnedWith } from "../../model/geometry";
 import { without } from "../../model/scene";
 import { hasFrame, traitsOf } from "../../model/traits";
 import type { Build } from "../../painting/draft";
 import { wholeDegrees } from "../../painting/gestures";
 import { icon, ring } from "../../painting/icon";
-import { layersAt } from "../../painting/joints";
+import { axisFields, layersAt } from "../../painting/joints";
+import { normalAt } from "../../painting/space/targets";
 import type { Grip, PartModule } from "../module";
 
 /** In pixels. */
@@ -63,7 +64,7 @@ function grips(part: PartLayout, picture: Picture, view: Projection): Grip[] {
   }));
 }
 
-/** It turns by 45° each way. A pin that is there already becomes the hinge. */
+/** In the plane it turns by 45° each way, and in space freely, about the normal of its face. A pin that is there already becomes the hinge. */
 const build: Build = (draft, _, to) => {
   const limits = { min: "-45 deg", max: "45 deg" };
   const { picture } = draft;
@@ -72,34 +73,35 @@ const build: Build = (draft, _, to) => {
       traitsOf(type).joins === "points" && b && distance(pointOf(picture, b), to.point) < 0.15 * draft.span,
   );
   if (pinned >= 0) {
-    if (limitsOf(picture.layout.parts[pinned]).length > 0) throw new Refusal("Select that hinge, and drag its limits.");
-    return draft.amend(pinned, { type: "hinge", ...limits });
+    if (limitsOf(picture.layout.parts[pinned]).length > 0)
+      throw new Refusal("That is a hinge already. Select it to change its limits.");
+    const { a, axis } = picture.layout.parts[pinned].fields;
+    const about = draft.isSpatial && !axis && { axis: tidy(againstTurn(picture, a?.node ?? -1, normalAt(to))) };
+    return draft.amend(pinned, { type: "hinge", ...about, ...limits });
   }
   const hits = to.hits.filter(({ part }) => hasFrame(picture.layout.parts[part].type));
   if (hits.length === 0) throw new Refusal("Click on a body or a wheel, where it should turn.");
   const { a, b } = layersAt(draft, { ...to, hits });
-  draft.add("hinge", { a: a.attachment, b: b.attachment, ...limits });
+  draft.add("hinge", {
+    a: a.attachment,
+    b: b.attachment,
+    ...(draft.isSpatial ? axisFields(draft, a, normalAt(to)) : limits),
+  });
 };
 
-/** In space a barrel on its pin; in the plane that seen from its end, with a slot that turns with `b`. A drive makes it yellow. */
+/** A drive makes it yellow. */
+function colorFor({ palette }: Stage, { fields, channels }: PartLayout, plain = palette.paper): string {
+  const isDriven = fields.effort !== 0 && ["effort", "motion", "speed"].some((name) => `signal.${name}` in channels);
+  return colorOf(fields) ?? (isDriven ? palette.driver : plain);
+}
+
+/** A disc with a slot that turns with `b`. */
 const figure = jointFigure((stage, part, a, b) => {
   const { palette, weight } = stage;
-  const { fields, channels } = part;
-  const isDriven = fields.effort !== 0 && ["effort", "motion", "speed"].some((name) => `signal.${name}` in channels);
-  const color = colorOf(fields) ?? (isDriven ? palette.driver : palette.paper);
+  const { fields } = part;
+  const color = colorFor(stage, part);
   const size = sizeOf(stage, 6.5);
   const tie = { points: [a, b], radius: 0 };
-  if (fields.axis) {
-    const axis = axisOn(stage, fields.a, fields.axis);
-    const knuckle = barrel(stage, b, axis, 1.2 * size, 0.7 * size);
-    const paint = (pen: Pen) => {
-      paintTie(pen, stage, a, b);
-      segment(pen.begin(), alongAxis(stage, b, axis, -2.4 * size), alongAxis(stage, b, axis, 2.4 * size));
-      pen.stroke(palette.ink, 1.2 * edgeWidth(weight));
-      knuckle.paint(pen, color);
-    };
-    return { outlines: [knuckle.outline, tie], paint };
-  }
   const place = placeAt(b, stage.facing(fields.b?.node ?? -1), size);
   const paint = (pen: Pen) => {
     paintLimits(pen, stage, part, b);
@@ -124,13 +126,25 @@ const transform: Editing["transform"] = (hinge, _, { flip }) => {
   };
 };
 
+/** A barrel on its pin. */
+const solid = jointSolid((solid, part, a, b) => {
+  const { stage } = solid;
+  const [size, axis] = [sizeOf(stage, 6.5), axisOn(stage, part.fields.a, part.fields.axis ?? [0, 0, 1])];
+  solid.drum(b, axis, 1.2 * size, 0.8 * size, colorFor(stage, part, stage.palette.rim));
+  solid.drum(b, axis, 2.2 * size, 0.25 * size, stage.palette.faintText);
+  addTie(solid, a, b);
+});
+
 export default {
   traits: { joins: "points", hasHandedCoordinate: true },
-  drawing: { layer: "joints", figure },
+  drawing: { layer: "joints", figure, solid },
   editing: { transform },
   tools: [
     {
       label: "Hinge",
+      inSpace: {
+        hint: "Click on a face. Its body turns about the face's normal, on what is behind it or on the world.",
+      },
       icon: icon("M5 12 18 3M5 12l13 9M17 7a13 13 0 0 1 0 10", ring(5, 12, 3)),
       key: "shift+j",
       group: "Joints",
@@ -141,5 +155,6 @@ export default {
       build,
     },
   ],
+  preview: (preview, part) => (part.axis ? preview.axis(part.b, part.axis, part.a) : preview.plain(part)),
   handles: { grips },
 } satisfies PartModule;
