@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "serial.hpp"
 #include "unit.hpp"
 
 namespace hooke::fmu {
@@ -56,8 +57,9 @@ Status none_of(Instance* instance, std::size_t count) {
   return count == 0 ? Status::ok : unsupported(instance, "all the unit's variables are of the type Real.");
 }
 
-Status cannot_serialise(Instance* instance) {
-  return unsupported(instance, "the unit's state can be saved in memory, but not serialised.");
+std::string bytes_of(const void* state, const Unit& unit) {
+  if (state == nullptr) throw std::runtime_error("there is no state to serialise. Save one first.");
+  return serialised(*static_cast<const Unit::Saved*>(state), unit.resources());
 }
 
 Status has_no_derivatives(Instance* instance) {
@@ -168,6 +170,27 @@ Status fmi2FreeFMUstate(Instance*, void** state) {
   return Status::ok;
 }
 
+Status fmi2SerializedFMUstateSize(Instance* instance, void* state, std::size_t* size) {
+  return guarded(instance, [&](Unit& unit) { *size = bytes_of(state, unit).size(); });
+}
+
+Status fmi2SerializeFMUstate(Instance* instance, void* state, char* destination, std::size_t size) {
+  return guarded(instance, [&](Unit& unit) {
+    const std::string bytes = bytes_of(state, unit);
+    if (destination == nullptr || size != bytes.size())
+      throw std::runtime_error("the state takes " + std::to_string(bytes.size()) +
+                               " bytes. Give the size that fmi2SerializedFMUstateSize tells.");
+    bytes.copy(destination, size);
+  });
+}
+
+Status fmi2DeSerializeFMUstate(Instance* instance, const char* bytes, std::size_t size, void** state) {
+  // Unlike fmi2GetFMUstate, this always makes a new state, so `*state` may hold anything.
+  return guarded(instance, [&](Unit& unit) {
+    *state = new Unit::Saved(deserialised({bytes, bytes != nullptr ? size : 0}, unit.resources()));
+  });
+}
+
 Status fmi2GetRealStatus(Instance* instance, int kind, double* value) {
   return answer<double>(instance, kind == last_successful_time, value, &Unit::time);
 }
@@ -193,11 +216,6 @@ Status fmi2SetString(Instance* instance, const unsigned*, std::size_t count, con
   return none_of(instance, count);
 }
 
-Status fmi2SerializedFMUstateSize(Instance* instance, void*, std::size_t*) { return cannot_serialise(instance); }
-Status fmi2SerializeFMUstate(Instance* instance, void*, char*, std::size_t) { return cannot_serialise(instance); }
-Status fmi2DeSerializeFMUstate(Instance* instance, const char*, std::size_t, void**) {
-  return cannot_serialise(instance);
-}
 Status fmi2GetDirectionalDerivative(Instance* instance, const unsigned*, std::size_t, const unsigned*, std::size_t,
                                     const double*, double*) {
   return has_no_derivatives(instance);

@@ -20,8 +20,12 @@ struct Resources {
   };
 
   /// `location` is a file URI. Throws if the folder is not that of the unit with this GUID.
-  Resources(std::string_view location, std::string_view guid);
+  Resources(std::string_view location, std::string_view wanted_guid);
 
+  /// `values` has one for each parameter. One that keeps its start value goes on following the others.
+  [[nodiscard]] Scene scene_with(const std::vector<double>& values) const;
+
+  std::string guid;
   Scene scene;
   std::vector<Parameter> parameters;  ///< the scene's, inputs included
 };

@@ -35,6 +35,7 @@ void Unit::require(Phase first, Phase last) const {
 void Unit::reset() {
   state_ = {};
   for (const Parameter& parameter : resources_.parameters) state_.parameters.push_back(parameter.start);
+  state_.starting = state_.parameters;
   simulation_.reset();
 }
 
@@ -66,18 +67,18 @@ void Unit::terminate() {
 
 Simulation& Unit::simulation() {
   if (simulation_) return *simulation_;
-  Scene scene = resources_.scene;
+  state_.starting = state_.parameters;
   // The host's inputs hold from its start time, and so have no part in the motion before that.
   std::vector<std::size_t> late;
   for (std::size_t reference = 0; reference < state_.parameters.size(); ++reference) {
     const Parameter& parameter = resources_.parameters[reference];
     if (state_.parameters[reference] == parameter.start) continue;
-    if (parameter.role == Parameter::Role::input && state_.start_time > 0)
-      late.push_back(reference);
-    else
-      scene.set(parameter.name, state_.parameters[reference]);
+    if (parameter.role != Parameter::Role::input || state_.start_time == 0) continue;
+    late.push_back(reference);
+    state_.starting[reference] = parameter.start;
   }
-  Simulation& made = simulation_.emplace(scene, RunOptions{.tolerance = state_.tolerance});
+  Simulation& made =
+      simulation_.emplace(resources_.scene_with(state_.starting), RunOptions{.tolerance = state_.tolerance});
   advance(state_.start_time);
   if (made.time() < state_.start_time)
     refuse("the scene stops itself at " + seconds(made.time()) + ", before the start time. Start earlier.");

@@ -17,6 +17,7 @@ class Unit {
   struct State {
     Phase phase = Phase::instantiated;
     std::vector<double> parameters{};  ///< and inputs, as the host last gave them
+    std::vector<double> starting{};    ///< those that the simulation was made with
     double start_time = 0;
     std::optional<double> stop_time{}, tolerance{};
   };
@@ -46,6 +47,7 @@ class Unit {
   Saved save();
   void restore(const Saved& saved);
 
+  [[nodiscard]] const Resources& resources() const { return resources_; }
   [[nodiscard]] double time() const { return simulation_ ? simulation_->time() : state_.start_time; }
   [[nodiscard]] bool has_stopped() const { return simulation_ && simulation_->stopped(); }
 

@@ -15,8 +15,9 @@ struct Fmu {
 };
 
 /// An FMI 2.0 co-simulation unit that holds the scene, its files and the engine. `options` take the place of the
-/// scene's `run` and `record`. The engine is `hooke-fmu.so`, beside the program or in `../share/hooke` from there, or
-/// where HOOKE_FMU_RUNTIME says. Throws `InputError`, or `SolverError` if the scene cannot start.
+/// scene's `run` and `record`. The engine is `hooke-fmu.so`, `.dll` or `.dylib`, beside the program or in
+/// `../share/hooke` from there, or where HOOKE_FMU_RUNTIME says; other systems' engines in its folder go in too.
+/// Throws `InputError`, or `SolverError` if the scene cannot start.
 /// The scene's parameters are the unit's, but for those named in `inputs`, which are its input ports.
 Fmu export_fmu(const Scene& scene, const RunOptions& options = {}, const std::vector<std::string>& inputs = {});
 

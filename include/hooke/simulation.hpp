@@ -105,6 +105,12 @@ class Snapshot {
  public:
   [[nodiscard]] double time() const;
 
+  /// For another process of the same release, on any system. Throws `InputError` after an `edit` or a `grab`.
+  [[nodiscard]] std::string bytes() const;
+  /// `scene` and `options` are those that its simulation was made with. Throws `InputError` if they are not, or the
+  /// bytes are damaged.
+  static Snapshot from_bytes(std::string_view bytes, const Scene& scene, const RunOptions& options = {});
+
  private:
   friend class Simulation;
   struct Content;
@@ -188,6 +194,7 @@ class Simulation {
   [[nodiscard]] Scales scales() const;
 
  private:
+  friend class Snapshot;
   struct Implementation;
   std::unique_ptr<Implementation> implementation_;
 };

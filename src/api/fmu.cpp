@@ -1,6 +1,7 @@
 #include "hooke/fmu.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <set>
 
@@ -26,19 +27,36 @@ namespace {
 namespace fs = std::filesystem;
 using namespace text_scan;
 
+/// A system's folder among a unit's binaries, and the extension of its libraries.
+struct Platform {
+  std::string_view folder, extension;
+
+  [[nodiscard]] std::string runtime() const { return formatted("hooke-fmu{}", extension); }
+};
+constexpr std::array<Platform, 3> platforms = {{{"linux64", ".so"}, {"win64", ".dll"}, {"darwin64", ".dylib"}}};
+#if defined(_WIN32)
+constexpr Platform own_platform = platforms[1];
+#elif defined(__APPLE__)
+constexpr Platform own_platform = platforms[2];
+#else
+constexpr Platform own_platform = platforms[0];
+#endif
+
+/// This system's. Those of the others are beside it, if anywhere.
 fs::path find_runtime() {
+  const std::string name = own_platform.runtime();
   const char* given = std::getenv("HOOKE_FMU_RUNTIME");  // NOLINT(concurrency-mt-unsafe): nothing here sets it
   const fs::path& home = program_folder();
-  const std::vector<fs::path> places =
-      given != nullptr ? std::vector<fs::path>{given}
-                       : std::vector{home / "hooke-fmu.so", home.parent_path() / "share/hooke/hooke-fmu.so"};
+  const std::vector<fs::path> places = given != nullptr
+                                           ? std::vector<fs::path>{given}
+                                           : std::vector{home / name, home.parent_path() / "share/hooke" / name};
   std::error_code ignored;
   for (const fs::path& place : places)
     if (fs::is_regular_file(place, ignored)) return place;
-  refuse("", 0,
-         formatted("the engine for units is not at '{}'. Run `./dev build`, or set HOOKE_FMU_RUNTIME to the path of "
-                   "hooke-fmu.so.",
-                   places.front().string()));
+  refuse(
+      "", 0,
+      formatted("the engine for units is not at '{}'. Run `./dev build`, or set HOOKE_FMU_RUNTIME to the path of {}.",
+                places.front().string(), name));
 }
 
 void replace_member(Value& object, const char* key, Value member) {
@@ -191,7 +209,12 @@ Fmu export_fmu(const Scene& written, const RunOptions& options, const std::vecto
   for (const ZipEntry& entry : entries) checksum = checksum * 31 + crc32_of(entry.content);
   description.guid = formatted("hooke-{:08x}-{:08x}", checksum, crc32_of(description.xml()));
   entries.push_back({"resources/parameters.txt", description.manifest()});
-  entries.push_back({"binaries/linux64/" + description.identifier + ".so", bytes_of(runtime)});
+  for (const Platform& platform : platforms) {
+    const bool is_own = platform.folder == own_platform.folder;
+    if (std::string engine = bytes_of(is_own ? runtime : runtime.parent_path() / platform.runtime()); !engine.empty())
+      entries.push_back({formatted("binaries/{}/{}{}", platform.folder, description.identifier, platform.extension),
+                         std::move(engine)});
+  }
   for (const std::string name : {"LICENSE", "NOTICES.txt"})
     if (std::string text = bytes_of(runtime.parent_path() / name); !text.empty())
       entries.push_back({"documentation/licenses/" + name, std::move(text)});

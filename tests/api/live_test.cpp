@@ -74,6 +74,45 @@ TEST_P(LiveByMethod, SnapshotsAndFramesLeaveTheRunAloneAndARestoreRepeatsIt) {
   }
 }
 
+TEST_P(LiveByMethod, ASnapshotFromItsBytesGoesOnAsTheSnapshotDoes) {
+  const Scene scene = scene_with(
+      R"({"type": "particle", "id": "ball", "mass": 1, "radius": 0.1, "position": [0, 0.3], "velocity": [1, 0]},
+         {"type": "particle", "id": "soft", "mass": 1, "radius": 0.1, "position": [-3, 0.1], "velocity": [1, 0],
+          "contact": {"stiffness": 1e4}},
+         {"type": "particle", "id": "bob", "mass": "m", "position": [1, 3]}, {"type": "rod", "a": [0, 3], "b": "bob"},
+         {"type": "ground", "contact": {"restitution": 0.3, "friction": 0.2}})",
+      falling + R"("parameters": {"m": 1}, "changes": [{"at": 0.25, "set": {"m": "2*m"}}],)");
+  const std::vector<std::string> outputs = {"ball.x", "ball.impulse", "soft.x", "bob.x", "energy.kinetic"};
+  Simulation first(scene, options()), second(scene, options());
+  for (const double time : {0.0, 0.21, 0.25, 0.6}) {
+    Simulation original(scene, options());
+    original.advance_to(time);
+    first.restore(original.snapshot());
+    second.restore(Snapshot::from_bytes(original.snapshot().bytes(), scene, options()));
+    EXPECT_EQ(second.time(), time);
+    first.advance_to(1);
+    second.advance_to(1);
+    EXPECT_EQ(second.values(outputs), first.values(outputs)) << time;
+  }
+}
+
+TEST(Live, ASnapshotsBytesMustBeWholeAndOfTheSameRun) {
+  const Scene scene = scene_with(bob_on_spring(1, 10)), other = scene_with(bob_on_spring(2, 10));
+  Simulation simulation(scene);
+  const std::string bytes = simulation.snapshot().bytes();
+  const auto refuses = [](const char* reason) { return testing::ThrowsMessage<InputError>(HasSubstr(reason)); };
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    std::string damaged = bytes;
+    damaged[at] ^= 4;
+    EXPECT_THAT([&] { Snapshot::from_bytes(damaged, scene); }, refuses("damaged"));
+    EXPECT_THAT([&] { Snapshot::from_bytes(bytes.substr(0, at), scene); }, refuses("damaged"));
+  }
+  EXPECT_THAT([&] { Snapshot::from_bytes(bytes, other); }, refuses("another scene"));
+  EXPECT_THAT([&] { Snapshot::from_bytes(bytes, scene, {.method = "rk4"}); }, refuses("options"));
+  simulation.edit(other);
+  EXPECT_THAT([&] { return simulation.snapshot().bytes(); }, refuses("edited"));
+}
+
 /// A ball of 3 kg that has been carried along x at 2 m/s for a second.
 Simulation carried_ball(const RunOptions& options) {
   Simulation simulation(scene_with(R"({"type": "particle", "id": "ball", "mass": 3})", falling), options);

@@ -67,7 +67,7 @@ class Instance:
     def begin(self, **inputs):
         self.unit.setupExperiment()
         self.unit.enterInitializationMode()
-        self.get("m.x")
+        self.get(self.description.outputs[0].variable.name)
         self.set(**inputs)
         self.unit.exitInitializationMode()
 
@@ -319,6 +319,81 @@ def test_a_restored_state_repeats_the_run_even_after_a_failure(start, scene):
         assert one.get("push") == 2
         assert one.go(0.33, 1) == pytest.approx(first, abs=1e-6)
     one.unit.freeFMUstate(state)
+
+
+def serialised(instance):
+    state = instance.unit.getFMUstate()
+    data = instance.unit.serializeFMUstate(state)
+    instance.unit.freeFMUstate(state)
+    return data
+
+
+def take_up(instance, data):
+    state = instance.unit.deSerializeFMUstate(data)
+    instance.unit.setFMUstate(state)
+    instance.unit.freeFMUstate(state)
+
+
+@pytest.mark.parametrize("start_at", ["as_drawn", "equilibrium"])
+def test_a_serialised_state_goes_on_in_another_instance(start, start_at):
+    scene = oscillator(changes=[{"at": 0.2, "set": {"k": "2*k"}}, {"at": 0.7, "set": {"k": "k + 50"}}])
+    scene["run"]["start"] = start_at
+    del scene["parts"][1]["rest_length"]  # so that the model depends on how the run began
+    one, other = start(scene, "--input", "push", reach=0.3, k=80), start(scene, k=5)
+    assert one.description.coSimulation.canSerializeFMUstate
+    one.go(0, 0.33, push=2)
+    take_up(other, serialised(one))
+    assert [other.get(name) for name in ("reach", "k", "push")] == [0.3, 80, 2]
+    assert other.go(0.33, 0.5) == pytest.approx(one.go(0.33, 0.5), abs=1e-8)
+    third = start(scene)
+    take_up(third, serialised(other))
+    assert third.go(0.5, 1, push=9) == pytest.approx(one.go(0.5, 1, push=9), abs=1e-8)
+
+
+@pytest.mark.parametrize("name", ["two-stage-rocket", "rover", "torn-flag", "toppling-tower", "breaking-bridge"])
+def test_serialising_loses_nothing_of_a_saved_state(start, name):
+    one, other = (start(ROOT / f"examples/{name}.json") for _ in range(2))
+    time = float(one.description.defaultExperiment.stopTime) / 4
+    one.unit.doStep(0, time)
+    take_up(other, serialised(one))
+    one.unit.setFMUstate(one.unit.getFMUstate())
+    for instance in (one, other):
+        instance.unit.doStep(time, time / 2)
+    assert [other.get(name) for name in other.references] == [one.get(name) for name in one.references]
+
+
+def test_a_state_from_before_the_run_is_serialised_too(start):
+    one, other = start(oscillator()), start(oscillator())
+    one.unit.reset()
+    one.set(reach=0.2)
+    take_up(other, serialised(one))
+    other.begin()
+    assert other.go(0, 1) == pytest.approx(1 + 0.2 * math.cos(10), abs=1e-8)
+
+
+def test_damaged_bytes_and_another_units_are_refused(start, export, tmp_path, capfd):
+    one = start(oscillator())
+    one.go(0, 0.5)
+    data = serialised(one)
+    stranger = Instance(fmpy.extract(export(oscillator(), "--set", "k=7"), str(tmp_path / "stranger")))
+    cases = [(serialised(stranger), "another unit's"), (data + b"\0", "damaged")]
+    for at in range(0, len(data), 7):
+        cases += [(data[:at], "damaged"), (data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :], "damaged")]
+    for damaged, reason in cases:
+        with pytest.raises(FMICallException):
+            one.unit.deSerializeFMUstate(damaged)
+        assert reason in capfd.readouterr().out
+    take_up(one, data)
+    assert one.go(0.5, 1) == pytest.approx(1 + 0.1 * math.cos(10), abs=1e-8)
+
+
+def test_a_unit_has_the_engines_that_are_beside_this_systems(export, tmp_path, monkeypatch):
+    for name in ("engine", "hooke-fmu.dll"):
+        (tmp_path / name).write_text(name)
+    monkeypatch.setenv("HOOKE_FMU_RUNTIME", str(tmp_path / "engine"))
+    binaries = Path(fmpy.extract(export(oscillator()), tmp_path / "unit")) / "binaries"
+    found = {file.relative_to(binaries).as_posix(): file.read_text() for file in binaries.rglob("*.*")}
+    assert found == {"linux64/scene.so": "engine", "win64/scene.dll": "hooke-fmu.dll"}
 
 
 def test_the_clock_is_the_scenes(export):

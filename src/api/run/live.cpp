@@ -10,14 +10,6 @@
 
 namespace hooke {
 
-struct Snapshot::Content {
-  Setup setup;
-  std::shared_ptr<const Model> model;
-  State state;  ///< at the start of the step in which `time` lies
-  double time;
-  bool has_stopped;
-};
-
 namespace {
 
 using Type = Value::Type;
@@ -137,6 +129,7 @@ std::unique_ptr<Simulation::Implementation> Simulation::Implementation::followed
   auto next = std::make_unique<Implementation>(
       Setup{next_scene, options, compiler.successor(next_scene.document(), model, dynamics.context_now(), forgotten)});
   next->grip = std::move(next_grip);
+  next->is_edited = true;
   if (next->grip)
     next->compiler.add_last(model.directory.part_of(next->grip->node),
                             [held = *next->grip](PartBuilder& part) { add_hand(part, held); });
@@ -158,6 +151,7 @@ void Simulation::edit(const Scene& scene) {
   if (const std::optional<ParameterValues> values = slider_moves(*own.scene.document(), *scene.document())) {
     if (!values->empty()) own.set(*values);
     own.scene = scene;
+    own.is_edited = true;
   } else {
     implementation_ = own.followed_by(scene, std::nullopt);
   }

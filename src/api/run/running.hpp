@@ -22,6 +22,15 @@ struct Setup {
   Compiler compiler;
   Settings settings{};
   std::optional<Grip> grip{};
+  bool is_edited = false;  ///< or has been held, so that the scene alone no longer gives the model
+};
+
+struct Snapshot::Content {
+  Setup setup;
+  std::shared_ptr<const Model> model;
+  State state;  ///< at the start of the step in which `time` lies
+  double time;
+  bool has_stopped;
 };
 
 struct Simulation::Implementation : Setup {

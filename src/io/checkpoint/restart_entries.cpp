@@ -5,7 +5,6 @@
 #include "base/limits.hpp"
 #include "base/ranges.hpp"
 #include "io/checkpoint/content.hpp"
-#include "io/checkpoint/entries.hpp"
 
 namespace hooke {
 namespace {
@@ -27,10 +26,8 @@ void visit_contacts(Archive& file, const std::string& name, Contacts& contacts) 
   file.column(name + ".allowed_depth", contacts, &Contact::allowed_depth);
 }
 
-/// All that lasts, but for the parameters and what goes by node or by part.
-template <class Archive, class Point>
-void visit_run(Archive& file, Point& point) {
-  auto& state = point.state;
+template <class Archive, class Kept>
+void visit_lasting(Archive& file, Kept& state) {
   file.number("state.time", state.time, not_negative);
   file.number("state.starting_energy", state.starting_energy);
   visit_contacts(file, "compliant", state.compliant);
@@ -43,6 +40,12 @@ void visit_run(Archive& file, Point& point) {
   file.column("compliant.sticking_load", state.compliant, &CompliantContact::sticking_load);
   file.column("compliant.pose", state.compliant, &CompliantContact::pose);
   file.column("compliant.shear", state.compliant, &CompliantContact::shear);
+}
+
+/// All that lasts, but for the parameters and what goes by node or by part.
+template <class Archive, class Point>
+void visit_run(Archive& file, Point& point) {
+  visit_lasting(file, point.state);
   file.number("loads.acceleration", point.loads.load_acceleration);
   file.number("loads.typical_acceleration", point.loads.typical_acceleration);
   file.number("loads.typical_force", point.loads.typical_force);
@@ -108,13 +111,26 @@ void visit_parts(Archive& file, States& states) {
   file.column("part.value", states, &PartState::value, anything);
 }
 
-template <class Archive, class Kept, class Cache>
-void visit_cache(Archive& file, Kept& state, Cache& cache) {
+template <class Archive, class Kept>
+void visit_modes(Archive& file, Kept& state) {
   file.list("discrete", state.discrete, anything);
   file.list("impact_times", state.impact_times, {.low = -INFINITY});
   file.column("row.status", state.rows, &ConstraintState::status, {-1, 2});
   file.column("row.force", state.rows, &ConstraintState::force);
   visit_contacts(file, "rigid", state.rigid);
+}
+
+template <class Archive, class Kept>
+void visit_state(Archive& file, Kept& state) {
+  file.array("values", state.values);
+  file.list("impulses", state.impulses, not_negative);
+  visit_lasting(file, state);
+  visit_modes(file, state);
+}
+
+template <class Archive, class Kept, class Cache>
+void visit_cache(Archive& file, Kept& state, Cache& cache) {
+  visit_modes(file, state);
   file.number("is_time_stepping", cache.is_time_stepping);
   file.number("follows_kinks", cache.follows_kinks);
   file.list("offsets", cache.offsets, anything);
@@ -196,17 +212,39 @@ void read_parts(const entries::Reader& file, const Model& model, State& state) {
 
 }  // namespace
 
-SavedRestartPoint encode_restart_point(const RestartPoint& point, const Model& model) {
-  SavedRestartPoint saved{checkpoint_format};
-  entries::Writer file(saved.physical_state);
+void write_parameters(entries::Writer& file, const ParameterValues& parameters) {
   std::vector<std::string> names;
   std::vector<double> values;
-  for (const auto& [name, value] : point.parameters) {
+  for (const auto& [name, value] : parameters) {
     names.push_back(name);
     values.push_back(value);
   }
   file.texts("parameter.names", names);
   file.list("parameter.values", values);
+}
+
+ParameterValues read_parameters(const entries::Reader& file) {
+  const std::vector<std::string> names = file.texts("parameter.names");
+  std::vector<double> values(names.size());
+  file.array("parameter.values", values, {-INFINITY, INFINITY});
+  ParameterValues parameters;
+  for (std::size_t i = 0; i < names.size(); ++i) parameters[names[i]] = values[i];
+  return parameters;
+}
+
+void write_state(entries::Writer& file, const State& state) { visit_state(file, state); }
+
+State read_state(const entries::Reader& file, const Model& model) {
+  State state = initial_state(model);
+  state.rows.clear();
+  visit_state(file, state);
+  return state;
+}
+
+SavedRestartPoint encode_restart_point(const RestartPoint& point, const Model& model) {
+  SavedRestartPoint saved{checkpoint_format};
+  entries::Writer file(saved.physical_state);
+  write_parameters(file, point.parameters);
   visit_run(file, point);
   visit_impacts(file, point);
   std::vector<PartState> states;
@@ -231,10 +269,7 @@ RestartPoint decode_restart_point(const SavedRestartPoint& saved, const Model& m
   }
   visit_run(file, point);
   if (saved.format > 1) visit_impacts(file, point);
-  const std::vector<std::string> names = file.texts("parameter.names");
-  std::vector<double> values(names.size());
-  file.array("parameter.values", values, {-INFINITY, INFINITY});
-  for (std::size_t i = 0; i < names.size(); ++i) point.parameters[names[i]] = values[i];
+  point.parameters = read_parameters(file);
 
   if (saved.solver_cache.empty()) return point;
   const entries::Reader cache(saved.solver_cache);

@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include "io/checkpoint/entries.hpp"
 #include "solve/run/restart_point.hpp"
 
 namespace hooke {
@@ -17,5 +18,12 @@ struct SavedRestartPoint {
 SavedRestartPoint encode_restart_point(const RestartPoint& point, const Model& model);
 /// Throws `entries::Fault`. Each number is checked by itself, and `restart_point_fault` checks them together.
 RestartPoint decode_restart_point(const SavedRestartPoint& saved, const Model& model);
+
+// The parts of a snapshot. What reads throws `entries::Fault`.
+void write_parameters(entries::Writer& file, const ParameterValues& parameters);
+ParameterValues read_parameters(const entries::Reader& file);
+/// The whole of it, in an order that only this release knows.
+void write_state(entries::Writer& file, const State& state);
+State read_state(const entries::Reader& file, const Model& model);
 
 }  // namespace hooke

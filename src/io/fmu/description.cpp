@@ -106,7 +106,7 @@ std::string FmuDescription::xml() const {
   return formatted(R"(<?xml version="1.0" encoding="UTF-8"?>
 <fmiModelDescription fmiVersion="2.0"{} variableNamingConvention="flat">
   <CoSimulation modelIdentifier="{}" canHandleVariableCommunicationStepSize="true" canGetAndSetFMUstate="true"
-    canNotUseMemoryManagementFunctions="true"/>
+    canSerializeFMUstate="true" canNotUseMemoryManagementFunctions="true"/>
 {}  <LogCategories>
     <Category name="logStatusWarning"/>
     <Category name="logStatusError"/>
