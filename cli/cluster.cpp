@@ -3,29 +3,25 @@
 #include "cluster.hpp"
 
 #include <fmt/core.h>
-#include <poll.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <array>
-#include <csignal>
-#include <cstdio>
 #include <cstdlib>
 #include <map>
-#include <memory>
 #include <utility>
 
 #include "hooke/version.hpp"
+#include "system.hpp"
 
 namespace hooke::cli {
 namespace {
 
-constexpr int rows_descriptor = 3, not_installed = 127;
-
-// The working folder is left out of the path, or a file there could pass for a module.
+// The working folder is left out of the path, or a file there could pass for a module. The rows take over
+// standard output, and two zeros make a pair of whatever Python has printed there as it started.
 constexpr const char* bootstrap = R"(import sys
 sys.path[:] = filter(None, sys.path)
 import os, signal
+os.dup2(1, 3, inheritable=False)
+os.dup2(2, 1)
+os.write(3, bytes(2))
 signal.signal(signal.SIGINT, signal.SIG_DFL)
 try:
     from hooke._scheduler import main
@@ -35,8 +31,8 @@ main()
 )";
 
 std::string python_program() {
-  const char* given = std::getenv("HOOKE_PYTHON");  // NOLINT(concurrency-mt-unsafe): nothing here sets the environment
-  return given != nullptr ? given : "python3";
+  const std::string given = setting("HOOKE_PYTHON");
+  return given.empty() ? python_command : given;
 }
 
 /// Fields of text, each ended by a zero byte, that are in pairs of a name and a value.
@@ -77,66 +73,25 @@ std::string request(const Arguments& arguments, const Scene& scene, const SweepO
   return fields;
 }
 
-/// The Python process, which does not outlive this.
-class Client {
+/// The Python process. The scheduler drops the tasks of a client that has gone.
+class Client : public Child {
  public:
-  explicit Client(const std::string& input) {
-    const auto close_file = [](std::FILE* file) { std::fclose(file); };
-    const std::unique_ptr<std::FILE, decltype(close_file)> file(std::tmpfile(), close_file);
-    std::array<int, 2> ends{};
-    if (!file || std::fwrite(input.data(), 1, input.size(), file.get()) != input.size() ||
-        std::fseek(file.get(), 0, SEEK_SET) != 0 || pipe(ends.data()) != 0)
-      throw OutputError("cannot write a temporary file for --scheduler. Make room in /tmp.");
-    const std::string python = python_program();
-    process_ = fork();
-    if (process_ == 0) {
-      close(ends[0]);
-      dup2(fileno(file.get()), STDIN_FILENO);
-      dup2(STDERR_FILENO, STDOUT_FILENO);
-      dup2(ends[1], rows_descriptor);
-      execlp(python.c_str(), python.c_str(), "-c", bootstrap, nullptr);
-      _exit(not_installed);
-    }
-    close(ends[1]);
-    rows_ = ends[0];
-  }
-  Client(const Client&) = delete;
-  Client& operator=(const Client&) = delete;
-  ~Client() {
-    end();
-    close(rows_);
-  }
+  explicit Client(const std::string& input) : Child({python_program(), "-c", bootstrap}, input) {}
 
   /// Its next field; none if it has ended, or `keep_going` said to stop waiting.
   std::optional<std::string> field(const std::function<bool()>& keep_going) {
     std::size_t stop = 0;
     while ((stop = waiting_.find('\0', start_)) == std::string::npos) {
       waiting_.erase(0, std::exchange(start_, 0));
-      pollfd ready = {rows_, POLLIN, 0};
-      if (!keep_going()) return std::nullopt;
-      if (poll(&ready, 1, 100) <= 0) continue;
-      std::array<char, 1 << 14> block{};
-      const ssize_t count = read(rows_, block.data(), block.size());
-      if (count <= 0) return std::nullopt;
-      waiting_.append(block.data(), count);
+      const std::optional<std::string> more = keep_going() ? read(std::chrono::milliseconds(100)) : std::nullopt;
+      if (!more) return std::nullopt;
+      waiting_ += *more;
     }
     const std::size_t first = std::exchange(start_, stop + 1);
     return waiting_.substr(first, stop - first);
   }
 
-  /// Returns its exit status. The scheduler drops the tasks of a client that has gone.
-  int end() {
-    int status = 0;
-    if (process_ > 0) {
-      kill(process_, SIGKILL);
-      waitpid(std::exchange(process_, 0), &status, 0);
-    }
-    return WIFEXITED(status) ? WEXITSTATUS(status) : 0;
-  }
-
  private:
-  pid_t process_ = 0;
-  int rows_ = -1;
   std::string waiting_;
   std::size_t start_ = 0;
 };
@@ -173,7 +128,7 @@ bool run_on_cluster(const Arguments& arguments, const Scene& scene, const SweepO
   if (taken == sweep.size()) return true;
   for (const auto& [run, ended] : early) take(ended);
   if (!keep_going()) return false;
-  if (client.end() == not_installed)
+  if (client.end() == Child::not_found)
     failure = fmt::format(
         "it needs Hooke's Python package with Dask, which '{}' does not have. Install hooke[dask] with pip, or set "
         "HOOKE_PYTHON to a Python that has it.",

@@ -7,6 +7,7 @@
 #include "hooke/results.hpp"
 #include "hooke/statics.hpp"
 #include "signals.hpp"
+#include "system.hpp"
 #include "terminal.hpp"
 
 namespace hooke::cli {
@@ -58,6 +59,7 @@ Exit perform(const std::vector<std::string>& words) {
 }  // namespace hooke::cli
 
 int main(int count, char** words) {
+  hooke::cli::prepare_streams();
   hooke::cli::handle_signals();
   return static_cast<int>(hooke::cli::perform({words + 1, words + count}));
 }

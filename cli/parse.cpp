@@ -89,6 +89,7 @@ void bad_usage(const std::string& message) {
 
 Exit dispatch(const std::vector<Command>& commands, const std::vector<std::string>& words) {
   CLI::App program("Hooke simulates masses, springs and the machines made of them.", "hooke");
+  program.allow_windows_style_options(false);  // or a path that starts with / would be an option there
   program.get_formatter()->label("SUBCOMMAND", "COMMAND");
   program.add_flag("--version")->description("Print the version and exit");
   program.footer(closing_help)->require_subcommand(0, 1);

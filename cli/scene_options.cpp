@@ -8,6 +8,7 @@
 
 #include "hooke/error.hpp"
 #include "hooke/sweep.hpp"
+#include "system.hpp"
 
 namespace hooke::cli {
 namespace {
@@ -58,7 +59,7 @@ Scene read_scene(const Arguments& arguments) {
 
 std::filesystem::path scene_location(const Arguments& arguments) {
   const std::string file = *arguments.text("SCENE");
-  return file == "-" ? "/dev/stdin" : file;
+  return file == "-" ? standard_input_path() : std::filesystem::path(file);
 }
 
 std::vector<std::filesystem::path> scene_inputs(const Scene& scene, const Arguments& arguments,

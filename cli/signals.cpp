@@ -1,12 +1,12 @@
 #include "signals.hpp"
 
 #include <atomic>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
 
 #include "command.hpp"
+#include "system.hpp"
 
 namespace hooke::cli {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 std::atomic<bool> deferred = false;
 std::atomic<std::time_t> first_interrupt = 0;
 
-void on_interrupt(int /*signal*/) {
+void note_interrupt() {
   const std::time_t now = std::time(nullptr);
   if (first_interrupt == 0) first_interrupt = now;
   // Tools such as `timeout` send one interrupt twice, so a quick second one is not impatience.
@@ -24,13 +24,7 @@ void on_interrupt(int /*signal*/) {
 }  // namespace
 
 void handle_signals() {
-  struct sigaction action = {};
-  action.sa_handler = on_interrupt;
-  action.sa_flags = SA_RESTART;
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+  on_interrupt(note_interrupt);
   // Rows come in whole blocks, which a buffer would cut in two, with room for a signal in between.
   std::setvbuf(stdout, nullptr, _IONBF, 0);
 }

@@ -2,7 +2,7 @@
 
 namespace hooke::cli {
 
-/// Makes Ctrl-C end the program with status 130, and a closed pipe or a file size limit fail the write that meets it.
+/// Makes Ctrl-C end the program with status 130.
 void handle_signals();
 
 /// From now on Ctrl-C only sets `interrupted()`. Another, a second or two later, still ends the program at once.

@@ -1,12 +1,12 @@
 #include "terminal.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
 
 #include "signals.hpp"
+#include "system.hpp"
 
 namespace hooke::cli {
 
@@ -26,7 +26,7 @@ void say(std::string_view message) {
 void warn(const Diagnostic& warning) { say("warning: " + warning.text()); }
 
 ProgressBar::ProgressBar(double until, bool wanted)
-    : until_(until), enabled_(wanted && until > 0 && isatty(STDERR_FILENO) != 0) {}
+    : until_(until), enabled_(wanted && until > 0 && is_terminal(stderr)) {}
 
 void ProgressBar::draw(double share, bool with_time) {
   if (!enabled_) return;
@@ -69,6 +69,6 @@ std::string counted(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-bool output_is_terminal() { return isatty(STDOUT_FILENO) != 0; }
+bool output_is_terminal() { return is_terminal(stdout); }
 
 }  // namespace hooke::cli

@@ -25,6 +25,26 @@ if(NOT EMSCRIPTEN)
   set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 endif()
 
+if(MINGW)
+  # GCC spills AVX registers as if Windows' stack were aligned for them (GCC bug 54412).
+  add_compile_options(-Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
+  # A caller would keep values in the registers that its own copy of an inline function spares, though the linker may
+  # choose a copy that was optimised otherwise.
+  add_compile_options(-fno-ipa-ra)
+  # The programs then need no DLL but Windows' own, and each thread has the stack that it has on Linux.
+  add_link_options(-static LINKER:--stack,8388608)
+endif()
+
+if(MINGW AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12.3)
+  # A path gives its text as UTF-8, but takes it as Latin-1 (GCC bug 95048). This copy of its header mends that.
+  find_file(HOOKE_PATH_HEADER bits/fs_path.h PATHS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES} NO_DEFAULT_PATH REQUIRED)
+  file(READ "${HOOKE_PATH_HEADER}" header)
+  string(REPLACE "_UCvt : std::codecvt<wchar_t, char, std::mbstate_t>" "_UCvt : std::codecvt_utf8_utf16<wchar_t>"
+    header "${header}")
+  file(CONFIGURE OUTPUT mended/bits/fs_path.h CONTENT "@header@" @ONLY)
+  include_directories(SYSTEM "${PROJECT_BINARY_DIR}/mended")
+endif()
+
 find_program(HOOKE_CCACHE ccache)
 if(HOOKE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # Without the first it does not cache what uses a precompiled header. The second lets a copy of the source, such as

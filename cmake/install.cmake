@@ -41,7 +41,12 @@ if(PROJECT_IS_TOP_LEVEL)
   string(TOLOWER "hooke-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_PACKAGE_FILE_NAME)
   set(CPACK_GENERATOR TGZ)
   find_program(HOOKE_SHLIBDEPS dpkg-shlibdeps)
-  if(HOOKE_SHLIBDEPS)
+  if(WIN32)
+    set(CPACK_GENERATOR ZIP)
+    # Only the same compiler could link the library.
+    set(CPACK_INSTALL_CMAKE_PROJECTS
+      "${PROJECT_BINARY_DIR};hooke;runtime;/;${PROJECT_BINARY_DIR};hooke;documentation;/")
+  elseif(HOOKE_SHLIBDEPS)
     list(APPEND CPACK_GENERATOR DEB)
   endif()
   set(CPACK_PACKAGE_CONTACT "The Hooke authors" CACHE STRING "Who maintains the packages")

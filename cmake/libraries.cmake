@@ -4,15 +4,20 @@ if(POLICY CMP0135)
   cmake_policy(SET CMP0135 NEW)
 endif()
 
+# A compiler for another system can use this one's headers, but not its packages.
+if(EMSCRIPTEN)
+  set(HOOKE_BORROW_HEADERS ON)
+endif()
+
 # Makes the target hooke_NAME. The library is known by its CMake PACKAGE, which defines TARGET, or else by a HEADER
 # that releases too old for us lack. FOLDER is where the release at URL keeps its headers; if it is FLAT, they lack the
 # folder that HEADER starts with. ALSO is a second folder of headers, beside that one.
 function(hooke_use_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 library "UNLINKED;FLAT" "TARGET;HEADER;URL;SHA256;FOLDER;ALSO" "PACKAGE")
+  cmake_parse_arguments(PARSE_ARGV 1 library "UNLINKED;FLAT" "TARGET;HEADER;SHA256;FOLDER;ALSO" "PACKAGE;URL")
   set(target hooke_${name})
   add_library(${target} INTERFACE)
 
-  if(library_PACKAGE AND NOT EMSCRIPTEN)
+  if(library_PACKAGE AND NOT HOOKE_BORROW_HEADERS)
     if(NOT TARGET ${library_TARGET})
       find_package(${library_PACKAGE} QUIET CONFIG)
     endif()
@@ -25,7 +30,7 @@ function(hooke_use_library name)
       target_link_libraries(${target} INTERFACE ${library_TARGET})
       return()
     endif()
-  elseif(EMSCRIPTEN)
+  elseif(HOOKE_BORROW_HEADERS)
     find_path(HOOKE_INCLUDE_${name} ${library_HEADER} PATHS /usr/local/include /usr/include /opt/homebrew/include
       PATH_SUFFIXES eigen3 NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
   else()
@@ -35,8 +40,9 @@ function(hooke_use_library name)
   set(folder "${HOOKE_INCLUDE_${name}}")
   if(NOT folder)
     string(TOUPPER "FETCHCONTENT_SOURCE_DIR_${target}" local_copy)
+    list(GET library_URL 0 address)
     if(NOT ${local_copy})
-      message(STATUS "Fetching ${library_URL}, for want of ${name}. Offline, install it or set ${local_copy}.")
+      message(STATUS "Fetching ${address}, for want of ${name}. Offline, install it or set ${local_copy}.")
     endif()
     # There is no such subfolder, so the library's own build stays out of ours.
     FetchContent_Declare(${target} URL ${library_URL} URL_HASH SHA256=${library_SHA256} SOURCE_SUBDIR none)
@@ -49,11 +55,11 @@ function(hooke_use_library name)
     endif()
     if(NOT EXISTS "${folder}/${library_HEADER}")
       message(FATAL_ERROR "There is no ${library_HEADER} in ${folder}. Install ${name}, or set ${local_copy} to an "
-        "unpacked copy of ${library_URL}.")
+        "unpacked copy of ${address}.")
     endif()
   endif()
 
-  if(EMSCRIPTEN)
+  if(HOOKE_BORROW_HEADERS)
     # The host's include folder also holds its C library, so link just these headers into a folder of their own.
     string(REGEX MATCH "^[^/]+" headers "${library_HEADER}")
     file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/libraries")
@@ -67,6 +73,7 @@ endfunction()
 
 hooke_use_library(eigen PACKAGE Eigen3 TARGET Eigen3::Eigen HEADER Eigen/Core FOLDER . ALSO unsupported
   URL https://gitlab.com/libeigen/eigen/-/archive/3.4.0/eigen-3.4.0.tar.bz2
+      http://deb.debian.org/debian/pool/main/e/eigen3/eigen3_3.4.0.orig.tar.bz2
   SHA256 b4c198460eba6f28d34894e3a5710998818515104d6e74e5cc331ce31e46e626)
 hooke_use_library(json PACKAGE nlohmann_json 3.10 TARGET nlohmann_json::nlohmann_json HEADER nlohmann/json.hpp
   FOLDER include

@@ -12,6 +12,11 @@ target_link_libraries(hooke_python PRIVATE hooke::hooke)
 # One unit reads nanobind's headers once.
 set_target_properties(hooke_python PROPERTIES UNITY_BUILD ON)
 
+if(HOOKE_BORROW_HEADERS)
+  # Debian's Python keeps its pyconfig.h under this.
+  target_compile_options(nanobind-static PUBLIC -idirafter/usr/include)
+endif()
+
 if(SKBUILD)
   install(TARGETS hooke_python LIBRARY DESTINATION . COMPONENT python)
   return()
@@ -22,7 +27,7 @@ file(GLOB modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" hooke
 foreach(module IN LISTS modules)
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${module}" "${CMAKE_CURRENT_BINARY_DIR}/${module}" SYMBOLIC)
 endforeach()
-foreach(built hooke pages hooke-fmu.so LICENSE NOTICES.txt)
+foreach(built hooke pages hooke-fmu${CMAKE_SHARED_LIBRARY_SUFFIX} LICENSE NOTICES.txt)
   file(CREATE_LINK "${PROJECT_BINARY_DIR}/${built}" "${package}/bin/${built}" SYMBOLIC)
 endforeach()
 file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/_hooke_command" "${CMAKE_CURRENT_BINARY_DIR}/_hooke_command" SYMBOLIC)

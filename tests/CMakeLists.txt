@@ -1,4 +1,10 @@
-find_package(GTest REQUIRED CONFIG)
+if(CMAKE_CROSSCOMPILING)
+  set(HOOKE_GOOGLETEST /usr/src/googletest CACHE PATH "GoogleTest's source, to compile for the other system")
+  set(INSTALL_GTEST OFF)
+  add_subdirectory("${HOOKE_GOOGLETEST}" googletest EXCLUDE_FROM_ALL)
+else()
+  find_package(GTest REQUIRED CONFIG)
+endif()
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp machines/*.cpp)
@@ -28,10 +34,14 @@ add_test(NAME tilted_plane COMMAND hooke_tests --gtest_brief=1
 set_tests_properties(tilted_plane PROPERTIES ENVIRONMENT HOOKE_TILTED=1)
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.py)
+if(WIN32)
+  add_subdirectory(windows)
+  list(FILTER scripts INCLUDE REGEX "^cli/")
+endif()
 foreach(script IN LISTS scripts)
   string(REPLACE "_test.py" "" name "${script}")
   add_test(NAME ${name} COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT
-    "HOOKE_PROGRAM=$<TARGET_FILE:hooke_cli>;HOOKE_SANITIZERS=${HOOKE_SANITIZERS};HOOKE_COMPILER=${CMAKE_CXX_COMPILER}")
+    "HOOKE_PROGRAM=$<TARGET_FILE_DIR:hooke_cli>/hooke;HOOKE_SANITIZERS=${HOOKE_SANITIZERS};HOOKE_COMPILER=${CMAKE_CXX_COMPILER}")
 endforeach()

@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 # Every folder of src. Each may include only those before it.
 LAYERS = """
-    base math numeric geometry
+    system base math numeric geometry
     scene/text scene/json scene/units scene/expression scene/files scene
     model/elements model constraints collision collision/space contact contact/heap contact/particles
     solve/dynamics solve/formulas

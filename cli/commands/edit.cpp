@@ -1,10 +1,4 @@
-#include <fcntl.h>
-#include <spawn.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
-#include <cstdlib>
 #include <filesystem>
 
 #include "command.hpp"
@@ -12,49 +6,25 @@
 #include "hooke/results.hpp"
 #include "hooke/scene_files.hpp"
 #include "signals.hpp"
+#include "system.hpp"
 #include "terminal.hpp"
-
-extern char** environ;  // NOLINT(readability-redundant-declaration): only some systems declare it
 
 namespace hooke::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string setting(const char* name) {
-  const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): there is one thread
-  return value != nullptr ? value : "";
-}
-
 fs::path cache_folder() {
-  const std::string cache = setting("XDG_CACHE_HOME"), home = setting("HOME");
-  if (cache.empty() && home.empty()) bad_usage("there is no home folder to keep the page in. Give --out FILE.html.");
-  fs::path folder = (cache.empty() ? fs::path(home) / ".cache" : fs::path(cache)) / "hooke";
+  if (user_cache().empty()) bad_usage("there is no home folder to keep the page in. Give --out FILE.html.");
+  fs::path folder = user_cache() / "hooke";
   std::error_code ignored;  // writing the page reports it
   fs::create_directories(folder, ignored);
   return folder;
 }
 
-/// Starts a program on a file and does not wait for it.
-bool launch(std::string program, std::string file) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-    posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
-  const std::array<char*, 3> words = {program.data(), file.data(), nullptr};
-  pid_t child = 0;
-  const bool has_started = posix_spawnp(&child, program.c_str(), &actions, nullptr, words.data(), environ) == 0;
-  posix_spawn_file_actions_destroy(&actions);
-  return has_started;
-}
-
 bool open_in_browser(const fs::path& page) {
-  if (const std::string browser = setting("BROWSER"); !browser.empty() && launch(browser, page)) return true;
-#ifdef __APPLE__
-  return launch("open", page);
-#else
-  return !(setting("DISPLAY") + setting("WAYLAND_DISPLAY")).empty() && launch("xdg-open", page);
-#endif
+  const std::string browser = setting("BROWSER");
+  return (!browser.empty() && launch(browser, page)) || launch_on_desktop(page);
 }
 
 /// The scene's own, and those that it names.

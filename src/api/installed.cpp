@@ -3,13 +3,14 @@
 #include <fstream>
 #include <iterator>
 
+#include "system/system.hpp"
+
 namespace hooke {
 
 namespace fs = std::filesystem;
 
 fs::path& program_folder() {
-  std::error_code ignored;
-  static fs::path folder = fs::read_symlink("/proc/self/exe", ignored).parent_path();
+  static fs::path folder = os::program_file().parent_path();
   return folder;
 }
 

@@ -12,13 +12,14 @@
 namespace hooke {
 namespace {
 
+// So that no vector of a short array's values lies across two lines of the cache.
+constexpr std::align_val_t line_alignment{64};
+
 bool is_long(std::size_t count) { return count * sizeof(double) >= std::size_t{1} << 20U; }
 
 double* allocate(std::size_t count) {
   if (!is_long(count)) {
-    // Aligned, so that no vector of them lies across two lines of the cache.
-    constexpr std::size_t line = 64;
-    auto* values = static_cast<double*>(std::aligned_alloc(line, (count * sizeof(double) / line + 1) * line));
+    auto* values = static_cast<double*>(::operator new(count * sizeof(double), line_alignment, std::nothrow));
     if (values != nullptr) std::fill_n(values, count, 0.0);
     return values;
   }
@@ -52,10 +53,12 @@ void ZeroArray::clear() const {
 }
 
 void ZeroArray::Release::operator()(double* values) const {
+  if (!is_long(count)) return ::operator delete(values, line_alignment);
 #ifdef __linux__
-  if (is_long(count)) return void(munmap(values, count * sizeof(double)));
-#endif
+  munmap(values, count * sizeof(double));
+#else
   std::free(values);
+#endif
 }
 
 }  // namespace hooke

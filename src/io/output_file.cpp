@@ -6,45 +6,15 @@
 #include <system_error>
 #include <utility>
 
-#if __has_include(<unistd.h>)
-#include <sys/stat.h>
-#include <unistd.h>
-#endif
-
 #include "base/crc32.hpp"
 #include "base/format.hpp"
 #include "hooke/results.hpp"
-#include "io/file_lock.hpp"
+#include "system/system.hpp"
 
 namespace hooke {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Where the links lead, even if nothing is there yet. Empty for a way through an open descriptor, such as
-/// /dev/stdout: whoever opened that has chosen what becomes of the file's content.
-fs::path follow_links(fs::path path) {
-  constexpr int most_links = 64;
-  std::error_code error;
-  for (int link = 0; link < most_links; ++link) {
-    const fs::path folder = fs::canonical(path.has_parent_path() ? path.parent_path() : ".", error);
-    if (error) return path;
-    if (folder == "/dev/fd" || folder.string().starts_with("/proc/")) return {};
-    path = folder / path.filename();
-    if (!fs::is_symlink(path, error)) break;
-    path = folder / fs::read_symlink(path, error);
-  }
-  return path;
-}
-
-/// False if the disk has failed it. A file that cannot be waited for has not.
-bool reach_disk([[maybe_unused]] std::FILE* stream) {
-#if __has_include(<unistd.h>)
-  return fsync(fileno(stream)) == 0 || errno == EINVAL || errno == ENOTSUP || errno == ENOSYS;
-#else
-  return true;
-#endif
-}
 
 /// A new file beside another, which is removed unless it takes that one's place.
 class Sibling {
@@ -54,7 +24,7 @@ class Sibling {
     auto number = static_cast<std::uint32_t>(std::chrono::steady_clock::now().time_since_epoch().count());
     do {
       path_ = target_.parent_path() / formatted(".hooke-{:08x}.tmp", number++);
-      stream_ = std::fopen(path_.string().c_str(), "wbx");
+      stream_ = os::create_like(path_, target_);
       error = stream_ != nullptr ? 0 : errno;
     } while (error == EEXIST);
     if (error != 0) path_.clear();
@@ -68,19 +38,20 @@ class Sibling {
   }
 
   /// With `stays_locked` the file is locked before it has the target's name, and is left open for `take_stream`.
-  void take_place(std::string_view content, bool waits_for_disk, bool stays_locked) {
+  void fill(std::string_view content, bool waits_for_disk, bool stays_locked) {
     if (error != 0) return;
-    copy_rights();
-    if (stays_locked) try_lock(stream_);
-    if (std::fwrite(content.data(), 1, content.size(), stream_) != content.size() || std::fflush(stream_) != 0 ||
-        (waits_for_disk && !reach_disk(stream_)) || (!stays_locked && std::fclose(take_stream()) != 0)) {
+    if (stays_locked) os::try_lock(stream_);
+    if (!os::write_all(stream_, content) || (waits_for_disk && !os::reach_disk(stream_)) ||
+        (!stays_locked && std::fclose(take_stream()) != 0))
       error = errno;
-      return;
-    }
-    std::error_code failure;
-    fs::rename(path_, target_, failure);
-    error = failure.value();
-    if (error == 0) path_.clear();
+  }
+
+  void take_place() {
+    if (error != 0) return;
+    if (os::replace_file(path_, target_))
+      path_.clear();
+    else
+      error = errno;
   }
 
   std::FILE* take_stream() { return std::exchange(stream_, nullptr); }
@@ -88,18 +59,6 @@ class Sibling {
   int error = 0;
 
  private:
-  void copy_rights() const {
-#if __has_include(<unistd.h>)
-    // Only the administrator can give a file away, but anyone can keep its group.
-    if (struct stat old = {}; stat(target_.c_str(), &old) == 0)
-      for (const uid_t owner : {old.st_uid, static_cast<uid_t>(-1)})
-        if (fchown(fileno(stream_), owner, old.st_gid) == 0) break;
-#endif
-    std::error_code absent;
-    if (const fs::file_status old = fs::status(target_, absent); !absent)
-      fs::permissions(path_, old.permissions(), absent);
-  }
-
   fs::path target_, path_;
   std::FILE* stream_ = nullptr;
 };
@@ -118,12 +77,12 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   }
   std::error_code ignored;
   const fs::file_type type = fs::status(path_, ignored).type();
-  if (type == fs::file_type::regular || type == fs::file_type::not_found) target_ = follow_links(path_);
+  if (type == fs::file_type::regular || type == fs::file_type::not_found) target_ = os::follow_links(path_);
   if (is_plain() && type == fs::file_type::not_found) {
     if (const Sibling trial(target_); trial.error != 0) fail(trial.error);
     return;
   }
-  if (is_plain() && is_locked(target_)) fail_in_use();
+  if (is_plain() && os::is_locked(target_)) fail_in_use();
   open();
   // A pipe must stay open, or its reader would take that for the end.
   if (is_plain()) close();
@@ -140,8 +99,8 @@ OutputFile::~OutputFile() {
 bool OutputFile::release() {
   if (stream_ == nullptr || is_standard_output()) return true;
   std::error_code ignored;
-  if (std::exchange(is_placeholder_, false) && is_open_at(stream_, target_)) fs::remove(target_, ignored);
-  if (std::exchange(is_reserved_, false)) unlock(stream_);
+  if (std::exchange(is_placeholder_, false) && os::is_open_at(stream_, target_)) fs::remove(target_, ignored);
+  if (std::exchange(is_reserved_, false)) os::unlock(stream_);
   return std::fclose(std::exchange(stream_, nullptr)) == 0;
 }
 
@@ -154,15 +113,15 @@ void OutputFile::reserve() {
     std::error_code ignored;
     const bool is_new = !fs::exists(target_, ignored);
     open();
-    if (!try_lock(stream_)) fail_in_use();
-    is_reserved_ = is_open_at(stream_, target_) || attempt == most_attempts;
-    is_placeholder_ = is_reserved_ && is_new && fs::is_empty(target_, ignored);
+    if (!os::try_lock(stream_)) fail_in_use();
+    is_reserved_ = os::is_open_at(stream_, target_) || attempt == most_attempts;
+    is_placeholder_ = is_reserved_ && is_new && os::size_of(stream_) == 0;
   }
 }
 
 void OutputFile::open() {
   if (stream_ != nullptr) return;
-  stream_ = std::fopen(path_.string().c_str(), "ab");
+  stream_ = os::open_to_add(path_);
   if (stream_ == nullptr) fail(errno);
   std::setvbuf(stream_, nullptr, _IONBF, 0);
 }
@@ -171,9 +130,7 @@ void OutputFile::begin(std::int64_t kept) {
   if (!is_plain()) return;
   reserve();
   is_placeholder_ = false;
-  std::error_code error;
-  fs::resize_file(path_, kept, error);
-  if (error) fail(error.value());
+  if (!os::cut_to(stream_, kept)) fail(errno);
 }
 
 void OutputFile::write(std::string_view record) {
@@ -184,24 +141,19 @@ void OutputFile::write(std::string_view record) {
 
 void OutputFile::flush() {
   if (pending_.empty()) return;
-  std::error_code has_no_size;
-  const std::uintmax_t before = fs::file_size(location(), has_no_size);
-  const bool whole =
-      std::fwrite(pending_.data(), 1, pending_.size(), stream_) == pending_.size() && std::fflush(stream_) == 0;
+  const std::optional<std::int64_t> before = os::size_of(stream_);
+  const bool whole = os::write_all(stream_, pending_);
   const int code = errno;
   pending_.clear();
   if (whole) return;
   // A number cut short would read as another number.
-  if (!has_no_size) {
-    fs::resize_file(location(), before, has_no_size);
-    std::fseek(stream_, 0, SEEK_END);
-  }
+  if (before) os::cut_to(stream_, *before);
   fail(code);
 }
 
 void OutputFile::secure() {
   flush();
-  if (is_plain() && stream_ != nullptr && !reach_disk(stream_)) fail(errno);
+  if (is_plain() && stream_ != nullptr && !os::reach_disk(stream_)) fail(errno);
 }
 
 void OutputFile::close() {
@@ -212,9 +164,12 @@ void OutputFile::close() {
 void OutputFile::replace(std::string_view content, Durability durability) {
   const bool stays_reserved = is_reserved_;
   if (is_plain()) {
-    if (!stays_reserved && is_locked(target_)) fail_in_use();
+    if (!stays_reserved && os::is_locked(target_)) fail_in_use();
     Sibling next(target_);
-    next.take_place(content, durability == Durability::past_a_power_cut, stays_reserved);
+    next.fill(content, durability == Durability::past_a_power_cut, stays_reserved);
+    // Should another run open the file in between, it cannot be replaced, and `begin` finds it in use.
+    if (!os::replaces_open_files && next.error == 0) release();
+    next.take_place();
     if (next.error == 0 && stays_reserved) {
       release();
       stream_ = next.take_stream();
@@ -243,20 +198,21 @@ FileMark OutputFile::mark(std::int64_t bytes) const {
 
 bool OutputFile::overwrites(const fs::path& other) const {
   std::error_code ignored;
-  return fs::is_regular_file(other, ignored) && fs::equivalent(location(), other, ignored);
+  return fs::is_regular_file(other, ignored) &&
+         (is_standard_output() ? os::is_open_at(stdout, other) : fs::equivalent(path_, other, ignored));
 }
 
 bool OutputFile::collides_with(const OutputFile& other) const {
-  return overwrites(other.location()) || (is_plain() && target_ == other.target_) ||
-         (is_standard_output() && other.is_standard_output());
+  if (other.is_standard_output()) return is_standard_output() || other.overwrites(path_);
+  return overwrites(other.path_) || (is_plain() && target_ == other.target_);
 }
-
-fs::path OutputFile::location() const { return is_standard_output() ? "/dev/stdout" : path_; }
 
 std::string OutputFile::name() const { return is_standard_output() ? "standard output" : "'" + path_.string() + "'"; }
 
 void OutputFile::fail(int code) const {
-  const std::string message = "cannot write " + name() + ": " + std::generic_category().message(code);
+  const std::string message =
+      "cannot write " + name() + ": " +
+      (code == EBUSY ? "another program has it open. Close it there." : std::generic_category().message(code));
   if (code == EPIPE) throw ClosedPipe(message);
   throw OutputError(message);
 }

@@ -55,8 +55,6 @@ class OutputFile {
 
  private:
   [[nodiscard]] bool is_standard_output() const { return path_ == "-"; }
-  /// A path that leads to it, even if it is standard output.
-  [[nodiscard]] std::filesystem::path location() const;
   void open();
   /// Closes the stream, and tells whether that went well.
   bool release();

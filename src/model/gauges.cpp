@@ -6,6 +6,7 @@
 
 #include "hooke/error.hpp"
 #include "model/elements/geometry.hpp"
+#include "system/per_thread.hpp"
 
 namespace hooke {
 
@@ -115,7 +116,7 @@ class PartGauge::Neighbourhood {
 
 double PartGauge::read(const EvalContext<double>& context) const {
   if (!source) return 0;
-  thread_local std::vector<const PartGauge*> open;
+  auto& open = per_thread<std::vector<const PartGauge*>, struct OpenGauges>();
   if (ranges::contains(open, this)) {
     open.clear();
     throw InputError(

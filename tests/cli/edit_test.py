@@ -5,7 +5,7 @@ import re
 import time
 import unittest
 
-from harness import HUNG, ProgramTest, oscillator
+from harness import HUNG, ProgramTest, oscillator, posix_only
 
 TEMPLATE = '<body><script type="application/json" id="hooke-data">null</script></body>'
 
@@ -33,6 +33,7 @@ class EditTest(ProgramTest):
         self.assertEqual((data["name"], data["text"]), ("scene.json", self.read("scene.json")))
         self.assertEqual(base64.b64decode(data["files"]["push.csv"]), table)
 
+    @posix_only
     def test_the_browser_is_given_the_page(self):
         self.write("browser", f'#!/bin/sh\nPATH={os.defpath}\ncp "$1" copy.html && mv copy.html opened.html\n')
         (self.folder / "browser").chmod(0o755)
@@ -43,6 +44,7 @@ class EditTest(ProgramTest):
             time.sleep(0.01)
         self.assertIsNone(self.data("opened.html"))
 
+    @posix_only
     def test_without_a_browser_it_says_where_the_page_is(self):
         self.assertIn(str(self.folder / "cache/hooke/editor.html"), self.edit("scene.json").stderr)
 

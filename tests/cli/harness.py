@@ -13,7 +13,10 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("HOOKE_PROGRAM", ROOT / "build/hooke")).resolve()
 SANITIZED = bool(os.environ.get("HOOKE_SANITIZERS"))
+UNDER_WINE = PROGRAM.with_suffix(".exe").exists()
 HUNG = 300  # seconds; only ends a test that would never finish
+
+posix_only = unittest.skipIf(UNDER_WINE, "Windows has no such limits, devices, terminals or permissions")
 
 
 def oscillator(*more_parts: dict[str, Any], **top_level: Any) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import resource
 import unittest
 from typing import Any
 
-from harness import SANITIZED, ProgramTest, oscillator
+from harness import SANITIZED, UNDER_WINE, ProgramTest, oscillator, posix_only
 
 LINK = {"type": "spring", "stiffness": 1}
 
@@ -24,7 +24,7 @@ def parameters(count: int, last: Any, form: str = "{}") -> dict[str, Any]:
 
 
 def limit_memory() -> None:
-    if not SANITIZED:
+    if not (SANITIZED or UNDER_WINE):
         resource.setrlimit(resource.RLIMIT_AS, (200 << 20, 200 << 20))
 
 
@@ -125,6 +125,7 @@ class Limits(ProgramTest):
         self.save(oscillator(parameters={"k": 1, "j": 1}))
         self.assertIn("over 1000000000 runs", self.refusal(*sweep, "--vary", "k=1:2:4e4", "--vary", "j=1:2:4e4"))
 
+    @posix_only
     def test_only_ordinary_files_are_read(self) -> None:
         os.mkfifo(self.folder / "pipe")
         (self.folder / "folder").mkdir()

@@ -9,7 +9,7 @@ import signal
 import unittest
 from pathlib import Path
 
-from harness import HUNG, SANITIZED, ProgramTest, oscillator, table
+from harness import HUNG, SANITIZED, ProgramTest, oscillator, posix_only, table
 
 SIDE_FILES = ["--events", "events.csv", "--peaks", "peaks.csv", "--stats", "stats.json"]
 ENDLESS = ["run", "scene.json", "--until", "1e6", "--sample", "0.1"]
@@ -55,6 +55,7 @@ class Results(ProgramTest):
         done = self.hooke("run", "scene.json", "--method", "rk4", "--step", "0.01", "--tolerance", "1e-3", "--quiet")
         self.assertRegex(done.stderr, r"^warning: .*tolerance.*\n$")
 
+    @posix_only
     def test_a_terminal_shows_progress(self) -> None:
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)
@@ -70,6 +71,7 @@ class Protection(ProgramTest):
         self.assertRegex(self.hooke("run", "scene.json", "--out", "out.csv", status=2).stderr, r"^scene\.json:\d+:")
         self.assertEqual(self.read("out.csv"), "kept")
 
+    @posix_only
     def test_no_output_overwrites_an_input(self) -> None:
         self.write("load.csv", "t,f\n0,0\n1,1\n")
         self.save(oscillator({"type": "force", "on": "m", "force": ["load(t)"]}, tables={"load": {"file": "load.csv"}}))
@@ -152,6 +154,7 @@ class Failures(ProgramTest):
             self.hooke("run", "scene.json", stdout=full, status=1)
             self.hooke("schema", stdout=full, status=1)
 
+    @posix_only
     def test_a_file_that_fills_up_ends_with_a_whole_row(self) -> None:
         def limit() -> None:
             resource.setrlimit(resource.RLIMIT_FSIZE, (100_003, 100_003))
@@ -160,6 +163,7 @@ class Failures(ProgramTest):
         self.assert_whole_rows(self.read("out.csv"))
 
     @unittest.skipIf(SANITIZED, "sanitizers reserve more memory than the limit")
+    @posix_only
     def test_running_out_of_memory_is_a_message(self) -> None:
         def limit() -> None:
             resource.setrlimit(resource.RLIMIT_AS, (64 << 20, 64 << 20))

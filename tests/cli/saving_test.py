@@ -8,7 +8,7 @@ import stat
 import unittest
 from pathlib import Path
 
-from harness import HUNG, ROOT, ProgramTest, oscillator, table
+from harness import HUNG, ROOT, ProgramTest, oscillator, posix_only, table
 
 FIT = "fit scene.json --data data.csv --match m.x=x --free k"
 RESPONSE = "response scene.json --input push --at 1,2"
@@ -51,6 +51,7 @@ class Saving(ProgramTest):
             return message
         return ""
 
+    @posix_only
     def test_a_disk_that_fills_leaves_the_old_file_and_no_other(self) -> None:
         def limit() -> None:
             resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))
@@ -83,6 +84,7 @@ class Saving(ProgramTest):
             for name in inputs + (["soft", "hard"] if "scene.json" in inputs else []):
                 self.assertIn("input", self.assert_harmless(command, name, 2))
 
+    @posix_only
     def test_a_saved_file_keeps_its_permissions_and_links(self) -> None:
         (self.folder / "old").chmod(0o640)
         (self.folder / "soft").symlink_to("old")

@@ -15,7 +15,7 @@ from html.parser import HTMLParser
 from typing import Any
 from xml.etree import ElementTree
 
-from harness import ROOT, ProgramTest, oscillator
+from harness import ROOT, UNDER_WINE, ProgramTest, oscillator
 
 MARKUP = "</script><!--<script><img src=x onerror=alert(1)>]]>&amp;\"'\\ \u2028\uffff%s{}é"
 # Each id, and how a CSV file is to show it.
@@ -33,7 +33,8 @@ IDS = {
 }
 OUTPUTS = [f"{name}.x" for name in IDS]
 SHOWN = [f"{shown}.x" for shown in IDS.values()]
-NOT_UTF_8 = os.fsdecode(b'caf\xe9 <b>&".json')
+# On Windows a file's name is always Unicode, and has no <, > or ".
+NOT_UTF_8 = "caf\ufffd &'.json" if UNDER_WINE else os.fsdecode(b'caf\xe9 <b>&".json')
 
 
 def awkward_scene() -> dict[str, Any]:
@@ -143,7 +144,7 @@ class Markup(TextTest):
         self.assertEqual(json.loads(self.page("editor.html", "edit", "--out")["text"]), awkward_scene())
 
     def test_files_for_paraview_hold_no_name(self) -> None:
-        folder = self.folder / "<b>&\"'"
+        folder = self.folder / ("&'" if UNDER_WINE else "<b>&\"'")
         self.hooke("run", "scene.json", "--out", "out.csv", "--vtk", folder.name)
         sets = list(ElementTree.parse(folder / "motion.pvd").iter("DataSet"))
         self.assertEqual(len(sets), 5)

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "system/per_thread.hpp"
+
 namespace hooke::particles {
 namespace {
 
@@ -141,7 +143,7 @@ void FacetSet::find(const Xyz<>& point, double reach, std::vector<int>& found) c
   const Box box = box_round(point, reach);
   if (!may_reach(box)) return;
   if (facets_.size() == 1) return found.push_back(0);
-  thread_local std::vector<int> room;
+  auto& room = per_thread<std::vector<int>, struct FacetRoom>();
   for (const int place : grid_.find(box, -1, room)) found.push_back(grid_.order()[place]);
   ranges::sort(found);
 }

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "math/lanes.hpp"
+#include "system/per_thread.hpp"
 
 namespace hooke::particles {
 namespace {
@@ -98,7 +99,7 @@ void Neighbours::move_stale_blocks(const Arrays& arrays) {
 void Neighbours::list(std::size_t index, const IsJoined& is_joined) {
   Block& block = blocks[index];
   // A pair's key has the distance between its slots, and then its lane, so that runs sort together.
-  thread_local std::vector<std::int64_t> keys;
+  auto& keys = per_thread<std::vector<std::int64_t>, struct PairKeys>();
   keys.clear();
   const double range = 2 * greatest_radius_ + skin_;
   for (std::uint64_t left = block.solid; left != 0; left &= left - 1) {

@@ -6,6 +6,7 @@
 // What the span does not resolve is bounded by interval arithmetic instead.
 
 #include "scene/expression/machine.hpp"
+#include "system/per_thread.hpp"
 
 namespace hooke {
 namespace expression {
@@ -207,8 +208,8 @@ class Surveying : public Frozen<Interval> {
 
 Surveying survey(std::span<const Instruction> code, const Span& span, const double* discrete,
                  const Instruction* watched = nullptr) {
-  thread_local std::vector<Samples> trace;
-  thread_local std::vector<Bounded> stack;
+  auto& trace = per_thread<std::vector<Samples>, struct SurveyTrace>();
+  auto& stack = per_thread<std::vector<Bounded>, struct SurveyStack>();
   trace.resize(std::max(trace.size(), code.size()));
   stack.resize(trace.size());
   Surveying surveying(discrete, trace, stack, watched);

@@ -1,10 +1,6 @@
 #include "scene/text/text_file.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
-#include <array>
-#include <cerrno>
 #include <cstdint>
 #include <fstream>
 #include <utility>
@@ -14,11 +10,12 @@
 #include "base/printable.hpp"
 #include "base/ranges.hpp"
 #include "hooke/error.hpp"
+#include "system/system.hpp"
 
 namespace hooke {
 namespace {
 
-/// The name that iconv has for the encoding, or null for UTF-8. Without a mark, UTF-16 shows in the zero byte of each
+/// The name of the encoding, or null for UTF-8. Without a mark, UTF-16 shows in the zero byte of each
 /// ASCII character.
 const char* encoding_of(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE")) return "UTF-16LE";
@@ -35,26 +32,10 @@ const char* encoding_of(std::string_view bytes) {
   return nullptr;
 }
 
-/// What is no character becomes U+FFFD.
 std::string in_utf8(std::string bytes, std::string_view encoding) {
-  const auto converter = iconv_open("UTF-8", encoding.data());
-  if (reinterpret_cast<std::intptr_t>(converter) == -1)
-    throw InputError(
-        Diagnostic{"", 0, "", "", formatted("this system cannot read {}. Save the file in UTF-8.", encoding)});
-  std::string text;
-  std::array<char, 1 << 14> block{};
-  char* in = bytes.data();
-  for (std::size_t left = bytes.size(); left > 0;) {
-    char* out = block.data();
-    std::size_t room = block.size();
-    const bool is_invalid = iconv(converter, &in, &left, &out, &room) == static_cast<std::size_t>(-1) && errno != E2BIG;
-    text.append(block.data(), out).append(is_invalid ? "\uFFFD" : "");
-    const std::size_t skipped = !is_invalid ? 0 : std::min<std::size_t>(left, encoding == "CP1252" ? 1 : 2);
-    in += skipped;
-    left -= skipped;
-  }
-  iconv_close(converter);
-  return text;
+  if (std::optional<std::string> text = os::in_utf8(std::move(bytes), encoding)) return std::move(*text);
+  throw InputError(
+      Diagnostic{"", 0, "", "", formatted("this system cannot read {}. Save the file in UTF-8.", encoding)});
 }
 
 void unify_line_ends(std::string& text) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include "model/rotations.hpp"
+#include "system/per_thread.hpp"
 
 namespace hooke {
 namespace {
@@ -99,7 +100,7 @@ VelocityProjection project_velocities(Dynamics& dynamics, double step, std::span
   const ConstraintRows& rows = constraints.update(context);
   assert(std::ssize(applied) == rows.size());
   // Only the rows' coordinates count, which in a large scene are few.
-  thread_local std::vector<double> load;
+  auto& load = per_thread<std::vector<double>, struct ProjectedLoad>();
   load.resize(dynamics.dofs().count());
   for (const int i : rows.coordinates) load[i] = 0;
   std::vector<BoundedRow> impulses(rows.size());
