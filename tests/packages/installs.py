@@ -1,6 +1,6 @@
 """Each way of installing Hooke, followed outside the checkout, runs a scene to its closed form.
 
-`./dev test packages` makes the packages in dist/ and then runs this.
+`./dev test packages` makes the packages in dist/native and then runs this.
 """
 
 import json
@@ -16,35 +16,34 @@ import unittest
 import zipfile
 from pathlib import Path
 
-from package import DIST, ROOT, SHARING_OBJECTS, copy_source
+from package import NATIVE, ROOT, SHARING_OBJECTS, copy_source
 
 HUNG = 1800  # seconds; enough to compile everything, should ccache not serve
+# A symmetric top that bobs on a spring through its centre, along (2, 1, 2)/3. Its spin precesses at (I₃/I₁ − 1)·ω₃.
+BOB = {"mass": 1, "inertia": [1, 1, 1.5], "position": [2.2, 1.1, 2.2], "angular_velocity": [1, 0, 4]}
 SCENE = {
-    "hooke": 1,
-    "dimensions": 1,
+    "hooke": 2,
+    "dimensions": 3,
     "parts": [
-        {"type": "particle", "id": "bob", "mass": 1, "position": [1.1]},
-        {"type": "spring", "id": "coil", "a": [0], "b": "bob", "stiffness": 100, "rest_length": 1},
+        {"type": "body", "id": "bob", **BOB},
+        {"type": "spring", "id": "coil", "a": [0, 0, 0], "b": "bob", "stiffness": 100, "rest_length": 3},
     ],
     "run": {"until": 1, "sample": 0.5, "tolerance": 1e-10},
-    "record": ["bob.x"],
+    "record": ["bob.x", "bob.wx_body"],
 }
-AT_END = 1 + 0.1 * math.cos(10)
-IN_PYTHON = "import hooke; print(hooke.run(hooke.Scene.load('scene.json'))['bob.x'][-1])"
+AT_END = {"bob.x": 2 + 0.2 * math.cos(10), "bob.wx_body": math.cos(2)}
+IN_PYTHON = """import hooke
+result = hooke.run(hooke.Scene.load('scene.json'))
+print(result['bob.x'][-1], result['bob.wx_body'][-1], sep=',')
+"""
 IN_CPP = """#include <hooke/simulation.hpp>
 #include <cstdio>
 int main() {
   hooke::Simulation simulation(hooke::Scene::load("scene.json"));
   simulation.advance_to(1);
-  std::printf("%.17g", simulation.value("bob.x"));
+  std::printf("%.17g,%.17g", simulation.value("bob.x"), simulation.value("bob.wx_body"));
 }
 """
-ON_EVERY_LINUX = r"(libc|libm|libstdc\+\+|libgcc_s|libpthread|libdl|ld-linux.*)\.so\.\d"
-
-
-def made(pattern):
-    (package,) = DIST.glob(pattern)
-    return package
 
 
 def documented_project():
@@ -52,7 +51,19 @@ def documented_project():
     return re.search(r"^```cmake\n(cmake_minimum_required.*?)^```", page, re.MULTILINE | re.DOTALL)[1]
 
 
-class Installs(unittest.TestCase):
+class Installing(unittest.TestCase):
+    """The tests of the packages that are made both for this system and for others, as release.py has them."""
+
+    packages = NATIVE
+    # The manylinux policy counts zlib as part of the system.
+    libraries = r"(libc|libm|libstdc\+\+|libgcc_s|libpthread|libdl|libz|ld-linux.*)\.so\.\d"
+    debian_packages = frozenset({"libc6", "libgcc-s1", "libstdc++6", "zlib1g"})
+    binaries = ("linux64/scene.so",)
+
+    def made(self, pattern):
+        (package,) = self.packages.glob(pattern)
+        return package
+
     def setUp(self):
         scratch = tempfile.TemporaryDirectory(prefix="hooke-")
         self.addCleanup(scratch.cleanup)
@@ -68,7 +79,8 @@ class Installs(unittest.TestCase):
         return done
 
     def check_answer(self, text):
-        self.assertAlmostEqual(float(text.split(",")[-1]), AT_END, delta=1e-8)
+        for found, expected in zip(text.split(",")[-2:], AT_END.values(), strict=True):
+            self.assertAlmostEqual(float(found), expected, delta=1e-8)
 
     def check_page(self, name, unbuilt):
         page = (self.folder / name).read_text(encoding="utf-8")
@@ -77,31 +89,34 @@ class Installs(unittest.TestCase):
         self.assertNotRegex(page[:4000], r"<script[^>]* src=")
         self.assertGreater(len(page), 20 * (ROOT / "editor" / unbuilt).stat().st_size)
 
-    def check_program(self, hooke, has_editor=True):
-        self.check_answer(self.do(hooke, "run", "scene.json").stdout)
-        self.do(hooke, "run", "scene.json", "--report", "run.html")
+    def check_program(self, *hooke, has_editor=True):
+        self.check_answer(self.do(*hooke, "run", "scene.json").stdout)
+        self.do(*hooke, "run", "scene.json", "--report", "run.html")
         self.check_page("run.html", "report.html")
         if has_editor:
-            self.do(hooke, "edit", "scene.json", "--out", "edit.html")
+            self.do(*hooke, "edit", "scene.json", "--out", "edit.html")
             self.check_page("edit.html", "editor.html")
         else:
-            self.assertIn("Emscripten", self.do(hooke, "edit", "--out", "edit.html", status=2).stderr)
-        self.do(hooke, "export", "scene.json", "--fmu", "scene.fmu")
+            self.assertIn("Emscripten", self.do(*hooke, "edit", "--out", "edit.html", status=2).stderr)
+        self.do(*hooke, "export", "scene.json", "--fmu", "scene.fmu")
         with zipfile.ZipFile(self.folder / "scene.fmu") as unit:
-            self.assertTrue([name for name in unit.namelist() if name.startswith("binaries/") and name.endswith(".so")])
+            binaries = [entry for entry in unit.infolist() if entry.filename.startswith("binaries/")]
+        self.assertEqual([entry.filename for entry in binaries], [f"binaries/{name}" for name in self.binaries])
+        for entry in binaries:
+            self.assertLess(entry.compress_size, entry.file_size / 2)
+
+    def check_binary(self, binary):
+        needed = re.findall(r"\(NEEDED\).*\[(.*)\]", self.do("readelf", "--dynamic", binary, LC_ALL="C").stdout)
+        self.assertIn("libc.so.6", needed)
+        self.assertEqual([name for name in needed if not re.fullmatch(self.libraries, name)], [], binary)
+        if binary.name == "hooke-fmu.so":
+            self.assertNotIn("libz.so.1", needed)
 
     def check_files(self, prefix):
         self.assertIn("Eigen", (prefix / "share/hooke/NOTICES.txt").read_text(encoding="utf-8"))
         self.assertIn("MIT", (prefix / "share/hooke/LICENSE").read_text(encoding="utf-8"))
         for binary in [prefix / "bin/hooke", *prefix.rglob("*.so")]:
-            dynamic = self.do("readelf", "--dynamic", binary, LC_ALL="C").stdout
-            needed = re.findall(r"\(NEEDED\).*\[(.*)\]", dynamic)
-            self.assertIn("libc.so.6", needed)
-            # The manylinux policy counts zlib as part of the system. A unit's runtime brings its own.
-            allowed = [] if binary.name == "hooke-fmu.so" else ["libz.so.1"]
-            self.assertLessEqual(
-                {name for name in needed if not re.fullmatch(ON_EVERY_LINUX, name)}, set(allowed), binary
-            )
+            self.check_binary(binary)
 
     def pip_install(self, *words, **settings):
         """Returns the new environment's folder of commands, and what pip said."""
@@ -120,9 +135,36 @@ class Installs(unittest.TestCase):
         self.check_answer(self.do(self.folder / "build/bounce").stdout)
 
     def test_the_wheel(self):
-        commands, _ = self.pip_install(made("hooke-*.whl"))
+        commands, _ = self.pip_install(self.made("hooke-*.whl"))
         self.check_program(commands / "hooke")
 
+    def test_the_source_distribution_has_the_pages_and_nothing_else_built(self):
+        with tarfile.open(self.made("hooke-*[0-9].[0-9].tar.gz")) as archive:
+            names = {name.partition("/")[2] for name in archive.getnames()}
+        self.assertLessEqual({"pages/editor.html", "pages/report.html", "LICENSE", "NOTICES.txt"}, names)
+        self.assertEqual([name for name in names if name.startswith(("build", "dist")) or "node_modules" in name], [])
+
+    def test_the_tarball(self):
+        self.do("tar", "xf", self.made("hooke-*-linux-*.tar.gz"))
+        prefix = next(self.folder.glob("hooke-*")).rename(self.folder / "moved elsewhere")
+        self.check_files(prefix)
+        (self.folder / "link").symlink_to(prefix / "bin/hooke")
+        self.check_program(self.folder / "link")
+
+    @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "this system has no Debian packages")
+    def test_the_deb(self):
+        package = self.made("hooke_*.deb")
+        depends = self.do("dpkg-deb", "--field", package, "Depends").stdout
+        self.assertEqual({item.split()[0] for item in depends.split(",")}, self.debian_packages)
+        self.do("dpkg-deb", "--extract", package, "root")
+        prefix = self.folder / "root/usr"
+        self.assertIn("Eigen", (prefix / "share/doc/hooke/copyright").read_text(encoding="utf-8"))
+        self.check_files(prefix)
+        self.check_program(prefix / "bin/hooke")
+        self.check_project(documented_project(), f"-DCMAKE_PREFIX_PATH={prefix}")
+
+
+class Installs(Installing):
     def test_pip_from_git_with_node_and_no_emscripten(self):
         copy_source(self.folder / "hooke.git")
         git = ["git", "-C", "hooke.git", "-c", "user.name=test", "-c", "user.email=test@localhost"]
@@ -133,33 +175,6 @@ class Installs(unittest.TestCase):
         commands, said = self.pip_install(address, CMAKE_ARGS="-DHOOKE_EMCMAKE=OFF", **SHARING_OBJECTS)
         self.assertIn("needs Emscripten", said)
         self.check_program(commands / "hooke", has_editor=False)
-
-    def test_the_source_distribution_has_the_pages_and_nothing_else_built(self):
-        with tarfile.open(made("hooke-*[0-9].[0-9].tar.gz")) as archive:
-            names = {name.partition("/")[2] for name in archive.getnames()}
-        self.assertLessEqual({"pages/editor.html", "pages/report.html", "LICENSE", "NOTICES.txt"}, names)
-        self.assertEqual([name for name in names if name.startswith(("build", "dist")) or "node_modules" in name], [])
-
-    def test_the_tarball(self):
-        self.do("tar", "xf", made("hooke-*-linux-*.tar.gz"))
-        prefix = next(self.folder.glob("hooke-*")).rename(self.folder / "moved elsewhere")
-        self.check_files(prefix)
-        (self.folder / "link").symlink_to(prefix / "bin/hooke")
-        self.check_program(self.folder / "link")
-
-    @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "this system has no Debian packages")
-    def test_the_deb(self):
-        package = made("hooke_*.deb")
-        depends = self.do("dpkg-deb", "--field", package, "Depends").stdout
-        self.assertEqual(
-            {item.split()[0] for item in depends.split(",")}, {"libc6", "libgcc-s1", "libstdc++6", "zlib1g"}
-        )
-        self.do("dpkg-deb", "--extract", package, "root")
-        prefix = self.folder / "root/usr"
-        self.assertIn("Eigen", (prefix / "share/doc/hooke/copyright").read_text(encoding="utf-8"))
-        self.check_files(prefix)
-        self.check_program(prefix / "bin/hooke")
-        self.check_project(documented_project(), f"-DCMAKE_PREFIX_PATH={prefix}")
 
     def test_the_installed_library(self):
         self.do("cmake", "--install", ROOT / "build", "--prefix", self.folder / "installed")
@@ -200,4 +215,4 @@ class Installs(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(defaultTest="Installs")
