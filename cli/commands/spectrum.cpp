@@ -65,30 +65,31 @@ Exit find_spectrum(const Arguments& arguments) {
 }  // namespace
 
 Command spectrum_command() {
-  return {"spectrum",
-          "Find the response spectrum of a ground motion or a shock",
-          {
-              {"RECORD", "", "A PEER .AT2 file, or a CSV of time and acceleration", Option::Count::required},
-              {"MORE", "", "Further records: each gets its columns, and so do their mean and envelope",
-               Option::Count::repeatable},
-              {"--damping", "Z", "The ratio to critical damping; 0.05 by default"},
-              {"--periods", "T,T", "A list, or a range such as 0.01:10:200:log", Option::Count::repeatable},
-              {"--scale", "S", "Multiply the record by this, once it is in SI"},
-              {"--column", "NAME", "The acceleration's header or number; by default the first after the time"},
-              {"--time", "NAME", "The time's header or number; by default the one headed so"},
-              {"--unit", "UNIT", "The acceleration's unit, such as g, if not the file's; 1 is as written"},
-              {"--time-unit", "UNIT", "Likewise for the time"},
-              {"--dt", "DT", "The step of a record without times"},
-              {"--all", "", "Add sv and sa: the relative velocity and absolute acceleration"},
-              {"--out", "FILE", "Write the rows here, not to standard output"},
-              report_option(),
-              {"--quiet", "", "No progress bar or summary; warnings still show"},
-          },
-          R"(  hooke spectrum quake.AT2 --damping 0.02 --periods 0,0.1,0.5,1,2
+  return {
+      "spectrum",
+      "Find the response spectrum of a ground motion or a shock",
+      {
+          {"RECORD", "", "A PEER .AT2 or ESM .ASC file, or a CSV of time and acceleration", Option::Count::required},
+          {"MORE", "", "Further records: each gets its columns, and so do their mean and envelope",
+           Option::Count::repeatable},
+          {"--damping", "Z", "The ratio to critical damping; 0.05 by default"},
+          {"--periods", "T,T", "A list, or a range such as 0.01:10:200:log", Option::Count::repeatable},
+          {"--scale", "S", "Multiply the record by this, once it is in SI"},
+          {"--column", "NAME", "The acceleration's header or number; by default the first after the time"},
+          {"--time", "NAME", "The time's header or number; by default the one headed so"},
+          {"--unit", "UNIT", "The acceleration's unit, such as g, if not the file's; 1 is as written"},
+          {"--time-unit", "UNIT", "Likewise for the time"},
+          {"--dt", "DT", "The step of a record without times"},
+          {"--all", "", "Add sv and sa: the relative velocity and absolute acceleration"},
+          {"--out", "FILE", "Write the rows here, not to standard output"},
+          report_option(),
+          {"--quiet", "", "No progress bar or summary; warnings still show"},
+      },
+      R"(  hooke spectrum quake.AT2 --damping 0.02 --periods 0,0.1,0.5,1,2
   hooke spectrum drop.csv --column "Acceleration z" --all --periods 1e-4:0.1:100:log
   hooke spectrum records/*.AT2 --report suite.html
   hooke spectrum samples.txt --dt "5 ms" --unit g)",
-          find_spectrum};
+      find_spectrum};
 }
 
 }  // namespace hooke::cli

@@ -94,7 +94,7 @@ def spectrum(
     """Finds the peaks of oscillators of many periods on a shaking base.
 
     Args:
-        record: the base's acceleration: a PEER .AT2 or CSV file, or a pair of arrays (times, accelerations).
+        record: the base's acceleration: a PEER, ESM or CSV file, or a pair of arrays (times, accelerations).
         damping: the ratio to critical.
         periods: numbers, or a range such as "0.05:5:100:log". By default 100 that the record can excite.
         scale: multiplies the record, once it is in SI. If a header is in another unit, `unit` must be given too.

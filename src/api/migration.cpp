@@ -10,7 +10,7 @@
 #include "scene/expression_migration.hpp"
 #include "scene/files/delimited_layout.hpp"
 #include "scene/files/delimited_series.hpp"
-#include "scene/files/peer_file.hpp"
+#include "scene/files/record_file.hpp"
 #include "scene/json/value_builder.hpp"
 #include "scene/table_uses.hpp"
 #include "scene/text/text_file.hpp"
@@ -134,7 +134,9 @@ void migrate_tables(Document& document, Value& tables) {
     const Value* file = table.find("file");
     if (file == nullptr || !file->is(Type::text)) continue;
     const FileHead head(document, *file);
-    if (table_format(head.path, head.text) == TableFormat::delimited) {
+    const TableFormat format = table_format(head.path, head.text);
+    if (format == TableFormat::esm) continue;  // format 1 could not read these, so they have one meaning
+    if (format == TableFormat::delimited) {
       migrate_delimited(document, table, head);
       continue;
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "base/ranges.hpp"
 #include "collision/broad_phase.hpp"
 
 namespace hooke {
@@ -35,6 +36,25 @@ bool reaches(const Features& features, int first, int second, double gap) {
     if (is_inside) return true;
   }
   return false;
+}
+
+/// A corner through which the surface goes straight on is covered every way. Else a face that lands flat could strike
+/// it an instant before its own corners land, and rock on it.
+void cover_seam(Features& features, int index) {
+  constexpr double straight = 1e-9;  // radians
+  Ball& ball = features.balls[index];
+  std::vector<Vector<double>> ways;
+  for (const int neighbour : ball.neighbours)
+    if (neighbour >= 0) ways.push_back(direction_of(drawn_centre(features, neighbour) - drawn_centre(features, index)));
+  for (const int cover : ball.covers) {
+    const Vector<double> way(features.covers[cover]);
+    if (ranges::any_of(ways, [&](const Vector<double>& other) { return norm(way + other) < straight; })) {
+      features.covers.insert(features.covers.end(), {{1, 0}, {-1, 0}, {0, 1}, {0, -1}});
+      ball.covers.last = static_cast<int>(features.covers.size());
+      return;
+    }
+    ways.push_back(way);
+  }
 }
 
 }  // namespace
@@ -82,6 +102,7 @@ void find_covers(Features& features) {
       if (dot(along, a) < -gap) add(-1.0 * along);
     }
     ball.covers.last = static_cast<int>(features.covers.size());
+    cover_seam(features, index);
   }
   // The underside of a ramp that stands on the floor would pin down whatever slides onto it.
   for (Edge& edge : features.edges) {

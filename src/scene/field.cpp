@@ -44,7 +44,8 @@ Fields table_fields() {
       field("points", Kind::points, "any", "The [x, y] pairs, with x rising. A repeated x is a jump.")
           .excludes({"file"}),
       field("file", Kind::text, "",
-            "A CSV file, a PEER record (`.AT2`, `.VT2`, `.DT2`) or a thrust curve (`.eng`, `.rse`), relative to the "
+            "A CSV file, a PEER record (`.AT2`, `.VT2`, `.DT2`), an ESM record or a thrust curve (`.eng`, `.rse`), "
+            "relative to the "
             "scene."),
       field("x", Kind::column, "", "The argument's column.")
           .otherwise_as("the time, or else the first")

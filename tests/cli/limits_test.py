@@ -56,7 +56,7 @@ class Limits(ProgramTest):
     def test_links_that_are_not_plain(self) -> None:
         rods = lattice("g", *[8] * 6, neighbours="diagonals", link={"type": "rod"})
         message = self.refusal_of({"hooke": 1, "dimensions": 6, "parts": [rods]})
-        self.assertRegex(message, r"^scene.json:\d+: part 'g', field 'link': .* not plain springs")
+        self.assertRegex(message, r"^scene.json:\d+: part 'g', field 'link': .* off the tuned path")
 
     def test_nesting(self) -> None:
         for name, words in (("deep.json", ["run"]), ("deep.jbeam", ["import", "--out", "made.json"])):

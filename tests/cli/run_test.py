@@ -47,7 +47,7 @@ class Results(ProgramTest):
         self.assertAlmostEqual(float(peak["t_min"]), math.pi / 10, places=3)
         stats = json.loads(self.read("stats.json"))
         keys = "method steps rejected evaluations events nodes links threads simd setup_seconds step_seconds"
-        keys += " energy_drift stepped_over"
+        keys += " energy_drift stepped_over tuned_share untuned_part untuned_field"
         self.assertEqual(list(stats), keys.split())
         self.assertEqual((stats["method"], stats["events"], stats["links"]), ("dop853", 1, 1))
 

@@ -61,7 +61,7 @@ INSTANTIATE_TEST_SUITE_P(, ContactInvariance, testing::Values("auto", "realtime"
                          [](const auto& run) { return run.param; });
 
 TEST_P(ContactInvariance, CuttingTheFloorIntoFlushPieces) {
-  for_random_cases(8, [&](Draw& draw) {
+  for_random_cases(40, [&](Draw& draw) {
     const Toss toss(draw);
     std::string lines, slabs;
     for (double left = -4, right = 0; left < 6; left = right) {

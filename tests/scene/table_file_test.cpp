@@ -154,6 +154,46 @@ TEST(TableFile, RefusesDamagedPeerRecords) {
                    {"PEER\nx\nTIME SERIES IN UNITS OF COUNTS\nNPTS= 2, DT= 1\n1 2\n", 3, "not known"}});
 }
 
+std::string esm(const char* unit = "cm/s^2", const char* kind = "ACCELERATION", const char* step = "0.005000") {
+  return formatted(
+      "EVENT_NAME: SOMEWHERE\nMAGNITUDE_W: \nSTATION_NAME: Hall,Town\nSAMPLING_INTERVAL_S: {}\nNDATA: 3\n"
+      "UNITS: {}\nPGA_CM/S^2: 250.0\nDATA_TYPE: {}\nUSER1: http://example.org\nUSER5: \n",
+      step, unit, kind);
+}
+
+TEST(TableFile, ReadsEsmRecordsUnderAnyName) {
+  for (const char* name : {"XX.STA..HNE.D.ACC.ASC", "a.txt", "a.csv"}) {
+    const TablePoints points = reader_for(name, {.y = {.wanted = "m/s^2"}})(esm() + "100.0\n-0.000000\n -2.5e2\n\n");
+    EXPECT_THAT(points.x, ElementsAre(0, 0.005, 0.01));
+    EXPECT_THAT(points.y, ElementsAre(1, 0, -2.5));
+  }
+  EXPECT_THAT(reader("a.ASC")(esm("cm", "DISPLACEMENT") + "100\n200\n300").y, ElementsAre(1, 2, 3));
+}
+
+TEST(TableFile, RefusesDamagedEsmRecords) {
+  expect_refusals(reader_for("a.ASC", {.y = {.wanted = "m/s^2"}}),
+                  {{esm() + "1\n2\n", 12, "has 2 values"},
+                   {esm() + "1\n2\n3\n4\n", 14, "has 4 values"},
+                   {esm() + "1\nnan\n3\n", 12, "'nan'"},
+                   {esm("counts") + "1\n2\n3\n", 6, "'counts'"},
+                   {esm("") + "1\n2\n3\n", 6, "unit of motion"},
+                   {esm("cm/s", "VELOCITY") + "1\n2\n3\n", 6, "ACC file"},
+                   {esm("cm/s^2", "ACCELERATION RESPONSE SPECTRUM") + "0.01 1\n0.02 2\n", 8, "spectrum"},
+                   {esm("cm/s^2", "ACCELERATION", "") + "1\n2\n3\n", 4, "positive"}});
+}
+
+TEST(TableFile, NamesOtherAgenciesFormats) {
+  const std::string values = "\n 1 2 3 4\n 5 6 7 8\n";
+  expect_refusals(reader_for("record.dat", {.dt = 0.01}),
+                  {{"Origin Time       2000/01/01 00:00:00\nScale Factor      3920(gal)/6182761" + values, 1, "K-NET"},
+                   {"Corrected acceleration    (Format v01.20 with 13 text lines)" + values, 1, "COSMOS"},
+                   {"Uncorrected accelerogram 20000101_000000_SITE_20 GNS Science" + values, 1, "GeoNet"},
+                   {"Corrected accelerogram   00000-X0000-00000.00     Chan  1:  90 Deg" + values, 1, "CSMIP"},
+                   {"2 CORRECTED ACCELEROGRAM\n*\n    -32768      2000" + values, 1, "SMC"}});
+  expect_refusals(reader("a.mseed"), {{std::string("000001D \0\0", 10), 1, "miniSEED"}});
+  EXPECT_THAT(reader("a.csv")("Corrected accelerogram\nt,a\n0,1\n1,2\n").y, ElementsAre(1, 2));
+}
+
 TEST(TableFile, ThrustCurvesStartFromZero) {
   for (const char* start : {"", "0 0\n"}) {
     const TablePoints points = reader("a.ENG")("; a motor\n" + motor + start + "  0.1 20 ; peak\n\n0.5\t8\n1 0\n;\n");

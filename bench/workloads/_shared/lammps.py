@@ -46,7 +46,7 @@ mass * {mass}
 pair_style zero {longest}
 pair_coeff * *
 neighbor {spacing} bin
-neigh_modify every 1000000 check no
+neigh_modify delay 0 every 1000000 check no
 bond_style harmonic
 bond_coeff 1 {half_stiffness} {spacing}
 group moving type 1
@@ -135,5 +135,5 @@ def run_script(folder: Path, script: str, work: int, cores: int) -> Trial:
     done = subprocess.run(command, cwd=folder, env=os.environ | settings, capture_output=True, text=True)
     found = re.search(r"Loop time of (\S+).*^height (\S+)", done.stdout, re.DOTALL | re.MULTILINE)
     if done.returncode != 0 or not found:
-        raise WorkloadError(f"LAMMPS ended with status {done.returncode}: {(done.stdout + done.stderr)[-600:]}")
+        raise WorkloadError(f"LAMMPS ended with status {done.returncode}: {done.stdout[-300:]}{done.stderr[-300:]}")
     return Trial(work / float(found[1]), float(found[2]))

@@ -34,7 +34,7 @@ const maxBytes = 128 * 2 ** 20;
 const maxImportedParts = 50_000;
 const tooBig = `it is over ${maxBytes / 2 ** 20} MiB, which is too much for the browser. Use the command line.`;
 const isSceneName = (name: string): boolean => /\.jsonc?(\.txt)?$/i.test(name);
-const isTableName = (name: string): boolean => /\.(csv|tsv|txt|dat|prn|lvm|[adv]t2|eng|rse)$/i.test(name);
+const isTableName = (name: string): boolean => /\.(csv|tsv|txt|dat|prn|lvm|asc|[adv]t2|eng|rse)$/i.test(name);
 const isAppearanceName = (name: string): boolean => /\.(mtl|png|jpe?g|tga|bmp)$/i.test(name);
 
 /** The table that a dropped file last became, for the inspector to show. */
@@ -125,7 +125,7 @@ function addDataFile(file: NamedBytes): void {
   try {
     if (!isTableName(file.name))
       throw new Refusal(
-        "it is not a scene (.json), a table (.csv, .AT2, .eng, .rse), a model (.obj, .stl, .jbeam, .urdf) or a file that this scene names.",
+        "it is not a scene (.json), a table (.csv, .AT2, .ASC, .eng, .rse), a model (.obj, .stl, .jbeam, .urdf) or a file that this scene names.",
       );
     const table = tableOf(file);
     const name = freeName(now.scene, file.name.replace(/\.\w+$/, ""));

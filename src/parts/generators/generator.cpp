@@ -142,8 +142,9 @@ void LinkMaker::reserve(std::size_t count) {
   Model& model = reader_.model();
   if (obstacle_ == nullptr && (is_tuned_ || !uses_place_)) return model.linear->reserve(count);
   if (static_cast<double>(model.link_count - model.linear->size() + count) > limits::intricate_links)
-    reader_.fail("", formatted("that makes over {:.9g} links that are off the tuned path. Use fewer, or plain springs.",
-                               limits::intricate_links));
+    reader_.fail(
+        "", formatted("that makes over {:.9g} links that are off the tuned path. Use fewer, or springs or elastics.",
+                      limits::intricate_links));
 }
 
 std::array<double, 4> LinkMaker::place_of(const Attachment& a, const Attachment& b, double length) {

@@ -7,7 +7,7 @@
 #include "base/ranges.hpp"
 #include "scene/files/delimited_series.hpp"
 #include "scene/files/motor_file.hpp"
-#include "scene/files/peer_file.hpp"
+#include "scene/files/record_file.hpp"
 #include "scene/text/text_file.hpp"
 #include "scene/text/text_scan.hpp"
 #include "scene/units/units.hpp"
@@ -39,9 +39,21 @@ TablePoints read_delimited(const DelimitedFile& delimited, const TableRequest& r
   return points;
 }
 
+TablePoints read_as(TableFormat format, std::string text, const std::string& file, const TableRequest& request) {
+  switch (format) {
+    case TableFormat::peer: return read_peer(text, file);
+    case TableFormat::esm: return read_esm(text, file);
+    case TableFormat::rasp: return read_rasp(text, file, request.motor);
+    case TableFormat::rocksim: return read_rocksim(text, file, request.motor);
+    default: return read_delimited(DelimitedFile::parse(std::move(text), file), request);
+  }
+}
+
 void check_settings(TableFormat format, const TableRequest& request, const std::string& file) {
   const bool is_motor = format == TableFormat::rasp || format == TableFormat::rocksim;
-  const char* kind = is_motor ? "a file of thrust curves" : "a PEER record";
+  const char* kind = is_motor                     ? "a file of thrust curves"
+                     : format == TableFormat::esm ? "an ESM record"
+                                                  : "a PEER record";
   const SettingNames& names = request.names;
   if (format != TableFormat::delimited && (request.x.column.index() != 0 || request.y.column.index() != 0))
     refuse(file, 1, formatted("{} has no columns to pick. Remove {} and {}.", kind, names.x, names.y));
@@ -157,25 +169,26 @@ TableFormat table_format(const std::filesystem::path& path, std::string_view tex
   if (name.ends_with(".at2") || name.ends_with(".vt2") || name.ends_with(".dt2") ||
       (text.starts_with("PEER ") && contains(text.substr(0, 1000), "NPTS")))
     return TableFormat::peer;
+  if (is_esm(text)) return TableFormat::esm;
   if (name.ends_with(".rse") || name.ends_with(".rse.xml")) return TableFormat::rocksim;
   return name.ends_with(".eng") ? TableFormat::rasp : TableFormat::delimited;
 }
 
 TablePoints read_table_file(const std::filesystem::path& path, const TableRequest& request) {
+  refuse_binary_record(path);
   std::string text = read_text_file(path);
   const std::string file = path.string();
   const TableFormat format = table_format(path, text);
+  if (format == TableFormat::delimited) refuse_foreign_record(text, file);
   check_settings(format, request, file);
-  TablePoints points = format == TableFormat::peer   ? read_peer(text, file)
-                       : format == TableFormat::rasp ? read_rasp(text, file, request.motor)
-                       : format == TableFormat::rocksim
-                           ? read_rocksim(text, file, request.motor)
-                           : read_delimited(DelimitedFile::parse(std::move(text), file), request);
+  TablePoints points = read_as(format, std::move(text), file, request);
   points.format = format;
   if (const std::string& motion = points.y_source.heading.name;
-      format == TableFormat::peer && motion != "acceleration" && request.y.wanted == "m/s^2" && request.y.unit.empty())
+      (format == TableFormat::peer || format == TableFormat::esm) && motion != "acceleration" &&
+      request.y.wanted == "m/s^2" && request.y.unit.empty())
     refuse(file, points.y_source.line,
-           formatted("this is a record of {}, and an acceleration is wanted. Use the .AT2 file.", motion));
+           formatted("this is a record of {}, and an acceleration is wanted. Use the {} file.", motion,
+                     format == TableFormat::peer ? ".AT2" : "ACC"));
   if (const Heading& heading = points.y_source.heading;
       format == TableFormat::delimited && request.y.wanted == "m/s^2" && request.y.unit.empty() &&
       heading.unit.empty() && has_word(heading.name, " displacement disp position velocity vel speed ") &&

@@ -52,7 +52,7 @@ struct AxisSource {
   [[nodiscard]] std::string description() const;
 };
 
-enum class TableFormat : char { delimited, peer, rasp, rocksim };
+enum class TableFormat : char { delimited, peer, esm, rasp, rocksim };
 
 /// At least two finite points. x never falls, and the same x twice in a row is a jump.
 struct TablePoints {
@@ -70,10 +70,10 @@ struct TablePoints {
   [[nodiscard]] std::string description() const;
 };
 
-/// By the file's name or, for PEER's, by its first line.
+/// By the file's name or, for a ground motion, by its header.
 TableFormat table_format(const std::filesystem::path& path, std::string_view text);
 
-/// Reads a delimited file, a PEER record or a thrust curve, in SI. Throws `InputError`.
+/// Reads a delimited file, a PEER or ESM record or a thrust curve, in SI. Throws `InputError`.
 TablePoints read_table_file(const std::filesystem::path& path, const TableRequest& request = {});
 
 /// Brings `values` to SI from the unit in `request` or else in `source`, which notes it. `setting` is what messages

@@ -123,18 +123,23 @@ void Sampler::cut_at_wrap(const Output& output, double from, double to, std::vec
 
 /// `split` has halved down to nothing at each jump and each pole. A pole has the same power law at every distance.
 void Sampler::find_poles(std::span<const Output> outputs, std::size_t output, double from, double to, Pieces& pieces) {
-  constexpr double ratio = 16, least_order = 0.1;
+  constexpr double ratio = 4, least_order = 0.1;
   const std::vector<double>& cuts = pieces.cuts;
   for (std::size_t i = 1; i < cuts.size(); ++i) {
     if (Span::is_measurable(cuts[i - 1], cuts[i]) || cuts[i] == cuts[i - 1]) continue;
     const double time = (cuts[i - 1] + cuts[i]) / 2;
     for (const double way : {-1.0, 1.0}) {
-      std::array<double, 3> values{};
-      for (double apart = way * (cuts[i] - cuts[i - 1]); double& value : values)
+      std::array<double, 5> values{};
+      for (double apart = way * ratio * (cuts[i] - cuts[i - 1]); double& value : values)
         read(std::clamp(time + (apart *= ratio), from, to), outputs.subspan(output, 1), {&value, 1});
-      const double order = std::log((values[0] - values[1]) / (values[1] - values[2])) / std::log(ratio);
-      // A logarithm's order is zero, and a smooth function's negative.
-      if (order > -least_order && std::abs(values[0] - values[1]) > 0.01 * std::abs(values[0]) && std::isfinite(order))
+      const auto order_at = [&](int k) {
+        return std::log((values[k] - values[k + 1]) / (values[k + 1] - values[k + 2])) / std::log(ratio);
+      };
+      // A logarithm's order is zero, and a smooth function's negative. Rounding noise has no one order.
+      const double order = order_at(2);
+      const auto agrees = [&](int k) { return std::abs(order_at(k) - order) < least_order * (1 + order); };
+      if (order > -least_order && agrees(0) && agrees(1) &&
+          std::abs(values[0] - values[1]) > 0.01 * std::abs(values[0]))
         pieces.poles.push_back({output, time, std::copysign(1.0, values[0] - values[1]), order});
     }
   }
@@ -154,7 +159,7 @@ Sampler::Pieces Sampler::smooth_pieces(std::span<const Output> outputs, double f
     split(output, from, to, budget, own.cuts);
     cuts.insert(cuts.end(), own.cuts.begin() + 1, own.cuts.end());
     own.cuts.push_back(to);
-    find_poles(outputs, i, from, to, own);
+    if (output.formula->expression.is_nonlinear()) find_poles(outputs, i, from, to, own);
     pieces.poles = std::move(own.poles);
   }
   for (const Output& output : outputs)

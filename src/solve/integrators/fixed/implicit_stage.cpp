@@ -21,7 +21,7 @@ void ImplicitStage::find_islands() {
       batch->touched(element, touched_);
       std::erase_if(touched_, [&](int coordinate) { return model.is_free[coordinate] == 0; });
       if (touched_.empty()) continue;
-      elements_.push_back({batch, element, touched_[0]});
+      elements_.push_back({batch, element, touched_[0], static_cast<int>(touched_.size())});
       if (!batch->has_forces()) continue;
       couplings_.coordinates.insert(couplings_.coordinates.end(), touched_.begin(), touched_.end());
       couplings_.starts.push_back(static_cast<int>(couplings_.coordinates.size()));
@@ -37,9 +37,14 @@ void ImplicitStage::find_islands() {
   for (Members& members : members_) {
     members.elements.clear();
     members.drag.clear();
+    members.entries = 0;
     members.is_linearised = false;
   }
-  for (const Element& element : elements_) members_[solver_.island_of(element.coordinate)].elements.push_back(element);
+  for (const Element& element : elements_) {
+    Members& members = members_[solver_.island_of(element.coordinate)];
+    members.elements.push_back(element);
+    members.entries += std::max(4, element.size) * std::max(4, element.size);
+  }
   entries_.clear();
   dynamics_.differentiator().add_drag(entries_);
   for (const JacobianEntry& entry : entries_) members_[solver_.island_of(entry.row)].drag.push_back(entry);
@@ -48,7 +53,7 @@ void ImplicitStage::find_islands() {
 void ImplicitStage::linearise(const EvalContext<double>& context, const std::vector<std::uint8_t>& is_active,
                               int iteration) {
   constexpr int late = 3;
-  constexpr std::size_t many = 400;
+  constexpr int many = 6400;  // those of 400 rods in the plane, or of 45 joints in space
   const Model& model = dynamics_.model();
   Differentiator& duals = dynamics_.differentiator();
   const int compliant = static_cast<int>(dynamics_.state.compliant.size());
@@ -58,7 +63,7 @@ void ImplicitStage::linearise(const EvalContext<double>& context, const std::vec
     const Island& island = islands()[index];
     // A large, mild island converges on the step's first matrix, and another costs more than an iteration.
     const bool is_kept =
-        iteration < late && (members.elements.size() > many || members.elements.empty() || island.used_gauss_seidel());
+        iteration < late && (members.entries > many || members.elements.empty() || island.used_gauss_seidel());
     if (is_active[index] == 0 || (std::exchange(members.is_linearised, true) && is_kept)) continue;
     if ((!members.elements.empty() || iteration >= late) && !std::exchange(is_loaded, true)) duals.load(context);
     entries_ = members.drag;

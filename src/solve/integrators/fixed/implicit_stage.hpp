@@ -43,12 +43,13 @@ class ImplicitStage {
  private:
   struct Element {
     const Batch* batch;
-    int number, coordinate;  ///< one of its free coordinates
+    int number, coordinate, size;  ///< one of its free coordinates, and their number
   };
   /// What gives an island its K and C.
   struct Members {
     std::vector<Element> elements;
     std::vector<JacobianEntry> drag;
+    int entries = 0;  ///< in the elements' own matrices, which measures their cost
     bool is_linearised = false;
   };
 

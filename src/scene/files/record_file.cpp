@@ -1,9 +1,10 @@
-#include "scene/files/peer_file.hpp"
+#include "scene/files/record_file.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
+#include <map>
 #include "base/format.hpp"
 #include "base/ranges.hpp"
 #include "scene/files/even_times.hpp"
@@ -15,6 +16,7 @@ namespace {
 using namespace text_scan;
 
 constexpr int most_header_lines = 50;
+constexpr std::size_t marked_length = 4000;  // bytes, down to the marks by which a format is known
 
 struct Motion {
   std::string_view name, extension, usual_unit, si_unit;
@@ -88,7 +90,110 @@ bool has_only_numbers(std::string_view line) {
   return true;
 }
 
+struct EsmField {
+  std::string_view value;
+  int line = 1;
+};
+using EsmHeader = std::map<std::string_view, EsmField>;
+
+/// Takes the lines of the form "KEY: value". Their number differs between the format's versions.
+EsmHeader take_esm_header(std::string_view& text, int& line) {
+  EsmHeader header;
+  for (std::string_view rest = text; !rest.empty(); text = rest, ++line) {
+    const std::string_view entry = trimmed(take_line(rest));
+    const std::size_t colon = entry.find(':');
+    if (colon != std::string_view::npos)
+      header.try_emplace(trimmed(entry.substr(0, colon)), EsmField{trimmed(entry.substr(colon + 1)), line + 1});
+    else if (parse_number(entry))
+      break;
+  }
+  return header;
+}
+
+/// A format is known by a mark on its first line together with one further down, in lower case.
+struct ForeignFormat {
+  std::string_view name, first_line, header;
+};
+constexpr auto foreign_formats = std::to_array<ForeignFormat>({
+    {"NIED's K-NET or KiK-net", "origin time", "scale factor"},
+    {"the COSMOS", "(format v0", "text lines"},
+    {"GeoNet's V1A or V2A", "accelerogram", "gns science"},
+    {"CSMIP's V1 or V2", "corrected accelerogram", "chan "},
+    {"the USGS's SMC", "1 uncorrected accelerogram", "-32768"},
+    {"the USGS's SMC", "2 corrected accelerogram", "-32768"},
+    {"BHRC's V1", "* vol1ds", "no. of points"},
+});
+
+[[noreturn]] void refuse_format(const std::string& file, std::string_view name) {
+  refuse(file, 1,
+         formatted("this is a ground motion in {} format, which Hooke does not read. Get the record in PEER's or "
+                   "ESM's format, or convert it, with gmprocess for one, to a CSV file with a header such as "
+                   "'time (s),acceleration (cm/s^2)'.",
+                   name));
+}
+
 }  // namespace
+
+void refuse_binary_record(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension == ".mseed" || extension == ".miniseed") refuse_format(path.string(), "the miniSEED");
+  if (extension == ".sac") refuse_format(path.string(), "the SAC");
+}
+
+void refuse_foreign_record(std::string_view text, const std::string& file) {
+  const std::string header = lower_case(text.substr(0, marked_length));
+  std::string_view rest = header;
+  const std::string_view first_line = take_line(rest);
+  for (const ForeignFormat& format : foreign_formats)
+    if (contains(first_line, format.first_line) && contains(header, format.header)) refuse_format(file, format.name);
+}
+
+bool is_esm(std::string_view text) {
+  return trimmed(text).starts_with("EVENT_NAME:") && contains(text.substr(0, marked_length), "SAMPLING_INTERVAL_S:");
+}
+
+TablePoints read_esm(std::string_view text, const std::string& file) {
+  int line = 0;
+  EsmHeader header = take_esm_header(text, line);
+  const EsmField kind = header["DATA_TYPE"], unit = header["UNITS"], size = header["NDATA"],
+                 interval = header["SAMPLING_INTERVAL_S"];
+  if (contains(lower_case(kind.value), "spectrum"))
+    refuse(file, kind.line, "this is a response spectrum, not a motion. Use the record's ACC file.");
+  const double count = parse_number(size.value).value_or(0), step = parse_number(interval.value).value_or(0);
+  if (count < 2 || count != std::floor(count))
+    refuse(file, size.line, "NDATA must be a whole number from 2, as in 'NDATA: 4000'.");
+  if (step <= 0 || !std::isfinite(count * step))
+    refuse(file, interval.line, "SAMPLING_INTERVAL_S must be positive, as in 'SAMPLING_INTERVAL_S: 0.005'.");
+  const auto* const motion = ranges::find_if(
+      motions, [&](const Motion& one) { return read_unit(unit.value, one.si_unit).conversion.has_value(); });
+  if (unit.value.empty() || motion == motions.end())
+    refuse(file, unit.line,
+           formatted("UNITS must be a unit of motion, as in 'UNITS: cm/s^2', and is {}. Use a record that has been "
+                     "converted from counts.",
+                     excerpt(unit.value)));
+
+  TablePoints points{
+      .x_source = {.title = formatted("steps of {}", step), .heading = {"time", "s"}, .line = interval.line},
+      .y_source = {.title = formatted("the record's {}", motion->name),
+                   .heading = {std::string(motion->name), std::string(unit.value)},
+                   .line = unit.line}};
+  while (!text.empty()) {
+    ++line;
+    const std::string_view number = trimmed(take_line(text));
+    if (number.empty()) continue;
+    const std::optional<double> value = parse_number(number);
+    if (!value)
+      refuse(
+          file, line,
+          formatted("{} is not a finite number. An ESM record has one a line, such as -1.5 or 2e-3.", excerpt(number)));
+    points.add(even_time(points.x.size(), step), *value, file, line);
+  }
+  if (static_cast<double>(points.x.size()) != count)
+    refuse(file, line,
+           formatted("the record has {} values, but line {} says NDATA: {}. Get the whole file, or correct NDATA.",
+                     points.x.size(), size.line, count));
+  return points;
+}
 
 AxisSource peer_quantity(std::string_view text, const std::string& file) {
   std::string name = lower_case(file);
