@@ -5,9 +5,11 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
+import pytest
+
 import hooke
 
-RELEASED = Path(__file__).parents[2] / "tests/saved/python-0.1.json"
+SAVED = Path(__file__).parents[2] / "tests/saved"
 
 
 def parameters_of(thing):
@@ -32,9 +34,10 @@ def public_names():
     return names
 
 
-def test_the_released_names_and_keywords_remain():
+@pytest.mark.parametrize("release", ["0.1", "0.2"])
+def test_the_released_names_and_keywords_remain(release):
     now = public_names()
-    for name, written in json.loads(RELEASED.read_text()).items():
+    for name, written in json.loads((SAVED / f"python-{release}.json").read_text()).items():
         placed = [parameter for parameter in written.split() if not parameter.startswith("*")]
         assert now[name][: len(placed)] == placed, name
         assert {one.lstrip("*") for one in written.split()} <= {one.lstrip("*") for one in now[name]}, name

@@ -66,7 +66,10 @@ class Compatibility(ProgramTest):
             self.assertRegex(message, r"^[^\n]*scene.json:2: .*version 3.*Use a newer Hooke.\n$")
 
     def test_the_released_options_fields_and_outputs_remain(self) -> None:
-        released = json.loads((SAVED / "names-0.1.json").read_text(encoding="utf-8"))
+        for release in ("0.1", "0.2"):
+            self.assert_names_remain(json.loads((SAVED / f"names-{release}.json").read_text(encoding="utf-8")))
+
+    def assert_names_remain(self, released: dict) -> None:
         for command, options in released["commands"].items():
             known = re.findall(r"^ +(--[\w-]+)", self.hooke(command, "--help").stdout, re.MULTILINE)
             self.assertEqual(set(options.split()) - set(known), set(), command)
@@ -76,6 +79,38 @@ class Compatibility(ProgramTest):
             for names, rows in zip(lists, sections[part].partition("| Output |")[::2], strict=True):
                 known = re.findall(r"^\| `(\S+)`", rows, re.MULTILINE)
                 self.assertEqual(set(names.split()) - set(known), set(), part)
+
+
+class SpaceInFormat2(ProgramTest):
+    def assert_closed_forms(self, *words: str) -> None:
+        exact = {
+            "t": 1,
+            "puck.vx": 1,
+            "post.angle": math.cos(2) - 1,
+            "axle.angle": -0.25,
+            "guide.travel": 0.05,
+            "unit.z": -2.5 * (1 - 3 * math.exp(-2)),
+            "hook.force": 20,
+            "ball.yaw": 1,
+            "gap.distance": 94,
+            "cork.vz": 10,
+            "dart.vx": 0.5,
+            "winch.force": 11,
+            "lag": 1 - math.exp(-1),
+        }
+        last = table(self.hooke("run", str(SAVED / "space-2/scene.json"), "--quiet", *words).stdout)[-1]
+        self.assertEqual(list(last), list(exact))
+        for name, value in exact.items():
+            self.assertAlmostEqual(float(last[name]), value, delta=1e-4, msg=f"{name} with {words}")
+
+    def test_the_scene_means_what_it_did(self) -> None:
+        self.assert_closed_forms()
+
+    def test_its_checkpoints_go_on(self) -> None:
+        for method, *options in (["auto"], ["realtime"], ["verlet", "--step=1e-4"]):
+            self.assert_closed_forms(
+                "--method", method, *options, "--resume", str(SAVED / f"space-2/{method}.checkpoint")
+            )
 
 
 class HeadersInFormat1(ProgramTest):

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { maxInflatedBytes, readLink, writeLink } from "./share-link";
@@ -16,6 +17,15 @@ const firstFormat =
 
 test("a link of the first format opens", async () => {
   expect(await readLink(`https://example.org/editor.html${firstFormat}`)).toEqual(shared);
+});
+
+test("a saved link to a scene in space opens", async () => {
+  const saved = (name) => readFileSync(new URL(`../../../tests/saved/space-2/${name}`, import.meta.url));
+  expect(await readLink(saved("link.txt").toString())).toEqual({
+    text: saved("scene.json").toString(),
+    files: { "push.csv": new Uint8Array(saved("push.csv")) },
+    name: "scene.json",
+  });
 });
 
 test("a link holds the text and the files exactly", async () => {
