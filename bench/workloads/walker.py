@@ -1,4 +1,4 @@
-"""A 20 by 20 by 20 soft body: all muscles on flat ground, and plain on terrain, against plain springs on flat ground."""
+"""A soft cube of 20 a side: muscles on flat ground, and plain springs on terrain, against plain ones on the flat."""
 
 import math
 

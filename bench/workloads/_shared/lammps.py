@@ -1,4 +1,4 @@
-"""The sheet and the torn cloth in LAMMPS, which steps by velocity Verlet as Hooke does. Its harmonic bond has no damper."""
+"""The sheet and the torn cloth in LAMMPS, which steps by velocity Verlet too. Its harmonic bond has no damper."""
 
 import math
 import os
