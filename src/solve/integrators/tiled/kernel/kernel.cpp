@@ -13,8 +13,8 @@
 #include "solve/integrators/tiled/small_vector.hpp"
 
 #if defined(__EMSCRIPTEN__)
-// Highway 1.0 has no lanes of doubles for WebAssembly.
-#define HWY_COMPILE_ONLY_SCALAR 1
+// Highway 1.0 has no lanes of doubles for WebAssembly, but Clang makes them of the emulated ones.
+#define HWY_COMPILE_ONLY_EMU128 1
 #elif !defined(__x86_64__)
 #define HWY_COMPILE_ONLY_STATIC
 #endif
