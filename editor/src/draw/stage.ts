@@ -152,10 +152,8 @@ export class Stage {
     let largest = this.typicalWeight();
     for (const part of this.layout.parts) {
       if (!isLink(part) && !isGenerator(part)) continue;
-      largest = Math.max(
-        largest,
-        1e-9 * (part.fields.stiffness ?? part.fields.link?.stiffness ?? 0) * this.layout.size,
-      );
+      const { stiffness = 0, rigidity = 0 } = part.fields.link ?? part.fields;
+      largest = Math.max(largest, 1e-9 * stiffness * this.layout.size, 1e-9 * Number(rigidity));
       for (let link = part.firstLink, end = link + part.linkCount; link < end; link++) {
         if (Math.abs(loads[link]) > largest) largest = Math.abs(loads[link]);
       }

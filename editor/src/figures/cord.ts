@@ -64,7 +64,9 @@ export function pulleyPath(
   const wraps = normals.slice(1).map((normal, index) => {
     const side = Math.sign(radii[index + 1]);
     const sweep = (((side * (normal - normals[index])) % fullTurn) + fullTurn) % fullTurn;
-    return arc(points[index + 1], radii[index + 1], normals[index], sweep > 1.75 * Math.PI ? 0 : side * sweep);
+    // A cord that only grazes a wheel must not be drawn right round it.
+    const most = (given[index + 1] === undefined ? 1.75 : 1.99) * Math.PI;
+    return arc(points[index + 1], radii[index + 1], normals[index], sweep > most ? 0 : side * sweep);
   });
   return { stretches, wraps };
 }

@@ -8,8 +8,9 @@ import { drawingOf } from "../draw/part-drawing";
 import type { Pen } from "../draw/pen";
 import { lerp, normalize, pathLength, placeAt, placeFrom, polyline, segment, span, trace } from "../draw/shapes";
 import type { Stage } from "../draw/stage";
-import type { Fields, PartLayout } from "../engine/picture";
+import type { Attachment, Fields, PartLayout } from "../engine/picture";
 import { clamp, distance } from "../math/vectors";
+import { touchedPath } from "../math/wrapping";
 import { outputOf, pointOf, signalOf } from "../model/geometry";
 import { isGenerator, isPointMass } from "../model/traits";
 import { helix, paintCoil, specularOf, strokeWire, windingsOf } from "./coil";
@@ -127,6 +128,16 @@ export function lengthsOf(stage: Stage, part: PartLayout, link: number): [number
   ];
 }
 
+/** A link's `via`, without the wheels that it has lifted off. */
+function touchedVia({ picture, plan }: Stage, part: PartLayout, link: number): Attachment[] {
+  const { via = [] } = part.fields;
+  const length = via.some(({ rim }) => rim) ? outputOf(picture, part, "length") : undefined;
+  if (length === undefined) return via;
+  const [a, b] = [0, 1].map((side) => ({ point: plan.endPoint(picture, plan.ends[2 * link + side]), entries: [] }));
+  const between = via.map((entry) => ({ point: pointOf(picture, entry), rim: entry.rim, entries: [entry] }));
+  return touchedPath([a, ...between, b], length).flatMap(({ entries }) => entries);
+}
+
 /** How far from a link's end its coil starts, to be clear of the particle there. */
 export function clearance(stage: Stage, end: number, weight: number): number {
   const part = end < stage.layout.nodes ? stage.partOf(end) : undefined;
@@ -168,7 +179,7 @@ export function linkFigure(stage: Stage, part: PartLayout, link: number, weight 
   const color = colorOf(fields) ?? colorOf(part.fields);
   const wire = (width: number) => wireOf(stage, color, stage.tint(link), width);
 
-  const via = fields.via ?? [];
+  const via = touchedVia(stage, part, link);
   const pulleys = via.filter(({ rim }) => !rim).map((pulley) => stage.at(pulley));
   const rims = [undefined, ...via.map(({ rim }) => rim && -rim * stage.scale)];
   const pulleyRadius = 11 * weight;

@@ -7,6 +7,7 @@ import type { Picture } from "../engine/picture";
 import { helix } from "../figures/coil";
 import { pulleyPath, sagging } from "../figures/cord";
 import { cross3, dot, moved } from "../math/vectors";
+import { touchedPath, wrappedLength } from "../math/wrapping";
 import { pointOf } from "../model/geometry";
 import { facetsOf } from "./space/skin";
 
@@ -59,6 +60,20 @@ describe("a cord", () => {
 
   test("sags as the shallow cable does, by √(3·span·slack/8)", () => {
     expect(sagging([0, 0], [400, 0], 2, [0, 1])[12][1]).toBeCloseTo(Math.sqrt(300), 0);
+  });
+
+  test("is known by its length to have left some wheels, or to go twice round one", () => {
+    const path = [
+      { point: [-3, 0] },
+      { point: [-1, -0.5], rim: -0.2 },
+      { point: [0, 1], rim: -0.2 },
+      { point: [1, -0.5], rim: -0.3 },
+      { point: [3, 0] },
+    ];
+    const over = [0, 2, 4].map((index) => path[index]);
+    expect(touchedPath(path, 6)).toEqual([path[0], path[4]]);
+    expect(touchedPath(path, wrappedLength(over))).toEqual(over);
+    expect(touchedPath(over, wrappedLength(over) + 0.4 * Math.PI)).toEqual(over);
   });
 
   test("goes over a pulley and leaves it along tangents", () => {

@@ -5,9 +5,11 @@ import { beforeAll, describe, expect, test, vi } from "vitest";
 import { Projection } from "../draw/camera";
 import { fitCamera } from "../draw/fit";
 import { palettes } from "../draw/palette";
+import { pathLength } from "../draw/shapes";
 import { Stage } from "../draw/stage";
 import { loadEngine } from "../engine/load";
 import { engine } from "../engine/page-engine";
+import { linkFigure } from "../figures/link";
 import { hitTest, partBounds, partsInBox, topmostHit } from "./hit";
 import { defaultOptions, sceneSvg, type View } from "./scene";
 import { solidsOf } from "./space/scene";
@@ -128,6 +130,40 @@ describe("the drawing", () => {
       [false, true],
       [false, false],
     ]);
+  });
+
+  test("leaves the rounding errors of a stiff, weightless lattice untinted", () => {
+    const lattice = {
+      type: "lattice",
+      id: "frame",
+      counts: [31, 2],
+      spacing: 0.12,
+      node_mass: 2,
+      link: { rigidity: 2e6 },
+    };
+    const svg = sceneSvg(viewOf({ parts: [lattice] }));
+    expect(svg).toBe(sceneSvg(viewOf({ parts: [lattice] }, { loads: false })));
+  });
+
+  test("of a rope goes straight past a wheel that it has lifted off, and round it again when it lands", () => {
+    const scene = {
+      gravity: [10, 0],
+      parts: [
+        { type: "wheel", id: "wheel", mass: 1, radius: 0.1, inertia: 1e-5, position: [0, -0.1] },
+        { type: "hinge", b: "wheel" },
+        { type: "particle", id: "bob", mass: 1, position: [0.1, -1.1] },
+        { type: "string", id: "rope", a: [-1, 0], b: "bob", via: [{ round: "wheel", clockwise: true }] },
+      ],
+    };
+    const heights = [0, 0.3, 0.6, 0.9, 1.2, 1.5, 2, 2.7].map((time) => {
+      const view = viewOf(scene, { time });
+      const { outlines } = linkFigure(new Stage(view), view.picture.layout.parts[3], 1);
+      const drawn = outlines.reduce((sum, { points }) => sum + pathLength(points), 0) / view.projection.scale;
+      expect(drawn, `at ${time} s`).toBeCloseTo(2 + 0.05 * Math.PI, 2);
+      return view.picture.frame.positions[3];
+    });
+    expect(Math.max(...heights)).toBeGreaterThan(0.5);
+    expect(heights.at(-1)).toBeLessThan(-0.2);
   });
 
   test("loses a link when it breaks, and a flame when the fuel is gone", () => {
