@@ -199,6 +199,24 @@ test("a truss that is let into two cliffs starts clear of them, and a cart drive
   expect([value("box1.x") > 3, value("box1.y")]).toEqual([true, expect.closeTo(2.45, 1)]);
 });
 
+describe("a pulley's cord", () => {
+  const ways = () => scene.value.parts.at(-1).via.map(({ clockwise }) => clockwise);
+
+  test.each([1, -1])("weaves between wheels in a row on the sides that were drawn, %d", (side) => {
+    begin();
+    for (const x of [-2, 0, 2]) paint("Circle", [x, 2], [x + 0.5, 2]);
+    paint("Pulley", [-4, 2], [-2, 2 + 0.6 * side], [0, 2 - 0.6 * side], [2, 2 + 0.6 * side], [4, 2]);
+    expect(ways()).toEqual([side > 0, side < 0, side > 0]);
+  });
+
+  test("that cuts the corner at a wheel still goes round the outside of it", () => {
+    begin();
+    paint("Circle", [0, 3], [0.5, 3]);
+    paint("Pulley", [-2, 0.5], [0, 2.6], [2, 0.5]);
+    expect(ways()).toEqual([true]);
+  });
+});
+
 test("a motor holds an arm out, and turns it on a key", () => {
   begin();
   paint("Box", [0, 2.9], [2, 3.1]);

@@ -4,6 +4,7 @@ import { pulleyPath } from "../../figures/cord";
 import { cord } from "../../figures/link";
 import { addCord } from "../../figures/space/link";
 import { between, cross, distance, dot, minus, moved, rounded, unit, type Vector } from "../../math/vectors";
+import { legsOf } from "../../math/wrapping";
 import { nodePosition, reachOf } from "../../model/geometry";
 import { isRim } from "../../model/nodes";
 import { isList, type Part } from "../../model/scene";
@@ -23,6 +24,8 @@ interface Turn {
   order: number;
   point: Vector;
   hit?: NodeHit;
+  /** Of a wheel that is there. */
+  radius?: number;
 }
 
 const pulleyRadius = 0.25;
@@ -68,16 +71,36 @@ function addPulley(draft: Draft, [before, bend, after]: Vector[], mass: number):
   return id;
 }
 
+/** Positive if a stroke passes a wheel counter-clockwise, and zero if it goes through the hub. */
+function sidePassed(stroke: readonly Vector[], { point, radius = 0, order }: Turn): number {
+  const even = divided(stroke, 200);
+  const way = minus(even[Math.min(order + 1, even.length - 1)], even[Math.max(order - 1, 0)]);
+  const side = cross(unit(way), minus(point, even[order]));
+  return radius > 0 && Math.abs(side) > 0.3 * radius ? Math.sign(side) : 0;
+}
+
+/** Whether a cord goes clockwise at each turn: on the side that was drawn, unless it would have to loop to stay there. */
+function waysRound(stroke: readonly Vector[], turns: Turn[], path: Vector[]): boolean[] {
+  const bends = turns.map((_, index) => {
+    const [before, bend, after] = path.slice(index);
+    return cross(minus(bend, before), minus(after, bend)) < 0 ? -1 : 1;
+  });
+  const sides = turns.map((turn, index) => sidePassed(stroke, turn) || bends[index]);
+  const legs = legsOf(
+    path.map((point, index) => ({ point, rim: (turns[index - 1]?.radius ?? 0) * sides[index - 1] || 0 })),
+  );
+  return sides.map((side, index) => (legs[index + 1].sweep > 1.5 * Math.PI ? bends[index] : side) < 0);
+}
+
 const buildPulley: Brush = (draft, stroke, from, to) => {
   const turns = turnsOf(draft, stroke, [from.hits[0]?.node, to.hits[0]?.node]);
   if (turns.length === 0) throw new Refusal("Draw from one end, round a bend or a wheel, to the other.");
   const [a, b] = [draft.end(from), draft.end(to)];
   const mass = rounded(0.1 * Math.min(...[a, b].map(({ mass }) => mass || Infinity), draft.unitMass));
   const path = [a.point, ...turns.map(({ point }) => point), b.point];
-  const via = turns.map(({ hit }, index) => {
-    const [before, bend, after] = path.slice(index);
-    const round = hit ? draft.existing(hit).name : addPulley(draft, [before, bend, after], mass);
-    return { round, clockwise: cross(minus(bend, before), minus(after, bend)) < 0 };
+  const via = waysRound(stroke, turns, path).map((clockwise, index) => {
+    const { hit } = turns[index];
+    return { round: hit ? draft.existing(hit).name : addPulley(draft, path.slice(index), mass), clockwise };
   });
   draft.add("string", { a: a.attachment, b: b.attachment, via }, "cord");
 };
