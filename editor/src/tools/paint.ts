@@ -95,13 +95,17 @@ function withGroundInView(next: Scene): Scene {
 }
 
 /** A joint or a link between two bodies takes the place of the weld that came with drawing one on the other. */
-function withoutSeams(next: Scene, { added }: Draft): Scene {
+function withoutSeams(next: Scene, draft: Draft): Scene {
+  const { added } = draft;
   const pairOf = ({ a, b }: Part) => String([nodeNameOf(a), nodeNameOf(b)].sort());
   const joined = new Set(added.filter(({ id, type }) => !isSeam(id) && !traitsOf(type).onlyMeasures).map(pairOf));
   const parts = next.parts.filter(
     (part) => !(isSeam(part.id) && traitsOf(part.type).joins === "frames" && joined.has(pairOf(part))),
   );
-  return parts.length < next.parts.length ? { ...next, parts } : next;
+  if (parts.length === next.parts.length) return next;
+  if (!added.some((part) => traitsOf(part.type).joins || bearsOnStages(part)))
+    draft.notice ??= "This link has taken the place of the weld between its two bodies. Paint a weld to keep both.";
+  return { ...next, parts };
 }
 
 function lifted(next: Scene, { rise, host, up, files }: Draft): Scene {

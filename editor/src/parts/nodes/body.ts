@@ -17,7 +17,7 @@ import { addBodyShape } from "../../figures/space/node";
 import { convexHull } from "../../math/hull";
 import { nearestAxis, spatialAxes } from "../../math/rotations";
 import type { Vector } from "../../math/vectors";
-import { between, distance, minus, moved, rounded, scaled, tidy } from "../../math/vectors";
+import { between, distance, minus, moved, rotated, rounded, scaled, tidy } from "../../math/vectors";
 import { cornersOf, halfWidthOf, reachOf } from "../../model/geometry";
 import type { Json, JsonObject, Part } from "../../model/scene";
 import { isList, isObject, without } from "../../model/scene";
@@ -102,7 +102,7 @@ const buildBlock: Build = (draft, from, to) => {
   // One that lies along the world's axes needs no orientation.
   const isSquare = plane.axes.every((axis) => axis.filter(Boolean).length === 1);
   const box = isSquare ? spatialAxes.map((axis) => size[nearestAxis(plane.axes, axis)]) : size;
-  const seam = drawn ? from.point : fromPlane(plane, [-x / 2, -y / 2]);
+  const [[left, near], [right, far]] = drawn ? [[0, 0], drawn] : [-0.5, 0.5].map((half) => scaled([x, y], half));
   const axes = isSquare ? spatialAxes : plane.axes;
   addStanding(draft, from, {
     stem: "box",
@@ -111,7 +111,7 @@ const buildBlock: Build = (draft, from, to) => {
     centre,
     axes,
     halves: scaled(box, 0.5),
-    seam,
+    foot: [left, right, right, left].map((along, corner) => [along, corner < 2 ? near : far]),
   });
 };
 
@@ -126,7 +126,7 @@ const buildSphere: Build = (draft, from, to) => {
     centre,
     axes: spatialAxes,
     halves,
-    seam: from.point,
+    foot: [[0, 0]],
   });
 };
 
@@ -145,7 +145,7 @@ const buildCylinder: Build = (draft, from, to) => {
     centre: fromPlane(plane, [0, 0, length / 2]),
     axes: plane.axes,
     halves: [radius, radius, length / 2],
-    seam: fromPlane(plane, [0, -radius]),
+    foot: Array.from({ length: 24 }, (_, corner) => rotated([0, -radius], (corner * Math.PI) / 12)),
   });
 };
 
@@ -189,7 +189,7 @@ const buildPolygon: Brush = (draft, drawn, from) => {
     centre: fromPlane(plane, [...position, depth / 2]),
     axes: plane.axes,
     halves: [...[0, 1].map((axis) => Math.max(...polygon.map((corner) => Math.abs(corner[axis])))), depth / 2],
-    seam: fromPlane(plane, corners[0]),
+    foot: corners,
   });
 };
 
@@ -304,6 +304,12 @@ const extrude: Editing["extrude"] = (body, { pose, drawn, depth: typical, isDept
   return shapes.length === 0 ? body : { ...without(body, "radius"), shape: shapes.length > 1 ? shapes : shapes[0] };
 };
 
+/** The knuckle that the wheel tool paints goes with its wheel. */
+const goesWith: Editing["goesWith"] = ({ id = "" }, parts, deleted) => {
+  const wheels = /^knuckle\d+$/.test(id) ? [...parts.keys()].filter((index) => parts[index].against === id) : [];
+  return wheels.length > 0 && wheels.every((index) => deleted.has(index));
+};
+
 export default {
   traits: { isNode: true, hasFrame: true },
   drawing: { layer: "bodies", figure, solid, sizeFactor: 2 },
@@ -360,6 +366,6 @@ export default {
     },
   ],
   preview: previewBody,
-  editing: { extrude, transform },
+  editing: { extrude, transform, goesWith },
   handles: { resize, sizes },
 } satisfies PartModule;

@@ -12,6 +12,7 @@ import * as state from "../../run/state";
 import { notify } from "../../ui";
 import { camera, projection } from "../../viewport/view";
 import { tools } from "../catalogue";
+import { deleteSelection } from "../editing";
 import { handles } from "../handles";
 import { symmetry, weldsToFaces } from "./aids";
 
@@ -99,6 +100,21 @@ describe("a rover", () => {
     run.set("chute", 1);
     advance(1.5);
     expect(speed()).toBeLessThan(0.4 * before);
+  });
+
+  test("loses a wheel's knuckle with that wheel, and its steering keys with the last", () => {
+    begin({ sides: true });
+    paintRover();
+    const steering = () => ids().filter((id) => /knuckle|steering/.test(id));
+    for (const [wheel, left] of [
+      ["wheel1", ["knuckle2", "steering2"]],
+      ["wheel2", []],
+    ] as const) {
+      selection.value = new Set([scene.value.parts.indexOf(part(wheel))]);
+      deleteSelection();
+      expect(steering()).toEqual(left);
+    }
+    expect(Object.keys(scene.value.parameters)).not.toContain("left");
   });
 
   test("that is drawn along y is mirrored about its length, and drives that way", () => {
@@ -200,6 +216,35 @@ describe("a body drawn on a face", () => {
       paintArm();
       expect(ids()).toEqual(["cylinder1", "box1", ...(welds ? ["seam1"] : [])]);
     }
+  });
+
+  test("is welded there if it is drawn across that face on the work plane, as a crane's jib is", () => {
+    begin();
+    paint("Box", [-1, -1, 0], [1, 1, 0]);
+    paint("Cylinder", [0, 0, 0.8], [0.3, 0, 0.8]);
+    paint("Work plane", [0, 0, 2]);
+    paint("Box", [-0.6, -0.2, 2], [2.4, 0.2, 2]);
+    expect(part("seam2")).toMatchObject({ a: { node: "cylinder1" }, b: { node: "box2" } });
+    start();
+    advance(1);
+    expect(value("box2.z")).toBeCloseTo(2.1, 2);
+  });
+
+  test("is welded to every leg that it stands on, and to nothing that is only beside it", () => {
+    begin();
+    for (const x of [-2, 0, 2]) paint("Box", [x, 0, 0], [x + 1, 1, 0]);
+    paint("Box", [-1.5, 0.2, 0.4], [2, 0.8, 0.4]);
+    paint("Box", [2, -1, 0], [3, 0, 0]);
+    const seams = scene.value.parts.filter(({ type }) => type === "weld");
+    expect(seams.map(({ a, b }) => `${a.node} ${b.node}`)).toEqual(["box1 box4", "box2 box4"]);
+  });
+
+  test("is not loosened by a string without a word", () => {
+    begin();
+    paintArm();
+    paint("String", [0, 0, 2], [0.7, -0.6, 1.8]);
+    expect(ids()).toEqual(["cylinder1", "box1", "string1"]);
+    expect(notify).toHaveBeenCalledWith(expect.stringContaining("the place of the weld"));
   });
 
   test("swings about the normal of the face that is hinged, on what is behind it", () => {
