@@ -200,7 +200,9 @@ test("an STL in millimetres, or an OBJ if asked, opens as a body on the ground",
   });
   await button(page, "Open it as a rigid body instead").click();
   await expect(page.getByRole("list", { name: "Left out" })).toContainText("convex hull");
-  await button(page, "Go to the scene").click();
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("dialog")).toBeHidden();
+  expect((await partsOf(page)).model.orientation, "its y is up").toEqual({ axis: [1, 0, 0], angle: "90 deg" });
   await drop(page, { "torn.stl": "solid torn\nfacet normal 0 0 0\nouter loop\nvertex 0 0" });
   await expect(page.getByRole("alert")).toContainText("Could not open torn.stl");
   await expect(page).toHaveTitle(/^tetra/);

@@ -33,7 +33,10 @@ function withJointSliders(imported: Imported): Imported {
   const parts = scene.parts.map((part) => {
     const { id = "", min, max } = part;
     const coordinate = ["angle", "travel"].find((name) => typeof part[name] === "number");
-    if (!coordinate || part.motion !== undefined || followers.includes(id)) return part;
+    if (!coordinate || part.motion !== undefined) return part;
+    // Limits and friction would take an unknown share of the effort, or lock the servo of a joint that this one mimics.
+    const free = without(part, "min", "max", "friction");
+    if (followers.includes(id)) return free;
     const [value, reach] = [Number(part[coordinate]), coordinate === "angle" ? Math.PI : 1];
     const name = giveName(`${id}_${coordinate}`, true);
     const written = coordinate === "angle" ? `${rounded((180 * value) / Math.PI, 15)} deg` : `${value} m`;
@@ -43,9 +46,8 @@ function withJointSliders(imported: Imported): Imported {
       max: Math.max(Number(max ?? value + reach), value),
     };
     efforts.set(`${id}.${coordinate}`, `${id}.effort`);
-    // Limits and friction would take an unknown share of the effort.
     return {
-      ...without(part, "min", "max", "friction"),
+      ...free,
       speed: `${servoRate} * smoothstep(t, 0, 0.2) * (${name} - ${id}.${coordinate})`,
     };
   });
@@ -98,13 +100,16 @@ export function solidModel(file: string, bytes: Uint8Array): Imported {
   for (const [first, ...others] of surface.faces.map((face) => face.map((corner) => vertices[corner])))
     for (let last = 1; last < others.length; last++) volume += dot(first, cross3(others[last - 1], others[last])) / 6;
   const mass = rounded(waterDensity * volume * scale ** 3, 4);
+  // An OBJ has y up, as it does when it is opened as a shell.
+  const isYUp = /\.obj$/i.test(file);
   const body = {
     mass,
-    position: [0, 0, rounded(reach(2, -1) * scale, 9)],
+    position: [0, 0, rounded(reach(isYUp ? 1 : 2, -1) * scale, 9)],
+    ...(isYUp && { orientation: { axis: [1, 0, 0], angle: "90 deg" } }),
     shape: { hull: file, ...(scale !== 1 && { scale }) },
   };
   const assumed = [
-    `its lengths are in ${scale === 1 ? "metres" : "millimetres"}, and z is up`,
+    `its lengths are in ${scale === 1 ? "metres" : "millimetres"}, and ${isYUp ? "y" : "z"} is up`,
     `it is as dense as water, which makes ${mass} kg`,
   ];
   return {

@@ -47,7 +47,9 @@ export function matchesKey(shortcut: string, event: KeyboardEvent): boolean {
 export function isForControl(event: KeyboardEvent): boolean {
   const target = event.target;
   if (!(target instanceof HTMLElement)) return false;
-  if (target.closest("dialog, [role=menu]") || isTextField(target)) return true;
+  // A dialog has the keys even if its focused button has gone.
+  if (document.querySelector("dialog:modal") || target.closest("dialog, [role=menu]") || isTextField(target))
+    return true;
   if (target.matches("input")) return /^(Arrow|Home|End|Page|Enter| )/.test(event.key);
   return target.matches("button, a, summary") && (event.key === " " || event.key === "Enter");
 }
