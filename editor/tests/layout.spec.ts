@@ -90,6 +90,19 @@ test("every example's plots are whole, and clear of the other panels", async ({ 
   await expectClear(page);
 });
 
+test("in space, every row of tools and its aids are clear of the inspector", async ({ page }) => {
+  await openEmptyPage(page);
+  await button(page, "Make it 3-D").click();
+  const { x: limit } = await page.getByRole("complementary", { name: "Inspector" }).boundingBox();
+  for (const group of await page.locator(".toolbar .tool").all()) {
+    await group.click();
+    const rights = await page
+      .locator(".tray, .hint")
+      .evaluateAll((rows) => rows.map((row) => row.getBoundingClientRect().right));
+    expect(Math.max(...rights), await group.getAttribute("aria-label")).toBeLessThan(limit);
+  }
+});
+
 test("a message does not cover the keys", async ({ page }) => {
   await openEmptyPage(page);
   await paint(page, "w", [600, 500]);

@@ -36,7 +36,7 @@ export interface FieldsProps {
 /** Fields that people tune, which come first even while they have their defaults. */
 const primaryFields = new Set(
   `stiffness damping rest_length c_x c_y zeta friction restitution torque brake force speed open drag_coefficient
-   total_mass shape`.split(/\s+/),
+   total_mass shape min max`.split(/\s+/),
 );
 
 const isSet = (address: Address, name: string): boolean =>
