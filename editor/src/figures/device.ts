@@ -24,9 +24,9 @@ export function shareOfPeak(stage: Stage, part: PartLayout, value: number): numb
 }
 
 /** Of a node, through the air. */
-export function airVelocity(stage: Stage, part: PartLayout, on: Attachment): number[] {
-  const velocity = nodeVector(stage.frame.velocities, on.node, stage.layout.dimensions);
-  const wind = vectorChannel(stage.picture, part, "wind") ?? [];
+export function airVelocity({ picture }: Pick<Stage, "picture">, part: PartLayout, on: Attachment): number[] {
+  const velocity = nodeVector(picture.frame.velocities, on.node, picture.layout.dimensions);
+  const wind = vectorChannel(picture, part, "wind") ?? [];
   return moved(velocity, wind, -1);
 }
 

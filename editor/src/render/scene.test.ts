@@ -220,6 +220,19 @@ describe("the drawing", () => {
   });
 });
 
+test("a fitted view takes in an open canopy", () => {
+  const view = viewOf({
+    gravity: [0, -10],
+    parts: [
+      { type: "particle", id: "jumper", mass: 80, radius: 0.3, velocity: [0, -5] },
+      { type: "parachute", on: "jumper", area: 30 },
+    ],
+  });
+  const { top, bottom } = partBounds(view, 1);
+  expect(top).toBeGreaterThan(0);
+  expect(bottom - top).toBeGreaterThan(500);
+});
+
 describe("a hit", () => {
   test("finds what is drawn there", () => {
     const view = viewOf(everyPart, { editing: true });

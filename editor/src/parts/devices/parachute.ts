@@ -2,6 +2,7 @@ import type { Point } from "../../draw/camera";
 import { disc, edgeWidth } from "../../draw/figure";
 import { meshes } from "../../draw/meshes";
 import { colorOf } from "../../draw/palette";
+import type { Drawing } from "../../draw/part-drawing";
 import type { Pen } from "../../draw/pen";
 import { normalize, placeAt, segment, slab, trace } from "../../draw/shapes";
 import type { Stage } from "../../draw/stage";
@@ -11,7 +12,7 @@ import { heightAbove, surfaceOf } from "../../figures/ground";
 import { addTie, deviceSolid, floorsUnder, trailingWay } from "../../figures/space/joint";
 import { turnedBy } from "../../math/rotations";
 import { between, clamp, dot, minus, moved, rounded, scaled, unit } from "../../math/vectors";
-import { signalOf } from "../../model/geometry";
+import { pointOf, signalOf } from "../../model/geometry";
 import { isPointMass } from "../../model/traits";
 import { airDensity, carrierAt } from "../../painting/devices";
 import type { Build } from "../../painting/draft";
@@ -147,8 +148,17 @@ const solid = deviceSolid((solid, part, spot, on) => {
   for (const spoke of spokes) addTie(solid, spot, moved(mouth, spoke, half));
 });
 
+/** An open canopy, which trails through the air, or else stands above its node. */
+const extent: Drawing["extent"] = (picture, part) => {
+  const { on, area = 0 } = part.fields;
+  if (!on || (signalOf(picture, part, "open") ?? 1) < 1e-3) return undefined;
+  const radius = Math.sqrt(area / Math.PI);
+  const against = unit(moved(airVelocity({ picture }, part, on), unit(picture.layout.gravity), 0.25));
+  return { centre: moved(pointOf(picture, on), against, -2.1 * radius), radius };
+};
+
 export default {
-  drawing: { layer: "canopies", figure, solid, flies: true },
+  drawing: { layer: "canopies", figure, solid, extent, flies: true },
   tools: [
     {
       label: "Parachute",
