@@ -125,7 +125,7 @@ function begin(): LessonSession {
 
 export const gyroscope: Lesson = {
   name: "gyroscope",
-  title: "A gyroscope",
+  title: "Why a gyroscope stays up",
   summary: "See in 3-D why it circles and does not fall, and find the law.",
   scene,
   begin,
