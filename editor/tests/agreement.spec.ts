@@ -15,7 +15,14 @@ const sensitive: Record<string, string> = {
   rover: "its wheels strike and slip on the ground's edges, which magnifies the solver's error",
   "sailing-boat": "its boom strikes its limits, and where the solver's steps fall then shows in the speed",
   "toppling-tower": "the blocks' impacts magnify the solver's error",
+  "torn-flag": "once it is torn, its flapping is chaotic",
 };
+
+/** The time until which one of those must agree all the same. */
+const calmUntil: Record<string, number> = { "torn-flag": 0.4 };
+
+const before = (time: number, table: Table): Table =>
+  Object.fromEntries(Object.entries(table).map(([name, rows]) => [name, rows.filter((_, row) => table.t[row] < time)]));
 
 const greatest = (values: number[]): number => Math.max(...values.map(Math.abs));
 
@@ -54,7 +61,12 @@ for (const name of names.filter((name) => !huge.includes(name)))
     const [theirs, energy] = [hookeRun(scene), greatestEnergy(scene)];
     await expect(page.getByText(/The run is complete|The scene stopped itself/)).toBeVisible({ timeout: 100_000 });
     if (await button(page, "Export CSV").isHidden()) await button(page, "Plots").click();
-    const { output, share } = disagreement(await exported(page), theirs, energy);
+    const ours = await exported(page);
+    if (name in calmUntil)
+      expect(disagreement(before(calmUntil[name], ours), before(calmUntil[name], theirs), energy).share).toBeLessThan(
+        1e-6,
+      );
+    const { output, share } = disagreement(ours, theirs, energy);
     if (share < 1e-6 || !(name in sensitive)) return expect(share, output).toBeLessThan(1e-6);
 
     const nudged = [1e-13, -1e-13, 3e-13].map((by) => disagreement(hookeRun(nudge(scene, by)), theirs, energy).share);

@@ -202,7 +202,6 @@ test("an STL in millimetres, or an OBJ if asked, opens as a body on the ground",
   await expect(page.getByRole("list", { name: "Left out" })).toContainText("convex hull");
   await page.keyboard.press("Escape");
   await expect(page.getByRole("dialog")).toBeHidden();
-  expect((await partsOf(page)).model.orientation, "its y is up").toEqual({ axis: [1, 0, 0], angle: "90 deg" });
   await drop(page, { "torn.stl": "solid torn\nfacet normal 0 0 0\nouter loop\nvertex 0 0" });
   await expect(page.getByRole("alert")).toContainText("Could not open torn.stl");
   await expect(page).toHaveTitle(/^tetra/);

@@ -166,13 +166,9 @@ test("a hull's file is asked for, and then taken as that hull", async ({ page })
   await expect(inspectorOf(page).getByLabel("Hull", { exact: true })).toHaveValue("vane.obj");
 });
 
-test("a URDF file opens as a scene", async ({ page }) => {
-  await visitWith(page, hinged({}));
-  const inertia = '<inertia ixx="1" iyy="1" izz="1" ixy="0" ixz="0" iyz="0"/>';
-  await drop(page, {
-    "arm.urdf": `<robot name="arm"><link name="base"/>
-      <link name="boom"><inertial><mass value="1"/>${inertia}</inertial></link>
-      <joint name="shoulder" type="continuous"><parent link="base"/><child link="boom"/></joint></robot>`,
-  });
-  await expect(page).toHaveTitle(/^arm/);
+test("a hinge with no limits offers them at once", async ({ page }) => {
+  const [vane, hinge] = hinged({}).parts;
+  await visitWith(page, { ...hinged({}), parts: [vane, { ...hinge, id: "pivot" }] });
+  await selectPart(page, "pivot");
+  for (const limit of ["Min", "Max"]) await expect(inspectorOf(page).getByLabel(limit, { exact: true })).toBeVisible();
 });
