@@ -166,6 +166,15 @@ test("a hull's file is asked for, and then taken as that hull", async ({ page })
   await expect(inspectorOf(page).getByLabel("Hull", { exact: true })).toHaveValue("vane.obj");
 });
 
+test("a lattice's link that names no type has a spring's form", async ({ page }) => {
+  const lattice = { type: "lattice", id: "net", counts: [2, 2, 2], spacing: 1, node_mass: 1, link: { stiffness: 5 } };
+  await visitWith(page, { ...hinged({}), parts: [lattice] });
+  await selectPart(page, "net");
+  const link = inspectorOf(page).getByRole("group", { name: "Link", exact: true });
+  await expect(link.getByLabel("Stiffness", { exact: true }).first()).toHaveValue("5");
+  await expect(inspectorOf(page).getByRole("alert")).toHaveCount(0);
+});
+
 test("a hinge with no limits offers them at once", async ({ page }) => {
   const [vane, hinge] = hinged({}).parts;
   await visitWith(page, { ...hinged({}), parts: [vane, { ...hinge, id: "pivot" }] });

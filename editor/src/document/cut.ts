@@ -1,15 +1,24 @@
 // Cuts single links. A chain or a lattice is first written out as plain parts, under the names that it gave them.
 
 import type { Picture } from "../engine/picture";
-import { distance, rounded, tidy } from "../math/vectors";
-import { fieldsOf } from "../model/declarations";
+import { between, distance, rounded, tidy, type Vector } from "../math/vectors";
+import { fieldsOf, typedLink } from "../model/declarations";
 import { nodePosition } from "../model/geometry";
 import { generatedAnchor, generatedParticle, suffixOf } from "../model/nodes";
-import { isList, isObject, type Json, type JsonObject, type Part, type Scene, without } from "../model/scene";
+import {
+  definitionsOf,
+  isList,
+  isObject,
+  type Json,
+  type JsonObject,
+  type Part,
+  type Scene,
+  without,
+} from "../model/scene";
 import { isGenerator, isImported, traitsOf } from "../model/traits";
 import { dividedFormula, isFormula } from "./formulas";
 import { Pose } from "./pose";
-import { freshName } from "./references";
+import { freshName, rewritePart, within } from "./references";
 import { Refusal } from "./refusal";
 import { removeParts } from "./remove";
 
@@ -24,6 +33,19 @@ const maxWrittenOut = 4000;
 
 const picked = (part: Part, names: string[]): JsonObject =>
   Object.fromEntries(names.filter((name) => name in part).map((name) => [name, part[name]]));
+
+/** A generator's link with values in place of the names that mean something only there. */
+function linkAt(scene: Scene, link: Part, middle: Vector, length: Json): Part {
+  const [x0, y0 = 0, z0 = 0] = tidy(middle);
+  const values = new Map(
+    Object.entries(without<JsonObject>({ x0, y0, z0, length0: length }, ...Object.keys(definitionsOf(scene)))),
+  );
+  const written = (name: string) => `(${values.get(name)})`.replace(/^\(([\d.]+)\)$/, "$1");
+  return rewritePart(
+    link,
+    within(scene, (name, kind) => (kind === "parameter" && values.has(name) ? written(name) : name)),
+  );
+}
 
 function writtenOut(scene: Scene, id: string, drawn: Picture, index: number): { nodes: Part[]; links: Part[] } {
   const part = scene.parts[index];
@@ -45,7 +67,7 @@ function writtenOut(scene: Scene, id: string, drawn: Picture, index: number): { 
       ? { ...generatedAnchor, id: nameOf(node), position, ...look }
       : { ...generatedParticle, id: nameOf(node), mass, position, ...motion, ...look };
   });
-  const link = (isObject(part.link) ? part.link : { type: "rod" }) as Part;
+  const link = typedLink(isObject(part.link) ? part.link : { type: "rod" });
   const lengthField = fieldsOf(link.type).some(({ name }) => name === "rest_length") ? "rest_length" : "length";
   // Rest lengths are those of the nodes as laid, before any deflection.
   const pose = new Pose(scene, {});
@@ -66,7 +88,7 @@ function writtenOut(scene: Scene, id: string, drawn: Picture, index: number): { 
       b: (offset === linkCount - 1 && part.b) || nameOf(b),
       ...(isAsDrawn ? {} : { [lengthField]: length }),
       ...look,
-      ...without<JsonObject>(link, "type"),
+      ...without<JsonObject>(linkAt(scene, link, between(laid(a), laid(b)), length), "type"),
     };
   });
   return { nodes, links };
@@ -89,8 +111,8 @@ export function cutParts(scene: Scene, cuts: readonly Cut[], drawn: Picture): Sc
       const { nodes, links } = writtenOut(scene, id, drawn, part);
       firstLinks.set(part, parts.length + nodes.length);
       parts.push(...nodes, ...links);
-      // Its names now belong to the new parts, and stay when it goes.
-      parts[part] = { type: parts[part].type };
+      // The names of its nodes and links now belong to the new parts. Only the outputs of the whole go with it.
+      parts[part] = { ...generatedAnchor, id };
       gone.add(part);
     }
     gone.add((firstLinks.get(part) ?? 0) + link);

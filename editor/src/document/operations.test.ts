@@ -268,6 +268,27 @@ describe("cutting", () => {
     expect(distance(valuesAt(cut, 1, outputs), valuesAt(sheet, 1, outputs))).toBeLessThan(1e-3);
   });
 
+  test("links that name no type and read their own places go on as they did", () => {
+    const link = { rigidity: "40 + 10*x0", rest_length: "length0 * (1 + 0.2*sin(5*t - 3*x0 + y0^2))" };
+    const row = (count: number, from: number) => ({
+      hooke: 2,
+      parts: [{ type: "lattice", id: "row", counts: [count, 1], origin: [from, -2], spacing: 0.5, node_mass: 1, link }],
+    });
+    const cut = cutParts(row(5, -1), [{ part: 0, link: 0 }], sketchOf(row(5, -1)));
+    expectSound(cut);
+    const [shorter] = valuesAt(row(4, -0.5), 1, ["row_3_0.x"]);
+    expect(Math.abs(shorter - 1)).toBeGreaterThan(0.01);
+    expect(valuesAt(cut, 1, ["row_4_0.x"])[0]).toBeCloseTo(shorter, 5);
+  });
+
+  test("the outputs of a whole lattice leave the records and plots, and those of its nodes stay", () => {
+    const plots = [{ y: ["net.broken"] }, { y: ["net_0_0.y"] }];
+    const watched = { ...sheet, record: ["net.vx", "net_0_0.y"], view: { plots } };
+    const cut = cutParts(watched, [{ part: 0, link: 0 }], sketchOf(watched));
+    expectSound(cut);
+    expect([cut.record, cut.view.plots]).toEqual([["net_0_0.y"], [plots[1]]]);
+  });
+
   test("a lattice that has been turned or stretched keeps its rest lengths", () => {
     const deflection = Array.from({ length: 24 }, (_, index) => (index === 1 ? -0.5 : 0));
     const stretched = { ...sheet, parts: [{ ...sheet.parts[0], deflection }] };

@@ -5,7 +5,7 @@ import type { FunctionComponent } from "preact";
 import { useState } from "preact/hooks";
 import type { FieldDeclaration } from "../engine/types";
 import { membersOf } from "../files/json";
-import { declarationOf, fieldsIn, namesFile } from "../model/declarations";
+import { declarationOf, fieldsIn, namesFile, typedLink } from "../model/declarations";
 import { isList } from "../model/scene";
 import { IconButton } from "../ui";
 import { type Address, editAt, inside, setAt, shared, valueAt, valuesAt, withExclusions } from "./address";
@@ -173,8 +173,9 @@ function ObjectField({ field, address, isPlain }: FieldProps) {
 
 /** A generator's link: a part without its ends. */
 function LinkField({ field, address }: FieldProps) {
-  const type = { ...field, name: "type", kind: "choice", default: undefined } as const;
-  const declared = fieldsIn(declarationOf(valueAt(inside(address, "type")))?.fields ?? [], dimensionCount());
+  const type = { ...field, name: "type", kind: "choice", default: typedLink().type } as const;
+  const chosen = valueAt(inside(address, "type")) ?? type.default;
+  const declared = fieldsIn(declarationOf(chosen)?.fields ?? [], dimensionCount());
   const fields = [type, ...declared.filter(({ kind }) => !kind.startsWith("attachment"))];
   const first = fields.filter(
     (member) => member === type || (primaryFields.has(member.name) && member.name !== "rest_length"),

@@ -1,7 +1,7 @@
 import { engine } from "../engine/page-engine";
 import type { FieldDeclaration } from "../engine/types";
 import { membersOf, withSetting } from "../files/json";
-import { declarationOf } from "../model/declarations";
+import { declarationOf, membersIn } from "../model/declarations";
 import type { Json, JsonObject, Part, Scene } from "../model/scene";
 import { isList, isObject } from "../model/scene";
 import { isHalfSpace } from "../model/traits";
@@ -54,7 +54,8 @@ export function withDimensions(scene: Scene, count: number): Scene {
   const attachment = (value: Json): Json =>
     isObject(value) && value.at !== undefined ? { ...value, at: resized(value.at) } : resized(value);
 
-  const inField = (value: Json, { kind, spatialKind, dimensions, name, members }: FieldDeclaration): Json => {
+  const inField = (value: Json, field: FieldDeclaration): Json => {
+    const { kind, spatialKind, dimensions, name, members } = field;
     if (dimensions > 0) return value;
     // A spin in the plane is one about z.
     if (kind === "number" && spatialKind === "vector") {
@@ -65,7 +66,7 @@ export function withDimensions(scene: Scene, count: number): Scene {
     if (kind === "spacing" && isList(value)) return resized(value, value.at(-1));
     if (kind === "attachment") return attachment(value);
     if (kind === "attachments" && isList(value)) return value.map(attachment);
-    if (kind === "link" && isObject(value)) return inPart(value);
+    if (kind === "link" && isObject(value)) return inObject(value, membersIn(field, value));
     if (kind === "parts" && isList(value)) return (value as Part[]).map(inPart);
     if (kind === "object" && isList(value))
       return value.map((item) => (isObject(item) ? inObject(item, members) : item));

@@ -15,9 +15,12 @@ export function fieldsOf(type: unknown): readonly FieldDeclaration[] {
   return declarationOf(type)?.fields ?? [...new Map(all().reverse()).values()];
 }
 
+/** A generator's link, which need not name its type. */
+export const typedLink = (link: JsonObject = {}): Part => ({ type: "spring", ...link });
+
 /** The fields that may stand inside a field's value: an object's members, or those of a generator's link. */
 export const membersIn = (field: FieldDeclaration, value: JsonObject): readonly FieldDeclaration[] =>
-  field.kind === "link" ? fieldsOf(value.type) : field.members;
+  field.kind === "link" ? fieldsOf(typedLink(value).type) : field.members;
 
 /** Whether a text in it is a path. */
 export const namesFile = (field: FieldDeclaration): boolean =>
