@@ -10,7 +10,7 @@ option(HOOKE_BUNDLE "Compile NLopt and minizip in though the system has them, as
 set(HOOKE_SANITIZERS "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/compiler.cmake)
-include(cmake/libraries.cmake)
+include(cmake/libraries.cmake NO_POLICY_SCOPE) # its policy on downloads holds for those below too
 include(cmake/examples.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)

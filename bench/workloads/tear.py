@@ -16,9 +16,9 @@ BALL |= {"position": [MIDDLE, MIDDLE, BALL_RADIUS], "velocity": [0, 0, -BALL_SPE
 SLOPE: Json = {"type": "ground", "normal": [0, 0.05, 1], "contact": {"friction": 0.5}}
 
 
-def torn(link: Json) -> Json:
+def torn(link: Json, ball: Json = BALL) -> Json:
     return lattice_scene(
-        [SIDE, SIDE, 1], {"break_strain": BREAK_STRAIN, **link}, BALL, fixed="+y", solid=True, radius=RADIUS
+        [SIDE, SIDE, 1], {"break_strain": BREAK_STRAIN, **link}, ball, fixed="+y", solid=True, radius=RADIUS
     )
 
 
@@ -32,8 +32,8 @@ def measure(bench: Bench) -> None:
     report("links torn", f"{next(trial.run.rows[-1]['s.broken'] for trial in results['torn'] if trial.run):.0f}")
     if not peers.present(peers.LAMMPS):
         return
-    # LAMMPS's bond pushes too, and has no damper.
-    alike = torn({"damping": 0}) | {"record": ["s.broken"]}
+    # LAMMPS's bond pushes too and has no damper, and its ball loses no energy.
+    alike = torn({"damping": 0}, BALL | {"contact": {"restitution": 1}}) | {"record": ["s.broken"]}
     bonds = write_cloth(bench.scratch, SIDE)
     pair = race(
         bench,
