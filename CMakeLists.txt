@@ -11,7 +11,7 @@ set(HOOKE_OTHER_RUNTIMES "" CACHE STRING "FMU runtimes for other systems, to ins
 set(HOOKE_SANITIZERS "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/compiler.cmake)
-include(cmake/libraries.cmake NO_POLICY_SCOPE)
+include(cmake/libraries.cmake NO_POLICY_SCOPE) # its policy on downloads holds for those below too
 include(cmake/examples.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)

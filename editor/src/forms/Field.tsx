@@ -5,7 +5,7 @@ import type { FunctionComponent } from "preact";
 import { useState } from "preact/hooks";
 import type { FieldDeclaration } from "../engine/types";
 import { membersOf } from "../files/json";
-import { declarationOf, fieldsIn, namesFile } from "../model/declarations";
+import { declarationOf, fieldsIn, namesFile, typedLink } from "../model/declarations";
 import { isList } from "../model/scene";
 import { IconButton } from "../ui";
 import { type Address, editAt, inside, setAt, shared, valueAt, valuesAt, withExclusions } from "./address";
@@ -36,7 +36,7 @@ export interface FieldsProps {
 /** Fields that people tune, which come first even while they have their defaults. */
 const primaryFields = new Set(
   `stiffness damping rest_length c_x c_y zeta friction restitution torque brake force speed open drag_coefficient
-   total_mass shape`.split(/\s+/),
+   total_mass shape min max`.split(/\s+/),
 );
 
 const isSet = (address: Address, name: string): boolean =>
@@ -173,8 +173,9 @@ function ObjectField({ field, address, isPlain }: FieldProps) {
 
 /** A generator's link: a part without its ends. */
 function LinkField({ field, address }: FieldProps) {
-  const type = { ...field, name: "type", kind: "choice", default: undefined } as const;
-  const declared = fieldsIn(declarationOf(valueAt(inside(address, "type")))?.fields ?? [], dimensionCount());
+  const type = { ...field, name: "type", kind: "choice", default: typedLink().type } as const;
+  const chosen = valueAt(inside(address, "type")) ?? type.default;
+  const declared = fieldsIn(declarationOf(chosen)?.fields ?? [], dimensionCount());
   const fields = [type, ...declared.filter(({ kind }) => !kind.startsWith("attachment"))];
   const first = fields.filter(
     (member) => member === type || (primaryFields.has(member.name) && member.name !== "rest_length"),
