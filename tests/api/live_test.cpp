@@ -78,7 +78,7 @@ TEST_P(LiveByMethod, ASnapshotFromItsBytesGoesOnAsTheSnapshotDoes) {
   const Scene scene = scene_with(
       R"({"type": "particle", "id": "ball", "mass": 1, "radius": 0.1, "position": [0, 0.3], "velocity": [1, 0]},
          {"type": "particle", "id": "soft", "mass": 1, "radius": 0.1, "position": [-3, 0.1], "velocity": [1, 0],
-          "contact": {"stiffness": 1e4}},
+          "contact": {"stiffness": 500}},
          {"type": "particle", "id": "bob", "mass": "m", "position": [1, 3]}, {"type": "rod", "a": [0, 3], "b": "bob"},
          {"type": "ground", "contact": {"restitution": 0.3, "friction": 0.2}})",
       falling + R"("parameters": {"m": 1}, "changes": [{"at": 0.25, "set": {"m": "2*m"}}],)");

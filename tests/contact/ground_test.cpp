@@ -121,7 +121,7 @@ TEST_P(Ground, NodeCrushedByADriveIsNamed) {
     {"type": "anchor", "id": "ram", "position": [1], "velocity": [-1]}, {"type": "particle", "id": "p", "mass": 1, "position": [0.1], "velocity": [-1]},
     {"type": "rod", "id": "strut", "a": "ram", "b": "p"}]})",
                            {.until = 1, .method = GetParam()}),
-              testing::ContainsRegex("'(floor|strut|p)'"));
+              testing::AnyOf(testing::HasSubstr("'floor'"), testing::HasSubstr("'strut'"), testing::HasSubstr("'p'")));
 }
 
 }  // namespace

@@ -103,7 +103,7 @@ TEST(LooseHeap, SettlesWithItsLedgerClosedAndTheSameBitsOnAnyThreads) {
 TEST(LooseHeap, AutoStepsOverItAndSaysSoUnlessGivenATolerance) {
   const Results results = run_scene(bin(120), {.until = 1});
   ASSERT_EQ(results.warnings.size(), 1U);
-  EXPECT_THAT(results.warnings[0].message, testing::ContainsRegex("from t = 0[.].*stepped over"));
+  EXPECT_THAT(results.warnings[0].message, testing::ContainsRegex(R"(from t = 0\..*stepped over)"));
   EXPECT_GT(results.statistics.stepped_over, 0.5);
   const Results exact = run_scene(bin(72), {.until = 0.22, .tolerance = 1e-6});
   EXPECT_TRUE(exact.warnings.empty());

@@ -62,9 +62,14 @@ TEST_F(ResultWriting, ChangesNothingUnlessAllCanBeWritten) {
 
 TEST_F(ResultWriting, KnowsAnInputByAnyOfItsNames) {
   write_file(folder / "scene.json", "kept");
-  std::filesystem::create_symlink(folder / "scene.json", folder / "soft");
+#ifdef _WIN32  // where only an administrator can make a symbolic link
+  const char* const alias = "SCENE.json";
+#else
+  const char* const alias = "soft";
+  std::filesystem::create_symlink(folder / "scene.json", folder / alias);
+#endif
   std::filesystem::create_hard_link(folder / "scene.json", folder / "hard");
-  for (const char* name : {"scene.json", "./scene.json", "soft", "hard"}) {
+  for (const char* name : {"scene.json", "./scene.json", alias, "hard"}) {
     const ResultFiles files = {.rows = folder / name, .inputs = {folder / "scene.json"}};
     EXPECT_THROW(ResultWriter(simulation, files), InputError) << name;
   }

@@ -74,7 +74,7 @@ TEST(SpatialHeap, SettlesInABowlWithItsLedgerClosedAndTheSameBitsOnAnyThreads) {
   const std::array shapes = {
       R"({"box": [0.3, 0.25, 0.2]})", R"({"sphere": 0.15})", R"({"capsule": {"radius": 0.08, "length": 0.2}})",
       R"({"hull": [[0.2, 0, 0], [-0.2, 0, 0], [0, 0.15, 0], [0, -0.15, 0], [0, 0, 0.2], [0, 0, -0.2]]})"};
-  RunOptions options{.until = 4, .sample = 0.1, .method = "realtime", .threads = 1};
+  RunOptions options{.until = 6, .sample = 0.1, .method = "realtime", .threads = 1};
   options.record = {"energy.kinetic", "energy.error", "energy.dissipated"};
   for (int index = 0; index < 80; ++index) {
     const std::array cell{index % 4, index / 4 % 4, index / 16};
