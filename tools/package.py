@@ -59,7 +59,8 @@ def make_portable(scratch: Path, made: Path) -> None:
     (wheel,) = made.glob("*.whl")
     # It gives the wheel the platform's name, and refuses one that needs more than that has.
     repair = ["auditwheel", "repair", "--plat", PLATFORM, "--only-plat"]
-    do(sys.executable, "-m", *repair, "--wheel-dir", made, wheel, cwd=scratch)
+    with_patchelf = f"{os.environ['HOOKE_CONDA']}/bin:{os.environ['PATH']}"  # Debian's is too old for it
+    do(sys.executable, "-m", *repair, "--wheel-dir", made, wheel, cwd=scratch, PATH=with_patchelf)
     wheel.unlink()
 
 
