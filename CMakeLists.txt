@@ -44,6 +44,11 @@ set_source_files_properties(${cold_units} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:
 set_source_files_properties(src/base/format.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 set_source_files_properties(src/api/version.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
   COMPILE_DEFINITIONS HOOKE_VERSION="${PROJECT_VERSION}")
+if(HOOKE_SANITIZERS MATCHES undefined AND CMAKE_CXX_COMPILER_ID MATCHES Clang)
+  # With these checks inlined in every vector operation, Clang takes over five minutes on the kernel.
+  set_source_files_properties(src/solve/integrators/tiled/kernel/kernel.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    COMPILE_OPTIONS "-fno-sanitize=null,alignment,pointer-overflow,object-size,fuzzer-no-link")
+endif()
 if(EMSCRIPTEN)
   # Clang flattens only one level of calls, which would leave the planar rows of a heap working on vectors of any length.
   set_source_files_properties(src/contact/rigid_contacts.cpp src/parts/joints/rod.cpp PROPERTIES
