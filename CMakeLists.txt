@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(hooke VERSION 0.1.0 LANGUAGES CXX)
+project(hooke VERSION 0.2.0 LANGUAGES CXX)
 
 option(HOOKE_PROGRAM "Build the program, with its pages and the FMU runtime" ${PROJECT_IS_TOP_LEVEL})
 option(HOOKE_INSTALL "Have install rules" ${PROJECT_IS_TOP_LEVEL})

@@ -7,9 +7,9 @@
 #include <filesystem>
 
 #include "api/resumed_runs.hpp"
+#include "base/ranges.hpp"
 #include "io/checkpoint/restart_entries.hpp"
 #include "machines/random_machine.hpp"
-#include "base/ranges.hpp"
 
 namespace hooke {
 namespace {
