@@ -26,10 +26,10 @@ void CellGrid<Linear>::build(std::span<const Bounds<Linear>> boxes) {
     std::sort(largest.begin(), largest.end(), std::greater());
   }
   constexpr double little_more = 1.25;
-  cell_ = largest.front() <= little_more * largest.back() ? largest.front() : largest.back();
+  const auto count = static_cast<int>(boxes.size());
+  cell_ = count <= most_apart || largest.front() <= little_more * largest.back() ? largest.front() : largest.back();
   per_length_ = 1 / cell_;
   origin_ = all.low;
-  const auto count = static_cast<int>(boxes.size());
   for (int axis = 0; axis < dimensions; ++axis)
     counts_[axis] = static_cast<int>(
         std::bit_ceil(static_cast<unsigned>(std::min<double>(count, (all.high[axis] - all.low[axis]) / cell_) + 3)));
