@@ -57,12 +57,6 @@ inline Xyz<> rotation_vector(const Quaternion<>& q) {
 inline Quaternion<> rotation_of_rpy(const Xyz<>& rpy) {
   return rotation_by({0, 0, rpy.z}) * rotation_by({0, rpy.y, 0}) * rotation_by({rpy.x, 0, 0});
 }
-/// The least rotation that takes one unit vector to another.
-inline Quaternion<> rotation_between(const Xyz<>& from, const Xyz<>& to) {
-  if (dot(from, to) < 1e-12 - 1) return {0, square_to(from)};
-  return normalised({1 + dot(from, to), cross(from, to)});
-}
-
 /// By columns, which for a rotation are the turned axes.
 template <class T = double>
 struct Matrix3 {

@@ -10,7 +10,7 @@ import { textOf } from "../model/scene";
 import { copyParts } from "./copy";
 import { pasteParts } from "./paste";
 import { Pose } from "./pose";
-import { renameParameter, renamePart } from "./references";
+import { renameDefinition, renamePart } from "./references";
 import { removeParts } from "./remove";
 import { transformParts } from "./transform";
 
@@ -111,7 +111,7 @@ test("hulls, meshes and heights are files, whose names are no expressions", () =
     { type: "ground", heights: "k/hills.csv" },
     { type: "ground", mesh: "k/road.obj" },
   ];
-  const renamed = renameParameter({ hooke: 2, dimensions: 3, parameters: { k: 1 }, parts }, "k", "r");
+  const renamed = renameDefinition({ hooke: 2, dimensions: 3, parameters: { k: 1 }, parts }, "parameters", "k", "r");
   expect(pathsOf(renamed)).toEqual(["k/nose.stl", "k/fin.obj", "k/hills.csv", "k/road.obj"]);
   expect(renamed.parts[1].shape[0]).toEqual({ sphere: "r" });
 });

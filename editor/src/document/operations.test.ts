@@ -11,7 +11,7 @@ import { copyParts } from "./copy";
 import { cutParts } from "./cut";
 import { pasteParts, readCopy } from "./paste";
 import { Pose } from "./pose";
-import { renameParameter, renamePart } from "./references";
+import { renameDefinition, renamePart } from "./references";
 import { removeParts } from "./remove";
 import { transformParts } from "./transform";
 
@@ -103,7 +103,7 @@ describe("renaming", () => {
   });
 
   test("does not take a unit for a parameter", () => {
-    const renamed = renameParameter(machine, "m", "load");
+    const renamed = renameDefinition(machine, "parameters", "m", "load");
     expect(renamed.parameters).toEqual({ k: "2 kN/m", load: 2, reach: 1.5 });
     expect(part(renamed, "top").position).toEqual([0, "3 m"]);
     expect(part(renamed, "jet").thrust).toBe("load * step(t - 1)");
@@ -132,7 +132,7 @@ describe("units inside expressions", () => {
     let scene = sceneWith(formula);
     expect(worth(pasteParts({ hooke: 2, dimensions: 1, parts: [] }, copyParts(scene, [0])))).toBeCloseTo(value, 9);
     for (const [from, to] of ["m m2", "g g2", "s s2", "deg deg2", "a m"].map((pair) => pair.split(" "))) {
-      scene = renameParameter(scene, from, to);
+      scene = renameDefinition(scene, "parameters", from, to);
       expect(worth(scene), scene.parameters.value).toBeCloseTo(value, 9);
     }
   });

@@ -202,11 +202,6 @@ export function renameDefinition(scene: Scene, section: Section, from: string, t
   return { ...renamed, [section]: renameKeys(renamed[section] ?? {}, (name) => (name === from ? to : name)) };
 }
 
-export const renameParameter = (scene: Scene, from: string, to: string): Scene =>
-  renameDefinition(scene, "parameters", from, to);
-export const renameTable = (scene: Scene, from: string, to: string): Scene =>
-  renameDefinition(scene, "tables", from, to);
-
 /** Whether anything in the scene refers to it. */
 export const isUsed = (scene: Scene, kind: NameKind, name: string): boolean =>
   namesIn(scene, rewriteScene, kind).has(name);

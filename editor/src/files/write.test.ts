@@ -1,6 +1,6 @@
 import "../parts";
 import { beforeAll, describe, expect, test } from "vitest";
-import { renameParameter, renamePart } from "../document/references";
+import { renameDefinition, renamePart } from "../document/references";
 import { loadEngine } from "../engine/load";
 import { engine } from "../engine/page-engine";
 import { fileText, readScene } from "./read";
@@ -48,7 +48,9 @@ describe("a save", () => {
     expect(edit(odd, (scene) => withPart(scene, 0, { position: [2, -1] }))).toBe(odd.replace("[0.0,", "[2,"));
     expect(edit(odd, (scene) => withPart(scene, 2, { stiffness: "2 kN/m" }))).toBe(odd.replace("4e1", '"2 kN/m"'));
     expect(edit(odd, (scene) => renamePart(scene, 0, "z"))).toBe(odd.replaceAll(':"a"', ':"z"'));
-    expect(edit(odd, (scene) => renameParameter(scene, "m", "heavy"))).toBe(odd.replaceAll('"m"', '"heavy"'));
+    expect(edit(odd, (scene) => renameDefinition(scene, "parameters", "m", "heavy"))).toBe(
+      odd.replaceAll('"m"', '"heavy"'),
+    );
   });
 
   test("keeps Windows line ends", () => {

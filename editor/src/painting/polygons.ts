@@ -10,9 +10,6 @@ const edgesOf = (corners: readonly Vector[]): [Vector, Vector][] =>
 const distanceToSegment = ([x, y]: Vector, a: Vector, b: Vector): number =>
   drawn.distanceToSegment(x, y, a[0], a[1], b[0], b[1]);
 
-export const distanceToOutline = (corners: readonly Vector[], point: Vector): number =>
-  Math.min(...edgesOf(corners).map(([a, b]) => distanceToSegment(point, a, b)));
-
 /** The point of an open line that is nearest. */
 export function nearestOn(line: readonly Vector[], point: Vector): number[] {
   const feet = line.slice(1).map((to, index) => {

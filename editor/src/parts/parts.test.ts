@@ -4,7 +4,7 @@ import { afterEach, describe, expect, test } from "vitest";
 import { copyParts } from "../document/copy";
 import { partEditing } from "../document/part-editing";
 import { Pose } from "../document/pose";
-import { renameParameter, renamePart } from "../document/references";
+import { renameDefinition, renamePart } from "../document/references";
 import { removeParts } from "../document/remove";
 import { defaultVectors } from "../document/roles";
 import { transformParts } from "../document/transform";
@@ -88,7 +88,10 @@ describe("a type with no module, whose fields have names that no other has,", ()
 
   test("follows new names, but not in its text", () => {
     const ids = ["car", "pole", "load"];
-    const renamed = ids.reduce((now, id, index) => renamePart(now, index + 1, id), renameParameter(scene, "r", "q"));
+    const renamed = ids.reduce(
+      (now, id, index) => renamePart(now, index + 1, id),
+      renameDefinition(scene, "parameters", "r", "q"),
+    );
     expect(renamed.parts[0]).toEqual({
       ...guide,
       rider: { node: "car", at: [0.5, 0.25] },
