@@ -22,8 +22,9 @@ else()
   set(foreign "windows\\.cpp$")
 endif()
 list(FILTER library_sources EXCLUDE REGEX "${foreign}")
-# These need flags of their own. Highway also includes its kernel again for each instruction set.
-set(apart "/(format|version|kernel)\\.cpp$")
+# These need flags of their own. Highway also includes its kernel again for each instruction set. Only a
+# program that exports a unit should need minizip.
+set(apart "/(format|version|kernel|fmu|zip)\\.cpp$")
 if(EMSCRIPTEN)
   list(FILTER library_sources EXCLUDE REGEX "/(crc32|zip)\\.cpp$") # the pages have no use for these
   string(APPEND apart "|/(rigid_contacts|rod)\\.cpp$")

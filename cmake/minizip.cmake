@@ -21,5 +21,4 @@ add_library(hooke_minizip OBJECT "${contrib}/minizip/zip.c" "${contrib}/minizip/
 set_target_properties(hooke_minizip PROPERTIES COMPILE_OPTIONS "-w;-O1;-DNOCRYPT" C_VISIBILITY_PRESET hidden)
 target_link_libraries(hooke_minizip PRIVATE ZLIB::ZLIB)
 target_sources(hooke PRIVATE $<TARGET_OBJECTS:hooke_minizip>)
-set_source_files_properties(src/io/fmu/zip.cpp "${PROJECT_BINARY_DIR}/units/io/fmu.cpp"
-  PROPERTIES INCLUDE_DIRECTORIES "${contrib}")
+set_source_files_properties(src/io/fmu/zip.cpp PROPERTIES INCLUDE_DIRECTORIES "${contrib}")

@@ -104,7 +104,7 @@ TEST(Pulley, ARopeLiftsOffItsWheelAndWrapsItAgain) {
   for (const std::string method : {"auto", "verlet", "realtime"}) {
     const Results results = run_scene(
         scene, {.until = 6, .sample = 0.01, .method = method, .record = {"m.x", "m.y", "m.speed", "rope.length"}});
-    const std::vector<double> x = results.column("m.x"), y = results.column("m.y"), speed = results.column("m.speed");
+    const auto &x = results.column("m.x"), &y = results.column("m.y"), &speed = results.column("m.speed");
     int landings = 0;
     for (std::size_t row = 1; row < x.size(); ++row) {
       EXPECT_NEAR(speed[row] * speed[row] / 2, 10 * (x[row] - 0.1), method == "auto" ? 1e-3 : 0.05) << method;

@@ -40,9 +40,9 @@ void Neighbours::add(std::size_t slot, double radius, bool is_solid) {
 
 /// A cell is twice as wide as a list reaches, so that two along each axis hold all of a particle's neighbours.
 std::int64_t Neighbours::cell_of(double place) const {
-  constexpr double far = 0x1p40;  // counted from far below, so that truncation rounds down
+  constexpr double far = 0x1p40 + 0.5;  // counted from far below, so that truncation rounds to the nearest
   const double cell = place / (4 * greatest_radius_ + 2 * skin_);
-  return static_cast<std::int64_t>((std::abs(cell) < far ? cell : 0) + far + 0.5);
+  return static_cast<std::int64_t>((std::abs(cell) < far ? cell : 0) + far);
 }
 
 std::size_t Neighbours::bucket_of(std::int64_t x, std::int64_t y, std::int64_t z) const {

@@ -46,7 +46,7 @@ struct LinkEvent {
   enum class Kind : std::uint8_t { yielded, broke, bottomed };
   std::uint32_t link;
   Kind kind;
-  auto operator<=>(const LinkEvent&) const = default;
+  auto operator<=>(const LinkEvent&) const = default;  // NOLINT(modernize-use-nullptr): it misreads the default
 };
 
 /// The rest of the scene, called on the caller's thread. Its arrays are indexed (place in `outside`)·dimensions + axis.
