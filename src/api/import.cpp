@@ -12,7 +12,9 @@
 namespace hooke {
 namespace {
 
-using namespace importing;
+using importing::Draft, importing::Paths, importing::Place, importing::put, importing::rounded;
+using importing::draft_jbeam, importing::draft_obj, importing::draft_structure, importing::draft_urdf,
+    importing::has_structure;
 
 enum class Format : std::uint8_t { obj, jbeam, urdf, tables };
 
