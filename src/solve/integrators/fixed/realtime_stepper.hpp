@@ -46,6 +46,8 @@ class RealtimeStepper final : public FixedStepper {
   void accept() override;
   [[noreturn]] void give_up(double end);
   [[nodiscard]] double shortest_step() const;
+  /// Whether an error-controlled run is stepping over contacts, more finely than `realtime` would.
+  [[nodiscard]] bool is_spell() const { return subdivided_ > whole_step_; }
   [[nodiscard]] double nominal_step() const override { return subdivided_; }
   Result account(const Power& work, double impact_loss);
 
