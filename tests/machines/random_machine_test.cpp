@@ -62,6 +62,8 @@ TEST_P(RandomMachines, APointThatIsDrivenUnderABodyStaysAboveGround) {
   for (const std::uint32_t seed : {466, 1411}) check(RandomMachine(seed), GetParam());
 }
 
+TEST_P(RandomMachines, FrictionThatStopsDoesNotWedgeAMachineNearALock) { check(RandomMachine(1448), GetParam()); }
+
 TEST_P(RandomMachines, AJamThatFixedStepsCannotFollowIsReported) {
   const Results results = run_scene(RandomMachine(752).json, {.method = GetParam(), .record = {"energy.error"}});
   ASSERT_GT(results.max_abs("energy.error"), 500);

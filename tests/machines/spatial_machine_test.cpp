@@ -258,6 +258,8 @@ TEST_P(SpatialMachines, CapsulesCylindersAndDiscsThatLieAcrossCreasesStayAboveGr
     check(SpatialMachine(seed), GetParam());
 }
 
+TEST_P(SpatialMachines, FrictionThatStopsDoesNotWedgeAMachineNearALock) { check(SpatialMachine(1349), GetParam()); }
+
 INSTANTIATE_TEST_SUITE_P(Methods, SpatialMachines, testing::Values("realtime", "auto"),
                          [](const auto& run) { return run.param; });
 

@@ -92,6 +92,30 @@ bool release_overloaded(Dynamics& dynamics, const std::vector<ConstraintSystem::
   return has_dropped;
 }
 
+/// Projects onto the active rows. What the others all but imply cannot be stopped by itself: it would wedge, and take
+/// far more than the energy of its rate. The state is then left as it was, and the result is false.
+bool project_unless_wedged(Dynamics& dynamics) {
+  constexpr double greatest_leverage = 1e3;
+  const std::vector<double> values = dynamics.state.values;
+  const double* masses = dynamics.context_now().mass;
+  const double mass = dynamics.loads().typical_force / dynamics.loads().typical_acceleration;
+  double square = 0;
+  for (int index = 0; const Constraint& row : dynamics.rows().rows)
+    if (dynamics.state.rows[index++].is_active() && row.kind != Kind::off)
+      square += std::pow(row.rate * row.length / row.scale(), 2);
+  project_onto_active(dynamics, dynamics.state.time, dynamics.state.values.data());
+  const double *before = dynamics.dofs().velocities(values), *after = dynamics.dofs().velocities(dynamics.state.values);
+  double jolt = 0, motion = 0;
+  for (const int i : dynamics.dofs().all()) {
+    jolt += masses[i] * std::pow(after[i] - before[i], 2);
+    motion += masses[i] * before[i] * before[i];
+  }
+  if (jolt <= greatest_leverage * mass * square + tolerance::exact_solve * motion) return true;
+  ranges::copy(values, dynamics.state.values.data());
+  dynamics.update_rows();
+  return false;
+}
+
 }  // namespace
 
 void check_constraints(Dynamics& dynamics, EventContext& events) {
@@ -122,6 +146,7 @@ void check_constraints(Dynamics& dynamics, EventContext& events) {
 void catch_stopped_rows(Dynamics& dynamics) {
   ConstraintSystem& constraints = dynamics.constraints();
   dynamics.update_rows();
+  const std::vector<ConstraintState> states = dynamics.state.rows;
   for (int row = 0; row < dynamics.rows().size(); ++row) {
     if (!leads_friction(dynamics, row) || dynamics.state.rows[row].is_active()) continue;
     // In space, a fast slip that has swung round has not stopped.
@@ -130,7 +155,9 @@ void catch_stopped_rows(Dynamics& dynamics) {
       for (const int tangent : constraints.tangents_of(row)) dynamics.state.rows[tangent].status = Status::active;
   }
   constraints.find_redundancy();
-  project_onto_active(dynamics, dynamics.state.time, dynamics.state.values.data());
+  if (project_unless_wedged(dynamics)) return;
+  dynamics.state.rows = states;
+  constraints.find_redundancy();
 }
 
 void choose_statuses(Dynamics& dynamics) {
@@ -157,7 +184,6 @@ std::optional<double> catch_hops(Dynamics& dynamics) {
   std::vector<double> accelerations;
   std::vector<int> caught;
   const int redundant = dynamics.constraints().redundancy().count();
-  double square = 0;
   for (int row = 0; row < rows.size(); ++row) {
     if (rows[row].kind != Kind::unilateral || rows[row].rate <= least_rate(rows, context, row) ||
         !is_closed(dynamics, context, row))
@@ -166,24 +192,12 @@ std::optional<double> catch_hops(Dynamics& dynamics) {
     if (rows[row].rate > least_bounce(rows[row], accelerations[row], 0)) continue;
     dynamics.state.rows[row].status = Status::active;
     caught.push_back(row);
-    square += std::pow(rows[row].rate * rows[row].length / rows[row].scale(), 2);
   }
   if (caught.empty()) return std::nullopt;
   dynamics.constraints().find_redundancy();
-  // What the others all but imply cannot be stopped by itself: it would wedge, and take far more than the hop's energy.
   if (dynamics.constraints().redundancy().count() < redundant + std::ssize(caught)) {
-    constexpr double greatest_leverage = 1e3;
-    const std::vector<double> values = dynamics.state.values;
-    const double before = dynamics.energy(context).kinetic,
-                 mass = dynamics.loads().typical_force / dynamics.loads().typical_acceleration;
-    project_onto_active(dynamics, dynamics.state.time, dynamics.state.values.data());
-    double jolt = 0;
-    for (const int i : dynamics.dofs().all())
-      jolt += context.mass[i] *
-              std::pow(dynamics.dofs().velocities(dynamics.state.values)[i] - dynamics.dofs().velocities(values)[i], 2);
-    if (jolt <= greatest_leverage * mass * square) return before - dynamics.energy(dynamics.context_now()).kinetic;
-    ranges::copy(values, dynamics.state.values.data());
-    dynamics.update_rows();
+    const double before = dynamics.energy(context).kinetic;
+    if (project_unless_wedged(dynamics)) return before - dynamics.energy(dynamics.context_now()).kinetic;
   }
   for (const int row : caught) dynamics.state.rows[row] = {};
   dynamics.constraints().find_redundancy();
