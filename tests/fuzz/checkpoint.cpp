@@ -23,7 +23,7 @@ constexpr std::array<std::string_view, 2> sections = {"solver_cache", "physical_
 
 void add_entries(const std::string& bytes, const std::string& section, std::vector<Entry>& entries) {
   for (std::size_t at = 0; at < bytes.size() && bytes.compare(at, 6, "crc32 ") != 0;) {
-    const std::size_t space = bytes.find(' ', at), start = bytes.find('\n', at) + 1;
+    const std::size_t start = bytes.find('\n', at) + 1, space = bytes.rfind(' ', start - 1);
     const std::size_t size = std::stoul(bytes.substr(space, start - space));
     const std::string name = bytes.substr(at, space - at), content = bytes.substr(start, size);
     if (name == sections[0] || name == sections[1])
@@ -73,6 +73,14 @@ std::string edited(Sample sample, std::string_view edits) {
   return body;
 }
 
+void go_on(Simulation& simulation) {
+  Log log;
+  log.patience = 4;
+  log.follow(simulation);
+  for (const std::vector<double>& row : log.rows)
+    for (const double value : row) require(std::isfinite(value), "a row is finite");
+}
+
 }  // namespace
 
 /// A digit first picks a sound checkpoint to edit; anything else is read as the entries of format 1. The checksum is
@@ -91,11 +99,30 @@ void checkpoint(std::string_view input) {
   bytes += formatted("crc32 {:08x}\n", crc32_of(bytes));
   try {
     Simulation simulation(scene, sample.options, decode_checkpoint(bytes, "run.checkpoint"));
-    Log log;
-    log.patience = 4;
-    log.follow(simulation);
-    for (const std::vector<double>& row : log.rows)
-      for (const double value : row) require(std::isfinite(value), "a row is finite");
+    go_on(simulation);
+  } catch (const SolverError&) {  // NOLINT(bugprone-empty-catch): a state may be sound and yet lead nowhere
+  }
+}
+
+/// The first byte picks a sound snapshot, and the rest edit it.
+void snapshot(std::string_view input) {
+  static const Scene scene = Scene::parse(sampler_scene);
+  const auto sample_by = [](const char* method, std::optional<double> step) {
+    Sample sample{{.step = step, .method = method, .threads = 1}};
+    Simulation simulation(scene, sample.options);
+    simulation.advance_to(0.3);
+    add_entries(simulation.snapshot().bytes(), "", sample.entries);
+    return sample;
+  };
+  static const std::array samples = {sample_by("auto", {}), sample_by("verlet", 0.004), sample_by("realtime", {})};
+  if (input.empty()) return;
+  const Sample& sample = samples[static_cast<unsigned char>(input[0]) % samples.size()];
+  std::string bytes = edited(sample, input.substr(1));
+  bytes += formatted("crc32 {:08x}\n", crc32_of(bytes));
+  try {
+    Simulation simulation(scene, sample.options);
+    simulation.restore(Snapshot::from_bytes(bytes, scene, sample.options));
+    go_on(simulation);
   } catch (const SolverError&) {  // NOLINT(bugprone-empty-catch): a state may be sound and yet lead nowhere
   }
 }

@@ -31,6 +31,7 @@ constexpr auto targets = std::to_array<Target>({
     {"surface", surface},
     {"urdf", urdf},
     {"checkpoint", checkpoint},
+    {"snapshot", snapshot},
 });
 
 const Target* chosen = nullptr;

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-// A target reads whatever it is given, and may throw only `InputError`. To add one, write NAME.cpp, declare it here,
+// A target reads whatever it is given, and may throw only `InputError`. To add one, write it, declare it here,
 // list it in main.cpp, and put some sound inputs in seeds/NAME.
 
 namespace hooke::fuzz {
@@ -17,6 +17,7 @@ void jbeam(std::string_view input);
 void surface(std::string_view input);
 void urdf(std::string_view input);
 void checkpoint(std::string_view input);
+void snapshot(std::string_view input);
 
 /// Writes a file in this process's own folder.
 std::filesystem::path saved(const std::string& name, std::string_view bytes);
