@@ -129,7 +129,7 @@ bool ContactSystem::follow_gaps(const ConstraintRows& rows, bool may_drop) {
     // An overlap shrinks as the two part, a little behind them so that they are free to. It takes in the little by
     // which an impact is located late.
     if (!state_.rows[row].is_active())
-      contact.allowed_depth = std::max(-gap, std::clamp(lag - gap, 0.0, contact.allowed_depth));
+      contact.allowed_depth = std::max(-gap, std::min(std::max(lag - gap, 0.0), contact.allowed_depth));
     contact.initial_depth = std::min(contact.initial_depth, contact.allowed_depth);
     if (!may_drop || !has_parted(contact, gap)) kept.push_back(contact);
     row += features_.model.dimensions;
