@@ -123,6 +123,15 @@ TEST(HiddenPulse, LandsNearThePeak) {
   }
 }
 
+TEST(HiddenPulse, IsFoundInEitherArmOfACondition) {
+  for (const char* text :
+       {"exp(-((t - 50)/0.001)^2) * (t > 2 or atan2(t, 3) > t)", "exp(-((if(t > 2, t, 0) - 50)/0.001)^2)",
+        "exp(-((if(t < 2, 0, t) - 50)/0.001)^2)", "exp(-((if(t > 2, t, t*t) - if(t > 3, 50, sin(t)))/0.001)^2)",
+        "1/(1 + ((t - if(t > 2, 50, 1))/0.001)^2)"})
+    EXPECT_NEAR(pulse(text, 10, 130), 50, 0.001) << text;
+  EXPECT_GT(pulse("if(sqrt(-1 - t) > 0, 1, t*t) + exp(-((t - 50)/0.001)^2)", 10, 130), 10);
+}
+
 TEST(HiddenPulse, FiresOnceForAPulse) {
   const std::string text = "1000*exp(-((t - 50)/0.001)^2)";
   const double peak = pulse(text, 0, 130);

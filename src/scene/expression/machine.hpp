@@ -74,17 +74,19 @@ T run(std::span<const Instruction> code, const T& time, Driver& driver) {
         const Instruction* const last = jump + jump->index;
         driver.enter(*at, last + 1);
         if (is_undefined(*x)) {
-          at = last;  // the condition stands as the result
-          break;
+          // The condition stands as the result, as a constant would: neither arm has run.
+          at = last;
+          driver.touch(Instruction{}, *x);
+          continue;
         }
         if (value_of(*x) == 0) at = jump;
         top = x;
-        break;
+        continue;
       }
       case Operation::jump:
         at += at->index;
         top = x;
-        break;
+        continue;
       case Operation::negate: *x = -*x; break;
       case Operation::add: *x = x[0] + x[1]; break;
       case Operation::subtract: *x = x[0] - x[1]; break;

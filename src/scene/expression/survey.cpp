@@ -39,8 +39,6 @@ Interval narrowed(Interval range, const Samples& f) {
   return {std::max(range.low, low), std::min(range.high, high)};
 }
 
-bool is_control(Operation operation) { return operation == Operation::branch || operation == Operation::jump; }
-
 /// Notes each result at one of the four instants.
 struct Recording : Frozen<double> {
   std::vector<Samples>& trace;
@@ -55,9 +53,7 @@ struct Recording : Frozen<double> {
   [[nodiscard]] double state(const Instruction& instruction, const double* /*operands*/) const {
     return discrete[instruction.index];
   }
-  void touch(const Instruction& instruction, const double& result) {
-    if (!is_control(instruction.operation)) trace[count++][instant] = result;
-  }
+  void touch(const Instruction& /*instruction*/, const double& result) { trace[count++][instant] = result; }
 };
 
 struct Bounded {
@@ -97,7 +93,6 @@ class Surveying : public Frozen<Interval> {
   }
 
   void touch(const Instruction& instruction, Interval& result) {
-    if (is_control(instruction.operation)) return;
     Bounded* const x = top_ - instruction.arity;
     Bounded value{*next_++, result, outgrows_cubic(instruction, x), false};
     for (const Bounded& operand : std::span(x, instruction.arity)) {
