@@ -64,6 +64,33 @@ test("a pulley's cord adds a wheel at a bend, and wraps one that is there", asyn
   expect((await partsOf(page)).cord1.b).toEqual([2.6, 0]);
 });
 
+test("a cord whose length is written keeps its slack when its pulley is resized", async ({ page }) => {
+  const weight = (id, x) => ({ type: "particle", id, mass: 1, position: [x, 1] });
+  const parts = [
+    { type: "body", id: "disc", mass: 1, position: [0, 3], shape: { circle: 0.5 } },
+    weight("left", -0.5),
+    weight("right", 0.5),
+    { type: "string", id: "cord", a: "left", b: "right", via: [{ round: "disc", clockwise: true }], length: 6 },
+  ];
+  await page.evaluate(
+    (text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    },
+    JSON.stringify({ hooke: 2, parts }),
+  );
+  const [x, y] = (await partsOf(page)).disc.position.map((metres) => 100 * metres);
+  await page.keyboard.press("Escape");
+  await paint(page, "v", [640 + x, 600 - y]);
+  await stroke(page, [690 + x, 600 - y], [740 + x, 600 - y]);
+  const { disc, cord } = await partsOf(page);
+  expect(disc.shape.circle).toBe(1);
+  // Each leg is a tangent from a weight, √4.25 from the hub, and the wrap is the rest of the way round.
+  const wrap = 2 * (Math.PI - Math.atan(0.25) - Math.acos(1 / Math.sqrt(4.25)));
+  expect(cord.length - (2 * Math.sqrt(3.25) + wrap)).toBeCloseTo(6 - (4 + Math.PI / 2), 6);
+});
+
 test("a body's axes, edges and corners come before the grid", async ({ page }) => {
   await paint(page, "b", [610, 450], [660, 600]);
   await paint(page, "r", [635, 590]);

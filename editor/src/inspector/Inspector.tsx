@@ -29,6 +29,9 @@ const tab = computed(() =>
 );
 
 function Help() {
+  useSignalEffect(() => {
+    if (selection.value && tab.value) help.value = "";
+  });
   return <p class="field-help">{withCode(help.value || "Values take units (40 kN/m) and expressions (2*pi/T).")}</p>;
 }
 
@@ -56,7 +59,6 @@ export function Inspector() {
   if (isNarrow.value && work.value.lesson !== undefined && problemCount.value === 0) return null;
   const shown = tab.value;
   const choose = (next: Tab | null) => {
-    help.value = "";
     chosen.value = next;
   };
   return (

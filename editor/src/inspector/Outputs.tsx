@@ -33,7 +33,7 @@ export function Outputs({ declared, index, idOf }: OutputsProps) {
       {(!id || !hasBegun.value) && <p class="summary">{id ? "Play to read them." : "Name the part to read them."}</p>}
       <ul class="outputs" key={names.join()}>
         {outputs.map(({ name, unit, ...output }, address) => (
-          <li key={name} onPointerEnter={() => (help.value = `${name}: ${output.help}`)}>
+          <li key={name} onPointerEnter={() => (help.value = `${name}: ${output.help.replace(/; likewise.*/, ".")}`)}>
             <span>{name}</span>
             <b>
               <Reading values={values} index={address} unit={unit} />

@@ -40,7 +40,7 @@ function Provenance({ data: { command, settings, scene, version } }: { data: Com
         </>
       )}
       {scene && (
-        <Section title={`The scene, ${scene.file}`} open={false}>
+        <Section title={scene.file === "scene" ? "The scene" : `The scene, ${scene.file}`} open={false}>
           <pre>{scene.text}</pre>
         </Section>
       )}

@@ -7,7 +7,9 @@ import { repairParts } from "../document/repair";
 import { scene, selection, sketch, work } from "../document/store";
 import type { Attachment } from "../engine/picture";
 import { clamp, distance, minus, moved, rotated, unit, type Vector } from "../math/vectors";
+import { attachmentsOf } from "../model/declarations";
 import { cornersOf, nodePosition, pointOf, reachOf } from "../model/geometry";
+import { isRim } from "../model/nodes";
 import type { JsonObject, Scene } from "../model/scene";
 import { isLink } from "../model/traits";
 import { strokeLine, takePen } from "../painting/accent";
@@ -49,6 +51,14 @@ function turnHandles(): Handle[] {
   return [{ place: [(left + right) / 2, top - 20], frame, drag: (start) => turnDrag(selectionCentre(), start) }];
 }
 
+/** A cord that wraps the part keeps its slack. */
+function resized(pose: Pose, index: number, fields: JsonObject): Scene {
+  const { parts } = pose.scene;
+  const wraps = (other: number) =>
+    attachmentsOf(parts[other]).some((end) => isRim(end) && end.round === parts[index].id);
+  return repairParts(pose, new Pose(withFields(pose.scene, index, fields), pose.files), wraps);
+}
+
 /** A body grows about its centre, so that what is attached to it stays where it is. */
 function sizeHandles(index: number): Handle[] {
   const drawn = sketch.value;
@@ -66,7 +76,7 @@ function sizeHandles(index: number): Handle[] {
   if (reachOf(part) * projection.value.scale < 24) return [];
   return grips.map((grip) => ({
     place: projection.value.toScreen(moved(centre, grip)),
-    drag: () => editDrag(sized, (fields, pose) => withFields(pose.scene, index, fields)),
+    drag: () => editDrag(sized, (fields, pose) => resized(pose, index, fields)),
   }));
 }
 
