@@ -115,6 +115,10 @@ class Spectra(ProgramTest):
         for scale in ("9.81", "1"):
             message = self.hooke("spectrum", "a.csv", "--scale", scale, status=2).stderr
             self.assertRegex(message, "--unit 1.*--unit 'g'")
+        self.write("a.ASC", "EVENT_NAME: A\nSAMPLING_INTERVAL_S: 0.1\nNDATA: 2\nUNITS: cm/s^2\n100\n200\n")
+        self.assertIn("convert it twice", self.hooke("spectrum", "a.ASC", "--scale", "0.01", status=2).stderr)
+        doubled = self.hooke("spectrum", "a.ASC", "--unit", "cm/s^2", "--scale", "2", "--periods", "0").stdout
+        self.assertEqual(float(table(doubled)[0]["psa"]), 4)
         self.assertIn("column 2 ('acc (g)'), in g", self.hooke("spectrum", "a.csv").stderr)
         self.assertEqual(self.hooke("spectrum", "a.csv", "--quiet").stderr, "")
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-
 #include <span>
+
 #include "analysis/spectrum/record_oscillator.hpp"
 #include "base/format.hpp"
 #include "base/limits.hpp"
@@ -106,7 +106,8 @@ Record Record::load(const std::filesystem::path& file, const std::string& column
   if (points.format != TableFormat::delimited && source.heading.name != "acceleration")
     refuse(file.string(), source.line,
            formatted("this is a record of {}. Give one of acceleration, such as an .AT2.", source.heading.name));
-  const bool is_unasked = points.format == TableFormat::delimited && source.is_rescaled && units.unit.empty();
+  // PEER's records are customarily scaled as they are, in g.
+  const bool is_unasked = points.format != TableFormat::peer && source.is_rescaled && units.unit.empty();
   return {.name = file.string(),
           .time = std::move(points.x),
           .acceleration = std::move(points.y),

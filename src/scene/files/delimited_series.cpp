@@ -266,7 +266,7 @@ double DelimitedSeries::x(std::size_t row) const {
 
 AxisSource DelimitedSeries::x_source() const {
   if (x_) return source_of(delimited_, *x_);
-  return {.title = formatted("steps of {}", step_), .heading = {"time", "s"}, .line = delimited_.sampling().line};
+  return {.title = formatted("times {} apart", step_), .heading = {"time", "s"}, .line = delimited_.sampling().line};
 }
 
 AxisSource DelimitedSeries::y_source() const { return source_of(delimited_, y_); }

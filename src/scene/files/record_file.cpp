@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-
 #include <map>
+
 #include "base/format.hpp"
 #include "base/ranges.hpp"
 #include "scene/files/even_times.hpp"
@@ -167,13 +167,14 @@ TablePoints read_esm(std::string_view text, const std::string& file) {
   const auto* const motion = ranges::find_if(
       motions, [&](const Motion& one) { return read_unit(unit.value, one.si_unit).conversion.has_value(); });
   if (unit.value.empty() || motion == motions.end())
-    refuse(file, unit.line,
-           formatted("UNITS must be a unit of motion, as in 'UNITS: cm/s^2', and is {}. Use a record that has been "
-                     "converted from counts.",
-                     excerpt(unit.value)));
+    refuse(
+        file, unit.line,
+        formatted("UNITS must be a unit of motion, as in 'UNITS: cm/s^2', and is {}. Correct it or, if the record is "
+                  "in counts, use one that has been converted.",
+                  excerpt(unit.value)));
 
   TablePoints points{
-      .x_source = {.title = formatted("steps of {}", step), .heading = {"time", "s"}, .line = interval.line},
+      .x_source = {.title = formatted("times {} apart", step), .heading = {"time", "s"}, .line = interval.line},
       .y_source = {.title = formatted("the record's {}", motion->name),
                    .heading = {std::string(motion->name), std::string(unit.value)},
                    .line = unit.line}};
@@ -224,7 +225,7 @@ AxisSource peer_quantity(std::string_view text, const std::string& file) {
 TablePoints read_peer(std::string_view text, const std::string& file) {
   TablePoints points{.y_source = peer_quantity(text, file)};
   const PeerHeader header = take_peer_header(text, file);
-  points.x_source = {.title = formatted("steps of {}", header.step), .heading = {"time", "s"}, .line = header.line};
+  points.x_source = {.title = formatted("times {} apart", header.step), .heading = {"time", "s"}, .line = header.line};
   const auto is_complete = [&] { return static_cast<double>(points.x.size()) >= header.count; };
   int line = header.line;
   while (!text.empty()) {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
-#include <filesystem>
 #include "scene/files/table_file.hpp"
 
 namespace hooke {
