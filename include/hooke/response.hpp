@@ -1,9 +1,9 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
-#include <filesystem>
 #include "hooke/statics.hpp"
 
 namespace hooke {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <utility>
+
 #include "base/ranges.hpp"
 #include "collision/overlap.hpp"
 #include "model/elements/geometry.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+
 #include "base/ranges.hpp"
 #include "collision/broad_phase.hpp"
 

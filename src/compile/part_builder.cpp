@@ -1,8 +1,8 @@
 #include "compile/part_builder.hpp"
 
 #include <algorithm>
-
 #include <numbers>
+
 #include "base/format.hpp"
 #include "base/ranges.hpp"
 #include "base/suggest.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+
 #include "model/elements/body_frame.hpp"
 
 namespace hooke {

@@ -1,8 +1,8 @@
 #include "constraints/constraint_solver.hpp"
 
 #include <cmath>
-
 #include <utility>
+
 #include "base/disjoint_sets.hpp"
 #include "numeric/broyden.hpp"
 #include "numeric/inner_product.hpp"

@@ -1,8 +1,8 @@
 // The events at which contacts begin and end.
 
 #include <algorithm>
-
 #include <utility>
+
 #include "base/ranges.hpp"
 #include "contact/contact_system.hpp"
 #include "model/rotations.hpp"

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
-#include <algorithm>
 #include "collision/collider.hpp"
 #include "contact/compliant_law.hpp"
 #include "model/elements/batch.hpp"

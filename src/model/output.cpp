@@ -1,6 +1,7 @@
 #include "model/output.hpp"
 
 #include <map>
+
 #include "base/format.hpp"
 #include "base/ranges.hpp"
 #include "base/suggest.hpp"

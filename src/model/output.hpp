@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <functional>
-#include <memory>
 #include "model/elements/signal.hpp"
 #include "scene/environment.hpp"
 #include "scene/field.hpp"

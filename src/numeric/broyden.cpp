@@ -1,8 +1,8 @@
 #include "numeric/broyden.hpp"
 
+#include <algorithm>
 #include <cmath>
 
-#include <algorithm>
 #include "numeric/inner_product.hpp"
 
 namespace hooke {

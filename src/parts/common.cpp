@@ -1,4 +1,5 @@
 #include "parts/common.hpp"
+
 #include <numbers>
 
 namespace hooke {

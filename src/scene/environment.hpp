@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <optional>
@@ -7,7 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include <array>
 #include "scene/expression/expression.hpp"
 #include "scene/json/value.hpp"
 #include "scene/units/units.hpp"

@@ -1,8 +1,8 @@
 #include "scene/table_uses.hpp"
 
 #include <set>
-
 #include <span>
+
 #include "scene/text/text_scan.hpp"
 
 namespace hooke {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numbers>
 
-#include <map>
 #include "analysis/spectrum/record_oscillator.hpp"
 #include "base/format.hpp"
 #include "base/ranges.hpp"

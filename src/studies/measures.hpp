@@ -1,11 +1,11 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <string>
 #include <vector>
 
-#include <cmath>
 #include "hooke/simulation.hpp"
 #include "hooke/sweep.hpp"
 

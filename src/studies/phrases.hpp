@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+
 #include "hooke/sweep.hpp"
 
 // The small grammar of a sweep's options.

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string_view>
 #include <vector>
+
 #include "hooke/scene.hpp"
 
 namespace hooke {

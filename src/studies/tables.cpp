@@ -1,9 +1,9 @@
 // The studies' results as CSV.
 
 #include <algorithm>
-
 #include <cmath>
 #include <span>
+
 #include "hooke/fit.hpp"
 #include "hooke/optimise.hpp"
 #include "hooke/spectrum.hpp"

@@ -9,9 +9,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numbers>
 
-#include <functional>
 #include "analysis/linear/output_derivatives.hpp"
 #include "analysis/linear/state_loop.hpp"
 #include "analysis/statics/static_forces.hpp"

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 #include <map>
-
 #include <numbers>
+
 #include "analysis/linear/normal_modes.hpp"
 #include "analysis/linear/state_loop.hpp"
 #include "base/format.hpp"

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numbers>
 
-#include <cstring>
 #include "api/analysis/static_scene.hpp"
 #include "base/format.hpp"
 #include "base/ranges.hpp"

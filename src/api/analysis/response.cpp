@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+
 #include "analysis/linear/random_vibration.hpp"
 #include "api/analysis/static_scene.hpp"
 #include "base/format.hpp"

@@ -1,4 +1,5 @@
 #include "collision/space/piece_pose.hpp"
+
 #include <algorithm>
 
 namespace hooke {

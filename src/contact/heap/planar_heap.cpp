@@ -1,4 +1,5 @@
 #include "contact/heap/planar_heap.hpp"
+
 #include <tuple>
 
 namespace hooke {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-
 #include <numeric>
+
 #include "base/disjoint_sets.hpp"
 #include "collision/encounter.hpp"
 #include "model/rotations.hpp"

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
-#include <map>
 #include "model/elements/constraint_rows.hpp"
 #include "model/elements/event_context.hpp"
 #include "model/elements/geometry.hpp"

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <utility>
 #include <vector>
 
-#include <algorithm>
 #include "model/elements/batch.hpp"
 #include "model/elements/geometry.hpp"
 

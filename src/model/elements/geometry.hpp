@@ -3,13 +3,13 @@
 // Points, pairs and paths turn attachments into the lengths and rates that force laws use, and a law's force back into
 // generalised forces.
 
-#include <optional>
-#include <vector>
-
 #include <cmath>
 #include <numbers>
+#include <optional>
 #include <string>
 #include <utility>
+#include <vector>
+
 #include "hooke/error.hpp"
 #include "model/elements/body_frame.hpp"
 

@@ -1,6 +1,7 @@
 // m·dv/dt = thrust, and the fuel falls at thrust/exhaust_speed.
 
 #include <numbers>
+
 #include "base/format.hpp"
 #include "parts/common.hpp"
 #include "scene/definitions.hpp"

@@ -8,9 +8,9 @@
 //     torque = −¼·density·drag_coefficient·(V/V_whole)·L·R⁴·|ω|·ω
 
 #include <memory>
+#include <numbers>
 #include <variant>
 
-#include <numbers>
 #include "base/format.hpp"
 #include "base/tolerances.hpp"
 #include "geometry/immersion.hpp"

@@ -6,8 +6,8 @@
 // T(θ)·K_θ·θ. Both nodes take the force at b's point.
 
 #include <array>
-
 #include <numbers>
+
 #include "model/rotations.hpp"
 #include "parts/common.hpp"
 #include "parts/twist.hpp"

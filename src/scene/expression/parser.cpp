@@ -10,11 +10,11 @@
 
 #include "scene/expression/parser.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <numbers>
-
-#include <algorithm>
 #include <utility>
+
 #include "base/format.hpp"
 #include "base/limits.hpp"
 #include "base/suggest.hpp"

@@ -1,6 +1,7 @@
 #include "solve/dynamics/constraint_status.hpp"
 
 #include <limits>
+
 #include "base/ranges.hpp"
 #include "solve/dynamics/impacts.hpp"
 #include "solve/dynamics/projection.hpp"

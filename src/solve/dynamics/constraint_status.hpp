@@ -4,9 +4,9 @@
 // function tells when it cannot: λ of an active unilateral constraint, the gap of an inactive one, `sticking` − |λ| of
 // friction that sticks, and the rate of friction that slides.
 
+#include <optional>
 #include <vector>
 
-#include <optional>
 #include "solve/dynamics/dynamics.hpp"
 
 namespace hooke {

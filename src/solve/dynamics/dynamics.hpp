@@ -4,11 +4,11 @@
 //
 //     q′ = v          M·v′ = f(t, q, v, z, d) + Gᵀ·λ          z′ = r(t, q, v, z, d)
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <vector>
 
-#include <functional>
 #include "solve/dynamics/constraint_system.hpp"
 #include "solve/dynamics/energy_ledger.hpp"
 

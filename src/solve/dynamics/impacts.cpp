@@ -1,9 +1,9 @@
 #include "solve/dynamics/impacts.hpp"
 
 #include <algorithm>
-
 #include <climits>
 #include <utility>
+
 #include "base/ranges.hpp"
 #include "solve/dynamics/diagnosis.hpp"
 #include "solve/dynamics/projection.hpp"

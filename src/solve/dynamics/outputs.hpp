@@ -1,9 +1,9 @@
 #pragma once
 
 #include <optional>
-
 #include <span>
 #include <vector>
+
 #include "solve/dynamics/dynamics.hpp"
 
 namespace hooke {

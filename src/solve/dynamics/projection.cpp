@@ -1,6 +1,7 @@
 #include "solve/dynamics/projection.hpp"
 
 #include <algorithm>
+
 #include "model/rotations.hpp"
 #include "system/per_thread.hpp"
 

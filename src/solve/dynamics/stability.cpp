@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 #include <random>
+
 #include "solve/dynamics/states.hpp"
 
 namespace hooke {

@@ -1,8 +1,8 @@
 // How a driver begins: at the start of a run, from another model's run, or at a restart point.
 
+#include <tuple>
 #include <utility>
 
-#include <tuple>
 #include "base/ranges.hpp"
 #include "solve/dynamics/stability.hpp"
 #include "solve/integrators/adaptive/adaptive_stepper.hpp"

@@ -1,9 +1,9 @@
 #include "solve/run/sampler.hpp"
 
 #include <algorithm>
-
 #include <numbers>
 #include <tuple>
+
 #include "base/ranges.hpp"
 #include "numeric/dip.hpp"
 #include "numeric/root.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
-
 #include <utility>
+
 #include "base/ranges.hpp"
 #include "collision/features.hpp"
 #include "model/rotations.hpp"

@@ -8,10 +8,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <memory>
 #include <thread>
 
-#include <map>
 #include "base/format.hpp"
 #include "base/ranges.hpp"
 #include "scene/document.hpp"
