@@ -279,7 +279,7 @@ RealtimeStepper::Result RealtimeStepper::account(const Power& work, double impac
                           10 * std::abs(work.dissipated) +
                           dynamics_.loads().typical_force / dynamics_.loads().typical_acceleration * fall * fall / 2;
   // Where these steps stand in for error control, far less may go, or come.
-  constexpr double most_missed_in_spell = 1e-4;
+  constexpr double most_missed_in_spell = 1e-5;
   const double missed = lost - impact_loss - work.dissipated;
   const double share = is_spell() ? std::abs(missed) / most_missed_in_spell : missed / most_missed;
   unexplained_ = turnover > 0 ? share / turnover : 0;
