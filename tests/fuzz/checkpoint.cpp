@@ -5,6 +5,7 @@
 #include "api/resumed_runs.hpp"
 #include "base/crc32.hpp"
 #include "base/format.hpp"
+#include "io/checkpoint/entries.hpp"
 #include "target.hpp"
 
 namespace hooke::fuzz {
@@ -104,7 +105,8 @@ void checkpoint(std::string_view input) {
   }
 }
 
-/// The first byte picks a sound snapshot, and the rest edit it.
+/// The first byte picks a sound snapshot, and the rest edit it. Its two times are kept equal, since `restore` runs from
+/// one to the other however long that takes.
 void snapshot(std::string_view input) {
   static const Scene scene = Scene::parse(sampler_scene);
   const auto sample_by = [](const char* method, std::optional<double> step) {
@@ -112,18 +114,20 @@ void snapshot(std::string_view input) {
     Simulation simulation(scene, sample.options);
     simulation.advance_to(0.3);
     add_entries(simulation.snapshot().bytes(), "", sample.entries);
+    std::erase_if(sample.entries,
+                  [](const Entry& entry) { return entry.name == "time" || entry.name == "state.time"; });
     return sample;
   };
   static const std::array samples = {sample_by("auto", {}), sample_by("verlet", 0.004), sample_by("realtime", {})};
   if (input.empty()) return;
   const Sample& sample = samples[static_cast<unsigned char>(input[0]) % samples.size()];
   std::string bytes = edited(sample, input.substr(1));
+  entries::Writer file(bytes);
+  for (const char* name : {"time", "state.time"}) file.number(name, 0.3);
   bytes += formatted("crc32 {:08x}\n", crc32_of(bytes));
   try {
     Simulation simulation(scene, sample.options);
-    const Snapshot kept = Snapshot::from_bytes(bytes, scene, sample.options);
-    if (kept.time() > 1) return;  // the way to a late time is merely long
-    simulation.restore(kept);
+    simulation.restore(Snapshot::from_bytes(bytes, scene, sample.options));
     go_on(simulation);
   } catch (const SolverError&) {  // NOLINT(bugprone-empty-catch): a state may be sound and yet lead nowhere
   }
