@@ -41,7 +41,7 @@ void RealtimeStepper::hand_over(IntegratorState& saved) {
 }
 
 double RealtimeStepper::shortest_step() const {
-  return subdivision_ ? std::min(whole_step_, std::ldexp(subdivided_, -subdivision_->most_halvings(is_spell())))
+  return subdivision_ ? std::min(whole_step_, std::ldexp(subdivided_, -subdivision_->most_halvings(is_strict())))
                       : whole_step_;
 }
 
@@ -278,10 +278,9 @@ RealtimeStepper::Result RealtimeStepper::account(const Power& work, double impac
   const double turnover = energy.elastic + start_energy_.elastic + 4 * std::abs(impact_loss) +
                           10 * std::abs(work.dissipated) +
                           dynamics_.loads().typical_force / dynamics_.loads().typical_acceleration * fall * fall / 2;
-  // Where these steps stand in for error control, far less may go, or come.
-  constexpr double most_missed_in_spell = 1e-5;
+  constexpr double most_missed_strictly = 1e-5;
   const double missed = lost - impact_loss - work.dissipated;
-  const double share = is_spell() ? std::abs(missed) / most_missed_in_spell : missed / most_missed;
+  const double share = is_strict() ? std::abs(missed) / most_missed_strictly : missed / most_missed;
   unexplained_ = turnover > 0 ? share / turnover : 0;
   gain_ = std::min(0.0, work.dissipated) - lost;
   const double rounding = tolerance::exact_solve * (std::abs(energy.gravity) + std::abs(energy.elastic)) +

@@ -46,8 +46,11 @@ class RealtimeStepper final : public FixedStepper {
   void accept() override;
   [[noreturn]] void give_up(double end);
   [[nodiscard]] double shortest_step() const;
-  /// Whether an error-controlled run is stepping over contacts, more finely than `realtime` would.
-  [[nodiscard]] bool is_spell() const { return subdivided_ > whole_step_; }
+  /// Whether these steps stand in for error control, in a scene so small that it can afford to keep the ledger closely.
+  [[nodiscard]] bool is_strict() const {
+    constexpr int most_coordinates = 48;
+    return subdivided_ > whole_step_ && dynamics_.dofs().count() <= most_coordinates;
+  }
   [[nodiscard]] double nominal_step() const override { return subdivided_; }
   Result account(const Power& work, double impact_loss);
 

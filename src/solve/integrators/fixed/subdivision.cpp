@@ -28,13 +28,13 @@ std::vector<std::pair<int, int>> relative_coordinates(const DofLayout& dofs, con
 
 }  // namespace
 
-int Subdivision::most_halvings(bool is_spell) const {
+int Subdivision::most_halvings(bool is_strict) const {
   // Coordinates, links and rows that are stepped in each whole step: about what a browser does in real time.
   constexpr double work = 2048;
   constexpr int most = 6;
   const auto size = static_cast<double>(dynamics_.dofs().count() + dynamics_.model().link_count +
                                         std::ssize(dynamics_.state.rows) + 1);
-  return std::clamp(std::ilogb((is_spell ? 4 : 1) * work / size), 0, most);
+  return std::clamp(std::ilogb((is_strict ? 4 : 1) * work / size), 0, most);
 }
 
 void Subdivision::find_machines() {

@@ -18,8 +18,8 @@ class Subdivision {
   explicit Subdivision(Dynamics& dynamics) : dynamics_(dynamics) {}
 
   /// How many times the step may be halved. It depends on the size of the scene alone, and bounds the work. A
-  /// spell of an error-controlled run need not keep up with the clock.
-  [[nodiscard]] int most_halvings(bool is_spell) const;
+  /// strict step need not keep up with the clock.
+  [[nodiscard]] int most_halvings(bool is_strict) const;
 
   /// The velocities at the three stages of a step, per coordinate.
   struct Stages {
