@@ -64,6 +64,8 @@ TEST_P(RandomMachines, APointThatIsDrivenUnderABodyStaysAboveGround) {
 
 TEST_P(RandomMachines, FrictionThatStopsDoesNotWedgeAMachineNearALock) { check(RandomMachine(1448), GetParam()); }
 
+TEST(RealtimeMachines, AGramThatCarriesAHeavyLoadOnAStiffLinkGainsNoEnergy) { check(RandomMachine(192), "realtime"); }
+
 TEST_P(RandomMachines, AJamThatFixedStepsCannotFollowIsReported) {
   const Results results = run_scene(RandomMachine(752).json, {.method = GetParam(), .record = {"energy.error"}});
   ASSERT_GT(results.max_abs("energy.error"), 500);

@@ -95,7 +95,8 @@ void project_positions(Dynamics& dynamics, double time, double* values) {
   });
 }
 
-VelocityProjection project_velocities(Dynamics& dynamics, double step, std::span<const BoundedRow> applied) {
+VelocityProjection project_velocities(Dynamics& dynamics, double step, std::span<const BoundedRow> applied,
+                                      bool keeps_bounded) {
   ConstraintSystem& constraints = dynamics.constraints();
   const EvalContext<double> context = dynamics.context_now();
   const ConstraintRows& rows = constraints.update(context);
@@ -117,14 +118,17 @@ VelocityProjection project_velocities(Dynamics& dynamics, double step, std::span
       bounded.force = applied[index].force;
       bounded.bound = row.compliance > 0 ? std::int8_t{-1} : applied[index].bound;
     }
+    if (keeps_bounded && !row.is_unbounded()) bounded = BoundedRow::given(applied[index].force);
     bounded.bias = row.rate;
     rows.add_force(index, -applied[index].force, load.data());
   }
   const ConstraintSolution change =
       constraints.solve(impulses, context.mass, load.data(), constraints.tolerance(tolerance::impulse_solve));
   add(change, dynamics.dofs().velocities(dynamics.state.values));
-  for (int index = 0; index < rows.size(); ++index)
+  for (int index = 0; index < rows.size(); ++index) {
+    if (keeps_bounded && !rows[index].is_unbounded()) impulses[index] = applied[index];
     if (rows[index].compliance > 0 && applied[index].force > 0) impulses[index].bound = 0;
+  }
   constraints.adopt(impulses, step);
   return {std::move(impulses), change};
 }

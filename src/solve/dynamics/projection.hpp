@@ -46,7 +46,9 @@ struct VelocityProjection {
   ConstraintSolution change;         ///< of the velocities
 };
 /// Ends a step in which the constraints have given the impulses `applied`: makes the rates agree with the closed
-/// constraints, by impulses whose totals keep within their bounds. Sets the constraints' states from those.
-VelocityProjection project_velocities(Dynamics& dynamics, double step, std::span<const BoundedRow> applied);
+/// constraints, by impulses whose totals keep within their bounds. Sets the constraints' states from those. With
+/// `keeps_bounded`, the impulses of contacts, strings and friction stay as applied.
+VelocityProjection project_velocities(Dynamics& dynamics, double step, std::span<const BoundedRow> applied,
+                                      bool keeps_bounded = false);
 
 }  // namespace hooke

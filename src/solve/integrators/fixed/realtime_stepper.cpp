@@ -289,13 +289,13 @@ RealtimeStepper::Result RealtimeStepper::account(const Power& work, double impac
                                                                                                        : Result::good;
 }
 
-RealtimeStepper::Result RealtimeStepper::attempt(double end, double step) {
+RealtimeStepper::Result RealtimeStepper::attempt(double end, double step, bool keeps_bounded) {
   Power work;
   if (!take_stages(end, step, work)) return Result::failed;
   double impact_loss = 0;
   if (dynamics_.has_constraints()) {
     const std::vector<BoundedRow> applied = stage_.impulses(step);
-    const auto [impulses, change] = project_velocities(dynamics_, step, applied);
+    const auto [impulses, change] = project_velocities(dynamics_, step, applied, keeps_bounded);
     const ConstraintRows& rows = dynamics_.rows();
     const double* velocity = dynamics_.dofs().velocities(state_.values);
     for (int row = 0; row < rows.size(); ++row)
@@ -392,7 +392,13 @@ void RealtimeStepper::advance(double end, double step) {
     }
     stage_.allowed_gaps = allowed_gaps_for(dynamics_.rows(), step / step_);
     if (is_new_length) foresee_impacts(step);
-    const Result result = attempt(end, step);
+    Result result = attempt(end, step, false);
+    // The projection knows masses alone. An impulse that a stiff link took up in the stage throws a light part if the
+    // projection takes it back, so the contacts' and frictions' impulses then stay as they are.
+    if (result == Result::gained && halvings_ >= patient_halvings && dynamics_.has_constraints()) {
+      begin();
+      result = attempt(end, step, true);
+    }
     if (result != Result::failed && refine(step)) {
       end = std::min(end, grid_time(std::floor((start_time_ + slack()) / step_) + 1));
       step = end - start_time_;

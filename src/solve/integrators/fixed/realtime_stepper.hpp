@@ -33,7 +33,7 @@ class RealtimeStepper final : public FixedStepper {
   [[nodiscard]] bool has_closed(const Island& island) const;
   /// Turns the islands that the step did not resolve to backward Euler, and tells whether there were any.
   bool damp_unresolved(double step);
-  Result attempt(double end, double step);
+  Result attempt(double end, double step, bool keeps_bounded);
   void turn_free_bodies(double step);
   bool take_stages(double end, double step, Power& work);
   /// Per row, the power that its force takes from anchors and motors, and that its friction loses, times `duration`.
