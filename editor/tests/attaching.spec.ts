@@ -1,6 +1,7 @@
 // What a stroke takes hold of. A metre is 100 pixels, and the origin is on the ground, at (640, 600).
 
 import type { Page } from "@playwright/test";
+import { paste } from "./files";
 import { expect, test } from "./page";
 import { colourAt, openEmptyPage, outcome, type Pixel, paint, partsOf, results, saved, stroke } from "./painter";
 import { button, passTime } from "./playing";
@@ -72,14 +73,7 @@ test("a cord whose length is written keeps its slack when its pulley is resized"
     weight("right", 0.5),
     { type: "string", id: "cord", a: "left", b: "right", via: [{ round: "disc", clockwise: true }], length: 6 },
   ];
-  await page.evaluate(
-    (text) => {
-      const clipboardData = new DataTransfer();
-      clipboardData.setData("text/plain", text);
-      document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-    },
-    JSON.stringify({ hooke: 2, parts }),
-  );
+  await paste(page, JSON.stringify({ hooke: 2, parts }));
   const [x, y] = (await partsOf(page)).disc.position.map((metres) => 100 * metres);
   await page.keyboard.press("Escape");
   await paint(page, "v", [640 + x, 600 - y]);

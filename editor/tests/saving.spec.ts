@@ -8,6 +8,7 @@ import {
   fromMenu,
   inspectorOf,
   openScene,
+  paste,
   rename,
   save,
   selectPart,
@@ -84,11 +85,7 @@ test("a share link holds the scene and its files, and spares the work that was t
   await fromMenu(other, "Recent work");
   await other.getByRole("button", { name: /^My own work/ }).click();
   await expectOpen(other, "My own work");
-  await other.evaluate((link) => {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", link);
-    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-  }, link);
+  await paste(other, link);
   await expectOpen(other, "Shared");
   await other.close();
 });

@@ -58,9 +58,7 @@ export function Inspector() {
   // A phone has room for a lesson or the inspector.
   if (isNarrow.value && work.value.lesson !== undefined && problemCount.value === 0) return null;
   const shown = tab.value;
-  const choose = (next: Tab | null) => {
-    chosen.value = next;
-  };
+  const choose = (next: Tab | null) => (chosen.value = next);
   return (
     <aside class={`inspector panel ${shown === "JSON" ? "broad" : ""}`} aria-label="Inspector">
       <header>

@@ -34,7 +34,7 @@ export function Outputs({ declared, index, idOf }: OutputsProps) {
       <ul class="outputs" key={names.join()}>
         {outputs.map(({ name, unit, ...output }, address) => (
           <li key={name} onPointerEnter={() => (help.value = `${name}: ${output.help.replace(/; likewise.*/, ".")}`)}>
-            <span>{name}</span>
+            <span class="name">{name}</span>
             <b>
               <Reading values={values} index={address} unit={unit} />
             </b>
