@@ -112,8 +112,14 @@ std::filesystem::path SceneFiles::find(ObjectReader& reader, std::string_view na
   if (const auto known = names_.find(written); known != names_.end()) return known->second;
   std::filesystem::path path = path_in(folder_, written);
   std::error_code ignored;
-  if (!std::filesystem::exists(path, ignored))
-    reader.fail(name, formatted("there is no file '{}'. Give a path relative to the scene's folder.", path.string()));
+  if (!std::filesystem::exists(path, ignored)) {
+    const bool has_escape = written.find_first_of("\b\f\n\r\t") != std::string::npos;
+    reader.fail(
+        name,
+        formatted("there is no file '{}'. {}", path.string(),
+                  has_escape ? R"(JSON reads \b, \f, \n, \r and \t as control characters: write / between folders.)"
+                             : "Give a path relative to the scene's folder."));
+  }
   if (!std::filesystem::is_regular_file(path, ignored))
     reader.fail(name, formatted("'{}' is {}. Name an ordinary file.", path.string(),
                                 std::filesystem::is_directory(path, ignored) ? "a folder" : "a device or a pipe"));

@@ -97,6 +97,10 @@ class Files(ProgramTest):
         self.save({"hooke": 2, "parts": [mesh]})
         return self.hooke("check", "scene.json", status=status).stderr
 
+    def test_a_backslash_that_json_takes_for_an_escape_is_named(self) -> None:
+        self.save(oscillator(tables={"push": {"file": "data\table.csv"}}))
+        self.assertIn("write / between folders", self.hooke("run", "scene.json", status=2).stderr)
+
     def test_an_ambiguous_number_of_a_link_is_not_taken_for_an_expression(self) -> None:
         message = self.check_mesh("a;b;stiffness\nn2;n3;80,5\ntête;n2;25.000\n", 2)
         self.assertRegex(message, r"links.csv:3: .* may mean 25 or 25000")

@@ -175,6 +175,7 @@ TEST(TableFile, RefusesDamagedEsmRecords) {
                   {{esm() + "1\n2\n", 12, "has 2 values"},
                    {esm() + "1\n2\n3\n4\n", 14, "has 4 values"},
                    {esm() + "1\nnan\n3\n", 12, "'nan'"},
+                   {esm() + "1,5\n2,5\n3,5\n", 11, "'1,5'"},
                    {esm("counts") + "1\n2\n3\n", 6, "'counts'"},
                    {esm("") + "1\n2\n3\n", 6, "unit of motion"},
                    {esm("cm/s", "VELOCITY") + "1\n2\n3\n", 6, "ACC file"},
@@ -190,7 +191,11 @@ TEST(TableFile, NamesOtherAgenciesFormats) {
                    {"Uncorrected accelerogram 20000101_000000_SITE_20 GNS Science" + values, 1, "GeoNet"},
                    {"Corrected accelerogram   00000-X0000-00000.00     Chan  1:  90 Deg" + values, 1, "CSMIP"},
                    {"2 CORRECTED ACCELEROGRAM\n*\n    -32768      2000" + values, 1, "SMC"}});
-  expect_refusals(reader("a.mseed"), {{std::string("000001D \0\0", 10), 1, "miniSEED"}});
+  const std::string zeros(304, '\0');
+  expect_refusals(reader("XX.STA..HNE.D.2009.096"), {{"000001D " + zeros, 1, "miniSEED"},
+                                                     {"MS\3" + zeros, 1, "miniSEED"},
+                                                     {zeros + '\6' + zeros, 1, "SAC"},
+                                                     {zeros + zeros.substr(0, 3) + '\7' + zeros, 1, "SAC"}});
   EXPECT_THAT(reader("a.csv")("Corrected accelerogram\nt,a\n0,1\n1,2\n").y, ElementsAre(1, 2));
 }
 

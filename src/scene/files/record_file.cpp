@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <fstream>
 #include <map>
 
 #include "base/format.hpp"
@@ -104,7 +105,7 @@ EsmHeader take_esm_header(std::string_view& text, int& line) {
     const std::size_t colon = entry.find(':');
     if (colon != std::string_view::npos)
       header.try_emplace(trimmed(entry.substr(0, colon)), EsmField{trimmed(entry.substr(colon + 1)), line + 1});
-    else if (parse_number(entry))
+    else if (parse_number(entry.substr(0, entry.find(','))))
       break;
   }
   return header;
@@ -135,9 +136,21 @@ constexpr auto foreign_formats = std::to_array<ForeignFormat>({
 }  // namespace
 
 void refuse_binary_record(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
-  if (extension == ".mseed" || extension == ".miniseed") refuse_format(path.string(), "the miniSEED");
-  if (extension == ".sac") refuse_format(path.string(), "the SAC");
+  // Archives name their files by station and day, so the first bytes decide. A SAC header's 77th word is its version.
+  constexpr std::size_t sac_version_at = 304;
+  std::string head(sac_version_at + 4, ' ');
+  if (std::error_code ignored; std::filesystem::is_regular_file(path, ignored))
+    std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+  // miniSEED 2 begins with six digits and a letter for its quality.
+  const bool is_seed_2 = std::all_of(head.begin(), head.begin() + 6, is_digit) && contains("DRQM", head.substr(6, 1)) &&
+                         head.find('\0') != std::string::npos;
+  if (is_seed_2 || head.starts_with("MS\3")) refuse_format(path.string(), "the miniSEED");
+  const auto is_sac_version = [&](char version) {
+    const std::string zeros(3, '\0');
+    return head.ends_with(version + zeros) || head.ends_with(zeros + version);
+  };
+  if (is_sac_version(6) || is_sac_version(7) || lower_case(path.extension().string()) == ".sac")
+    refuse_format(path.string(), "the SAC");
 }
 
 void refuse_foreign_record(std::string_view text, const std::string& file) {
