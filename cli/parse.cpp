@@ -68,14 +68,19 @@ Arguments collect(const CLI::App& parser, const Command& command, const std::str
   return arguments;
 }
 
+/// Double quotes serve the shells of Windows too.
+std::string as_shell_word(const std::string& word) {
+  if (word.find_first_of(" \t\n'\"\\$`!*?()[]{}<>|&;#~") == std::string::npos) return word;
+  if (word.find_first_of("\n\"$`!") == std::string::npos && (word + '\\').find(R"(\\)") == std::string::npos)
+    return '"' + word + '"';
+  std::string text = "'";
+  for (const char letter : word) letter == '\'' ? text += R"('\'')" : text += letter;
+  return text + '\'';
+}
+
 std::string command_line(const std::vector<std::string>& words) {
   std::string line = "hooke";
-  for (const std::string& word : words) {
-    const bool is_plain = word.find_first_of(" \t\n'\"\\$`!*?()[]{}<>|&;#~") == std::string::npos;
-    line += is_plain ? " " : " '";
-    for (const char letter : word) letter == '\'' ? line += R"('\'')" : line += letter;
-    if (!is_plain) line += '\'';
-  }
+  for (const std::string& word : words) line += ' ' + as_shell_word(word);
   return line;
 }
 

@@ -60,8 +60,8 @@ Command optimise_command() {
           {"--quiet", "", "No progress bar or summary; warnings still show"},
           {"--until", "T", "The end time of each run"},
       })),
-      R"-(  hooke optimise mounts.json --free k,c --minimise 'max_abs(unit.az)' --subject-to 'max_abs(unit.z) <= 5 mm'
-  hooke optimize tower.json --free brace --maximize 'frequency(1)')-",
+      R"-(  hooke optimise mounts.json --free k,c --minimise "max_abs(unit.az)" --subject-to "max_abs(unit.z) <= 5 mm"
+  hooke optimize tower.json --free brace --maximize "frequency(1)")-",
       find_optimum};
 }
 

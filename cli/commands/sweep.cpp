@@ -147,9 +147,9 @@ Command sweep_command() {
               {"--until", "T", "The end time of each run"},
               {"--sample", "DT", "Only sets the step of rk4 and euler: no measure depends on samples"},
           })),
-          R"-(  hooke sweep scene.json --vary k=100:200:11 --vary c=1,2 --measure 'max(m.x)'
-  hooke sweep scene.json --random 'wind=uniform(0,8)' --runs 1000 --seed 1 --measure 'last(probe.x)'
-  hooke sweep building.json --vary quake=a.AT2,b.AT2 --measure 'psa(roof.ax, 0.2)' --measure 'frequency(1)')-",
+          R"-(  hooke sweep scene.json --vary k=100:200:11 --vary c=1,2 --measure "max(m.x)"
+  hooke sweep scene.json --random "wind=uniform(0,8)" --runs 1000 --seed 1 --measure "last(probe.x)"
+  hooke sweep building.json --vary quake=a.AT2,b.AT2 --measure "psa(roof.ax, 0.2)" --measure "frequency(1)")-",
           make_sweep};
 }
 
