@@ -105,6 +105,13 @@ std::vector<double> values_option(const Arguments& arguments, const std::string&
   }
 }
 
+std::vector<std::filesystem::path> input_files(const Arguments& arguments, std::string_view first) {
+  std::vector<std::filesystem::path> files = files_matching(*arguments.text(first));
+  for (const std::string& argument : arguments.all("MORE"))
+    for (const std::filesystem::path& file : files_matching(argument)) files.push_back(file);
+  return files;
+}
+
 std::optional<std::int64_t> count_option(const Arguments& arguments, const std::string& name, std::int64_t most) {
   const std::optional<double> count = quantity_option(arguments, name, "1");
   if (!count) return std::nullopt;

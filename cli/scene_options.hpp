@@ -35,6 +35,9 @@ std::optional<double> quantity_option(const Arguments& arguments, const std::str
 /// The values of a repeatable option's lists and ranges, in SI.
 std::vector<double> values_option(const Arguments& arguments, const std::string& name, std::string_view unit);
 
+/// The files of the argument `first`, and then those of "MORE".
+std::vector<std::filesystem::path> input_files(const Arguments& arguments, std::string_view first);
+
 /// A whole number from 1.
 std::optional<std::int64_t> count_option(const Arguments& arguments, const std::string& name, std::int64_t most);
 

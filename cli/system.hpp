@@ -24,6 +24,9 @@ bool is_terminal(std::FILE* stream);
 /// A path that leads to standard input, if that is a file.
 std::filesystem::path standard_input_path();
 
+/// The files that an argument stands for, in order: itself, unless it has wildcards that the shell leaves to programs.
+std::vector<std::filesystem::path> files_matching(const std::string& argument);
+
 /// An environment variable; empty if it is not set.
 std::string setting(const char* name);
 

@@ -54,6 +54,8 @@ bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
 fs::path standard_input_path() { return "/dev/stdin"; }
 
+std::vector<fs::path> files_matching(const std::string& argument) { return {argument}; }
+
 std::string setting(const char* name) {
   const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets the environment
   return value != nullptr ? value : "";

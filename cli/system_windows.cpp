@@ -4,6 +4,7 @@
 #include <io.h>
 #include <windows.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 
@@ -98,6 +99,21 @@ fs::path standard_input_path() {
   name.resize(GetFinalPathNameByHandleW(handle_of(stdin), name.data(), longest_text, 0));
   if (name.starts_with(LR"(\\?\UNC\)")) return L"\\" + name.substr(7);
   return name.starts_with(LR"(\\?\)") ? name.substr(4) : name;
+}
+
+std::vector<fs::path> files_matching(const std::string& argument) {
+  const fs::path pattern = argument;
+  if (pattern.filename().string().find_first_of("*?") == std::string::npos) return {pattern};
+  WIN32_FIND_DATAW found{};
+  HANDLE search = FindFirstFileW(pattern.c_str(), &found);
+  if (search == INVALID_HANDLE_VALUE) return {pattern};
+  std::vector<fs::path> files;
+  do {
+    if (found.cFileName[0] != L'.') files.push_back(fs::path(pattern).replace_filename(found.cFileName));
+  } while (FindNextFileW(search, &found));
+  FindClose(search);
+  std::ranges::sort(files);
+  return files.empty() ? std::vector{pattern} : files;
 }
 
 std::string setting(const char* name) {

@@ -34,8 +34,7 @@ std::map<std::string, std::string> pose_option(const Arguments& arguments) {
 }
 
 Exit import_files(const Arguments& arguments) {
-  std::vector<std::filesystem::path> files{*arguments.text("FILE")};
-  for (const std::string& file : arguments.all("MORE")) files.emplace_back(file);
+  const std::vector<std::filesystem::path> files = input_files(arguments, "FILE");
   const std::string out = arguments.text("--out").value_or("-");
   const Imported imported = import_model(files, {.up = arguments.text("--up").value_or(""),
                                                  .scale = quantity_option(arguments, "--scale", "m"),

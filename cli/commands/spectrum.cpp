@@ -23,8 +23,7 @@ SpectrumOptions spectrum_options(const Arguments& arguments) {
 
 Exit find_spectrum(const Arguments& arguments) {
   SpectrumOptions options = spectrum_options(arguments);
-  std::vector<std::filesystem::path> files{*arguments.text("RECORD")};
-  for (const std::string& file : arguments.all("MORE")) files.emplace_back(file);
+  const std::vector<std::filesystem::path> files = input_files(arguments, "RECORD");
   const FileUnits units = {.unit = arguments.text("--unit").value_or(""),
                            .time_unit = arguments.text("--time-unit").value_or(""),
                            .dt = quantity_option(arguments, "--dt", "s")};

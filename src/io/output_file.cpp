@@ -77,6 +77,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   }
   std::error_code ignored;
   const fs::file_type type = fs::status(path_, ignored).type();
+  if (type == fs::file_type::directory) fail(EISDIR);
   if (type == fs::file_type::regular || type == fs::file_type::not_found) target_ = os::follow_links(path_);
   if (is_plain() && type == fs::file_type::not_found) {
     if (const Sibling trial(target_); trial.error != 0) fail(trial.error);
@@ -202,9 +203,13 @@ bool OutputFile::overwrites(const fs::path& other) const {
          (is_standard_output() ? os::is_open_at(stdout, other) : fs::equivalent(path_, other, ignored));
 }
 
-bool OutputFile::collides_with(const OutputFile& other) const {
+bool OutputFile::collides_with(const OutputFile& other) {
   if (other.is_standard_output()) return is_standard_output() || other.overwrites(path_);
-  return overwrites(other.path_) || (is_plain() && target_ == other.target_);
+  // Only the file system knows which names are one, as a.csv and A.CSV may be, so a new file is made for a moment.
+  reserve();
+  const bool is_same = overwrites(other.path_);
+  if (is_plain()) close();
+  return is_same;
 }
 
 std::string OutputFile::name() const { return is_standard_output() ? "standard output" : "'" + path_.string() + "'"; }

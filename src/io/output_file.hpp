@@ -49,7 +49,7 @@ class OutputFile {
   [[nodiscard]] FileMark mark(std::int64_t bytes) const;
   /// Whether writing this file would damage `other`. Devices and pipes can be shared.
   [[nodiscard]] bool overwrites(const std::filesystem::path& other) const;
-  [[nodiscard]] bool collides_with(const OutputFile& other) const;
+  [[nodiscard]] bool collides_with(const OutputFile& other);
   /// For messages.
   [[nodiscard]] std::string name() const;
 

@@ -65,6 +65,20 @@ class Files(OnWindows):
     def test_an_input_is_known_in_any_case(self):
         self.assertIn("overwrite an input", self.hooke("run", "scene.json", "--out", "SCENE.JSON", status=2).stderr)
 
+    def test_new_outputs_are_known_in_any_case(self):
+        for option in ("--peaks", "--events", "--checkpoint"):
+            done = self.hooke("run", "scene.json", "--out", "été.csv", option, "ÉTÉ.CSV", status=2)
+            self.assertIn("would both go to", done.stderr)
+        self.assertEqual([file.name for file in self.folder.iterdir()], ["scene.json"])
+
+    def test_wildcards_name_several_files(self):
+        (self.folder / "records").mkdir()
+        for name, peak in (("b.csv", 2), ("a.csv", 1), ("c.txt", 3)):
+            self.write(f"records/{name}", f"t,a\n0,0\n1,{peak}\n2,0\n")
+        (row,) = table(self.hooke("spectrum", "records\\*.csv", "--periods", "0").stdout)
+        self.assertEqual([value for name, value in row.items() if name.endswith(".psa")], ["1", "2", "1.5", "2"])
+        self.assertIn("no such file", self.hooke("spectrum", "records/*.AT2", status=2).stderr)
+
     def test_the_shells_files_are_left_whole(self):
         self.assertIn("another program has it open", self.in_shell("run - --out scene.json <scene.json"))
         self.assertIn("overwrite an input", self.in_shell("run scene.json >>scene.json"))
